@@ -1,0 +1,23 @@
+"""Where Hardbars keeps things. `HARDBARS_HOME` moves all of them into one folder."""
+
+import os
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    """What the user made and would miss: the library, marks and settings."""
+    return _folder("data")
+
+
+def cache_folder() -> Path:
+    """What can be computed again, and so may be deleted at any time."""
+    return _folder("cache")
+
+
+def _folder(kind: str) -> Path:
+    if home := os.environ.get("HARDBARS_HOME"):
+        return Path(home) / kind
+    import platformdirs
+
+    locate = platformdirs.user_data_path if kind == "data" else platformdirs.user_cache_path
+    return locate("hardbars", appauthor=False)

@@ -1,0 +1,179 @@
+"""The frozen Score that every reader gives: a bar table and a note table.
+
+Time is in quarter notes from the start, with repeats as written. Bars are keyed by position.
+A note is a key being struck: tie continuations are added to the note they continue, tremolos
+are written out, and invisible and unpitched notes are absent. Pitch is the sounding pitch.
+"""
+
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum, IntFlag, StrEnum
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+class Hand(IntEnum):
+    NONE = -1  # the note belongs to a part that is not being analysed
+    RIGHT = 0
+    LEFT = 1
+
+
+class NoteFlag(IntFlag):
+    GRACE = 1  # has no length, and stands at the onset of the note it leads to
+    TRILL = 2  # also a tremolo marked as unmeasured
+    ORNAMENT = 4  # a mordent or a turn
+    ROLLED = 8
+    STACCATO = 16
+    GRACE_CHORD = 32  # a grace note struck together with the grace note written before it
+
+
+class TempoSource(StrEnum):
+    MARKED = "marked"
+    WORD = "word"
+    ASSUMED = "assumed"
+    USER = "user"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Read-only NumPy columns of one length."""
+
+    def __post_init__(self) -> None:
+        for column in self._columns():
+            column.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self._columns()[0])
+
+    def take(self, rows: Ints | Bools | slice) -> Self:
+        return type(self)(*(column[rows] for column in self._columns()))
+
+    def _columns(self) -> list[NDArray[Any]]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+
+@dataclass(frozen=True, eq=False)
+class Notes(Table):
+    """Sorted by onset, then pitch. Notes struck together have exactly equal onsets."""
+
+    onset_quarter: Floats
+    duration_quarter: Floats
+    pitch_midi: Ints
+    spelling_fifths: Ints  # place on the line of fifths: F -1, C 0, G 1, F sharp 6
+    bar: Ints
+    part: Ints  # index into Score.parts
+    staff: Ints  # the home staff of the note's voice, from 0 at the top of the whole score
+    voice: Ints  # tells the lines of one part apart
+    hand: Ints  # Hand
+    flags: Ints  # NoteFlag
+    velocity_midi: Ints  # 0 where the file gives none
+    source: Ints  # the written note, as the engraver knows it: see core.readers.source
+
+    def has(self, flag: NoteFlag) -> Bools:
+        return (self.flags & int(flag)) != 0
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Table):
+    label: NDArray[np.str_]  # the printed bar number
+    start_quarter: Floats
+    length_quarter: Floats  # as filled, so short in a pickup
+    beats: Ints
+    beat_type: Ints
+    key_fifths: Ints  # sharps, or minus flats, of the played part; the larger where staves differ
+    repeat_start: Bools
+    repeat_plays: Ints  # at a closing repeat sign, how often the section is played; else 0
+    ending_passes: Ints  # under an ending bracket, bit n - 1 is set for pass n; else 0
+    source: Ints  # kern: the line on which the bar opens, from 1; else the bar's position
+
+    @property
+    def end_quarter(self) -> Floats:
+        return self.start_quarter + self.length_quarter
+
+    @property
+    def metre_quarter(self) -> Floats:
+        """The length that the time signature gives a full bar."""
+        return 4.0 * self.beats / self.beat_type
+
+
+@dataclass(frozen=True, eq=False)
+class Tempo:
+    """A tempo that changes in steps. The first step is at 0."""
+
+    onset_quarter: Floats
+    qpm: Floats
+    source: TempoSource
+    words: str = ""  # the opening tempo words, such as "Allegro con brio"
+
+    def qpm_at(self, quarter: ArrayLike) -> Floats:
+        return np.asarray(self.qpm[self._step(quarter)])
+
+    def seconds_at(self, quarter: ArrayLike) -> Floats:
+        pace = 60.0 / self.qpm
+        starts = np.concatenate([[0.0], np.cumsum(np.diff(self.onset_quarter) * pace[:-1])])
+        step = self._step(quarter)
+        into_step = np.asarray(quarter) - self.onset_quarter[step]
+        return np.asarray(starts[step] + into_step * pace[step])
+
+    def _step(self, quarter: ArrayLike) -> Ints:
+        after = np.searchsorted(self.onset_quarter, np.asarray(quarter), side="right")
+        return np.asarray(np.maximum(after - 1, 0))
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    staves: range  # counted from 0 at the top of the whole score
+    instrument: str = ""  # the instrument's name or code, where the file gives one
+    program_midi: int | None = None  # General MIDI, from 0
+
+
+@dataclass(frozen=True)
+class Marking:
+    """Text that stands at one moment in one part."""
+
+    onset_quarter: float
+    part: int
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    title: str  # empty where the file has none
+    composer: str
+    parts: tuple[Part, ...]
+    played_parts: tuple[int, ...]  # the parts whose notes have hands
+    bars: Bars
+    notes: Notes  # of all parts
+    tempo: Tempo
+    dynamics: tuple[Marking, ...] = ()  # "p", "sfz", "dolce"
+    lyrics: tuple[Marking, ...] = ()  # one a syllable, first verse
+    harmonies: tuple[Marking, ...] = ()  # analysts' labels as written, such as "C.V7/IV"
+    is_live: bool = False  # a recording, whose bars are only slices of time
+
+    @cached_property
+    def played(self) -> Notes:
+        """What the pianist strikes. One pitch in two voices at one onset is the longer note."""
+        notes = self.notes.take(self.notes.hand != Hand.NONE)
+        grace = notes.has(NoteFlag.GRACE)
+        order = np.lexsort((-notes.duration_quarter, notes.pitch_midi, notes.onset_quarter))
+        keep = grace[order]
+        keep[:1] = True
+        keep[1:] |= np.diff(notes.onset_quarter[order]) != 0
+        keep[1:] |= np.diff(notes.pitch_midi[order]) != 0
+        return notes.take(order[keep])
+
+    @property
+    def seconds(self) -> float:
+        return float(self.tempo.seconds_at(self.bars.end_quarter[-1]))
+
+    def with_tempo(self, qpm: float) -> Self:
+        """The same music opening at the user's tempo; later changes keep their proportion."""
+        scaled = self.tempo.qpm * (qpm / self.tempo.qpm[0])
+        return replace(self, tempo=replace(self.tempo, qpm=scaled, source=TempoSource.USER))

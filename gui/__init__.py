@@ -1,0 +1,1 @@
+"""The window, the page painter and the PDFs."""

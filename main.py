@@ -1,0 +1,58 @@
+"""Reads the command line, then opens the window or runs a command.
+
+Helper processes import this module again as they start, so it stays light on imports.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+
+from core.errors import HardbarsError
+
+COMMANDS = {
+    "analyze": ("core.commands.analyze", "report levels and hard passages"),
+    "export": ("gui.commands.export", "write an annotated PDF or a practice sheet"),
+    "features": ("core.commands.features", "write a table of descriptive features"),
+    "classify": ("core.commands.classify", "test how well feature sets predict labels"),
+    "train": ("core.commands.train", "fit the difficulty models"),
+    "evaluate": ("core.commands.evaluate", "measure the models on held-out works"),
+}
+
+
+def main() -> int:
+    # NumPy's thread pool costs more to start than it ever saves on tables of this size.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = sys.argv[1:]
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        module, summary = COMMANDS[name]
+        parser = argparse.ArgumentParser(prog=f"hardbars {name}", description=summary)
+    else:
+        module = "gui.commands.window"
+        listing = (f"  {name:10}{summary}" for name, (_, summary) in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            prog="hardbars",
+            description="Shows pianists where a piece is hard, and why.",
+            epilog="\n".join(["commands (each takes --help):", *listing]),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    command = importlib.import_module(module)
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_args(words)))
+    except HardbarsError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+if __name__ == "__main__":
+    import multiprocessing
+
+    multiprocessing.freeze_support()
+    sys.exit(main())
