@@ -1,0 +1,26 @@
+"""How large a score may be. Each limit is far above any real piano work."""
+
+from core.errors import HardbarsError
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 100 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+MAX_CONVERTED_BYTES = 10 * MEGABYTE  # MEI and ABC, whose converters are slow
+MAX_TOKENS = 8_000_000  # XML tags or kern fields: these, not bytes, are what takes memory
+MAX_BARS = 20_000
+MAX_NOTES = 500_000
+MAX_QUARTERS = 200_000
+MAX_STAVES = 200
+CONVERSION_SECONDS = 120
+
+
+def check_limit(count: float, limit: int, unit: str) -> None:
+    """Refuse a score that has more than `limit` of `unit`, such as "bars"."""
+    if not count <= limit:
+        raise HardbarsError(f"it has more than the limit of {limit:,} {unit}")
+
+
+def check_size(size_bytes: int, limit: int, verb: str = "is") -> None:
+    if size_bytes > limit:
+        raise HardbarsError(f"it {verb} more than the limit of {limit // MEGABYTE} MB")

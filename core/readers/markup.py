@@ -1,0 +1,36 @@
+"""Turning a file's bytes into text or a safe XML tree."""
+
+from lxml import etree
+
+from core.errors import HardbarsError
+from core.readers import limits
+
+Element = etree._Element
+
+
+def decode(data: bytes) -> str:
+    import charset_normalizer
+
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    return str(charset_normalizer.from_bytes(data, threshold=1, cp_isolation=encodings).best())
+
+
+def parse_xml(data: bytes) -> Element:
+    """Parse without namespaces, and without reading any DTD or other file that the text names."""
+    limits.check_limit(data.count(b"<"), limits.MAX_TOKENS, "XML tags")
+    parser = etree.XMLParser(
+        resolve_entities="internal",  # type: ignore[arg-type]
+        remove_blank_text=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise HardbarsError(f"its XML is damaged or cut short at line {error.lineno}") from error
+    if root.tag.startswith("{"):
+        for element in root.iter("*"):
+            element.tag = etree.QName(element).localname
+        etree.cleanup_namespaces(root)
+    return root
