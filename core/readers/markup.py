@@ -18,12 +18,12 @@ def decode(data: bytes) -> str:
 def parse_xml(data: bytes) -> Element:
     """Parse without namespaces, and without reading any DTD or other file that the text names."""
     limits.check_limit(data.count(b"<"), limits.MAX_TOKENS, "XML tags")
+    # With collect_ids=False, which looks harmless, libxml2 loads the DTD.
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         remove_blank_text=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     try:
         root = etree.fromstring(data, parser)
