@@ -1,0 +1,1 @@
+"""Our own notation, for music that has none or whose own cannot be drawn."""

@@ -1,0 +1,204 @@
+"""The events of a Standard MIDI File, with time still in ticks.
+
+Neither library reads every ordinary file: after a system-exclusive message in running status
+symusic silently drops notes and mido fails, and mido refuses chunks that it should skip.
+"""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.errors import HardbarsError
+from core.readers import limits
+from core.readers.markup import decode
+from core.score import Ints, Table
+
+_DRUM_CHANNEL = 9
+_DRUM_BANKS = (120, 126)  # General MIDI 2 rhythm, and XG effect kits
+_SILENCING_CONTROLS = (120, 123)  # all sound off, all notes off
+_OPEN = -1
+_MAX_BYTES = 10 * limits.MEGABYTE  # a recital of an hour, with pedals, takes one
+_DAMAGED = "it is damaged or cut short"
+
+
+@dataclass(frozen=True, eq=False)
+class Keys(Table):
+    """Keys pressed, on all channels but the drums."""
+
+    on_tick: Ints
+    off_tick: Ints
+    pitch_midi: Ints
+    velocity_midi: Ints
+    track: Ints
+    channel: Ints
+
+
+@dataclass
+class Events:
+    """Timed lists open with the tick, and stand in the file's order."""
+
+    ticks_per_quarter: float
+    is_timecode: bool  # ticks are fractions of a second, here of a quarter at 120 a minute
+    presses: list[list[int]] = field(default_factory=list)  # the rows of Keys
+    tempos: list[tuple[int, float]] = field(default_factory=list)  # quarters a minute
+    metres: list[tuple[int, int, int]] = field(default_factory=list)  # beats, beat type
+    signatures: list[tuple[int, int, int]] = field(default_factory=list)  # track, fifths
+    programs: list[tuple[int, int, int, int]] = field(default_factory=list)  # track, channel, it
+    lyrics: list[tuple[int, int, bytes]] = field(default_factory=list)  # track, syllable
+    track_names: dict[int, bytes] = field(default_factory=dict)
+    instrument_names: dict[int, bytes] = field(default_factory=dict)
+    drum_channels: set[int] = field(default_factory=lambda: {_DRUM_CHANNEL})
+
+    def keys(self) -> Keys:
+        keys = Keys(*np.array(self.presses, dtype=np.int64).reshape(-1, 6).T)
+        return keys.take(~np.isin(keys.channel, list(self.drum_channels)))
+
+
+def read_events(data: bytes) -> Events:
+    if data[:4] == b"RIFF":  # Windows wraps the same bytes as .rmi
+        data = data[20:]
+    if data[:4] != b"MThd":
+        raise HardbarsError("it is not a MIDI file")
+    limits.check_size(len(data), _MAX_BYTES)
+    try:
+        kind, track_count, division = struct.unpack_from(">HHh", data, 8)
+        events = Events(_ticks_per_quarter(division), is_timecode=division < 0)
+        start = 0
+        for track, chunk in enumerate(_tracks(data, track_count)):
+            end = _read_track(chunk, track, start, events)
+            if kind == 2:  # its tracks follow one another
+                start = end
+    except (IndexError, struct.error):
+        raise HardbarsError(_DAMAGED) from None
+    return events
+
+
+def _ticks_per_quarter(division: int) -> float:
+    frames = -(division >> 8)
+    ticks = (
+        division if division >= 0 else (29.97 if frames == 29 else frames) * (division & 255) / 2
+    )
+    if not ticks:
+        raise HardbarsError("it gives a beat no length")
+    return ticks
+
+
+def _tracks(data: bytes, count: int) -> Iterator[bytes]:
+    at = 0
+    while count and at < len(data):
+        name, size = struct.unpack_from(">4sI", data, at)
+        at += 8 + size
+        if name == b"MTrk":
+            chunk = data[at - size : at]
+            # Some programs overstate the last track's size; its closing event shows it whole.
+            if len(chunk) < size and not chunk.endswith(b"\xff\x2f\x00"):
+                raise HardbarsError(_DAMAGED)
+            count -= 1
+            yield chunk
+    if count:
+        raise HardbarsError(_DAMAGED)
+
+
+def _read_track(data: bytes, track: int, tick: int, events: Events) -> int:
+    """Add the track's events, counting from `tick`, and give the tick at which it ends."""
+    # Two voices may share a key, and a release is often written after the key's next stroke. So
+    # a stroke ends the key's last press, and the last release that is owed ends the latest one.
+    latest: dict[int, list[int]] = {}
+    owed: dict[int, int] = {}
+    presses, at, status = events.presses, 0, 0
+    while at < len(data):
+        if data[at] < 0x80:
+            tick += data[at]
+            at += 1
+        else:
+            delta, at = _number(data, at)
+            tick += delta
+        byte = data[at]
+        if byte >= 0xF0:
+            kind = data[at + 1] if byte == 0xFF else None
+            if kind == 0x2F:
+                break
+            if byte not in (0xF0, 0xF7, 0xFF):
+                at += {0xF1: 2, 0xF2: 3, 0xF3: 2}.get(byte, 1)
+                continue
+            size, at = _number(data, at + (1 if kind is None else 2))
+            at += size
+            if kind is not None:
+                _read_meta(kind, data[at - size : at], track, tick, events)
+            continue
+        if byte >= 0x80:
+            status = byte
+            at += 1
+        command, channel, first = status >> 4, status & 15, data[at]
+        if not status or first >= 0x80:
+            raise HardbarsError(_DAMAGED)
+        if command in (0xC, 0xD):
+            if command == 0xC:
+                events.programs.append((tick, track, channel, first))
+            at += 1
+            continue
+        second = data[at + 1]
+        at += 2
+        if command <= 0x9:
+            key = channel << 7 | first
+            press = latest.get(key)
+            if command == 0x9 and second:
+                if press and press[1] == _OPEN:
+                    press[1] = tick
+                latest[key] = [tick, _OPEN, first, min(second, 127), track, channel]
+                presses.append(latest[key])
+                owed[key] = owed.get(key, 0) + 1
+                if len(presses) > limits.MAX_NOTES:
+                    limits.check_limit(len(presses), limits.MAX_NOTES, "notes")
+            elif press and owed.get(key):
+                owed[key] -= 1
+                if tick > press[0] or not owed[key]:
+                    press[1] = tick
+        elif command == 0xB and first in _SILENCING_CONTROLS:
+            for key in [key for key in owed if key >> 7 == channel]:
+                del owed[key]
+                if latest[key][1] == _OPEN:
+                    latest[key][1] = tick
+        elif command == 0xB and first == 0 and second in _DRUM_BANKS:
+            events.drum_channels.add(channel)
+    if at > len(data):
+        raise HardbarsError(_DAMAGED)
+    for press in latest.values():
+        if press[1] == _OPEN:
+            press[1] = tick
+    return tick
+
+
+def _number(data: bytes, at: int) -> tuple[int, int]:
+    """A variable-length quantity, and where it ends."""
+    value = 0
+    for end in range(at, at + 4):
+        value = value << 7 | data[end] & 0x7F
+        if data[end] < 0x80:
+            return value, end + 1
+    raise HardbarsError(_DAMAGED)
+
+
+def _read_meta(kind: int, body: bytes, track: int, tick: int, events: Events) -> None:
+    """Values that no music has, such as a tempo of zero, are passed over."""
+    if kind == 0x51 and len(body) == 3 and any(body):
+        events.tempos.append((tick, round(60e6 / int.from_bytes(body), 3)))
+    elif kind == 0x58 and len(body) >= 2 and body[0] and body[1] <= 7:
+        events.metres.append((tick, body[0], 2 ** body[1]))
+    elif kind == 0x59 and body and abs(fifths := int.from_bytes(body[:1], signed=True)) <= 7:
+        events.signatures.append((tick, track, fifths))
+    elif kind == 0x03:
+        events.track_names.setdefault(track, body)
+    elif kind == 0x04:
+        events.instrument_names.setdefault(track, body)
+    elif kind == 0x05:
+        events.lyrics.append((tick, track, body))
+
+
+def texts(bodies: list[bytes]) -> list[str]:
+    """Text events, each as one line. They are decoded together, as they share an encoding."""
+    joined = b"\n".join(b" ".join(body.replace(b"\0", b" ").split()) for body in bodies)
+    lines = (joined.decode() if joined.isascii() else decode(joined)).split("\n")
+    return (lines + [""] * len(bodies))[: len(bodies)]

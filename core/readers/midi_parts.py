@@ -1,0 +1,148 @@
+"""Parts and staves from a MIDI file's tracks and channels."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.readers import limits
+from core.readers.midi_events import Events, Keys, texts
+from core.readers.reach import WIDEST_CHORD, extremes
+from core.score import Ints, Part
+
+_INSTRUMENTS = (  # General MIDI, a family a line
+    "Piano,Piano,Electric piano,Honky-tonk piano,Electric piano,Electric piano,Harpsichord,Clavinet",
+    "Celesta,Glockenspiel,Music box,Vibraphone,Marimba,Xylophone,Tubular bells,Dulcimer",
+    "Organ,Organ,Organ,Church organ,Reed organ,Accordion,Harmonica,Bandoneon",
+    "Guitar",
+    "Bass",
+    "Violin,Viola,Cello,Double bass,Strings,Strings,Harp,Timpani",
+    "Strings,Strings,Strings,Strings,Choir,Voice,Voice,Orchestra",
+    "Trumpet,Trombone,Tuba,Trumpet,Horn,Brass,Brass,Brass",
+    "Saxophone,Saxophone,Saxophone,Saxophone,Oboe,English horn,Bassoon,Clarinet",
+    "Piccolo,Flute,Recorder,Pan flute,Bottle,Shakuhachi,Whistle,Ocarina",
+    *["Synthesiser"] * 3,
+    "Sitar,Banjo,Shamisen,Koto,Kalimba,Bagpipe,Fiddle,Shehnai",
+    "Percussion",
+    "Sound effect",
+)
+# Files that never set a sound leave every track on the piano's.
+_NOT_PIANO = re.compile(
+    r"\b(vocal|voice\W*$|vox|sing|gesang|choir|viol|cello|fl[uöû]te|oboe|clarinet|bassoon|sax"
+    r"|trumpet|horn|trombone|guitar|strings)",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(r"\W*(track|staff|part|instrument|channel|untitled)?[\W\d]*", re.IGNORECASE)
+_PIANO_PROGRAMS = range(8)
+_MOST_OUT_OF_REACH = 0.15
+_MOST_ENTANGLED = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Stream:
+    """The notes of one channel in one track."""
+
+    rows: Ints
+    channel: int
+    program: int
+    name: str
+
+    @property
+    def is_piano(self) -> bool:
+        return self.program in _PIANO_PROGRAMS and not _NOT_PIANO.search(self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The parts, and for each key pressed its part, its staff and its voice."""
+
+    title: str
+    parts: tuple[Part, ...]
+    part: Ints
+    staff: Ints
+    voice: Ints
+
+
+def lay_out(events: Events, keys: Keys) -> Layout:
+    # The first track's name is the piece's, unless that track is one player among others.
+    has_title = keys.track.min() > 0 or keys.track.max() == 0
+    title = texts([events.track_names.get(0, b"")])[0] if has_title else ""
+    part, staff, voice = (np.zeros(len(keys), dtype=np.int64) for _ in range(3))
+    parts: list[Part] = []
+    instruments = _instruments(_streams(events, keys, has_title))
+    for streams in instruments:
+        streams.sort(key=lambda stream: -keys.pitch_midi[stream.rows].mean())
+        apart = len(streams) != 2 or _are_hands(
+            keys.take(streams[0].rows), keys.take(streams[1].rows)
+        )
+        top = parts[-1].staves.stop if parts else 0
+        for index, stream in enumerate(streams):
+            part[stream.rows] = len(parts)
+            staff[stream.rows] = top + (index if apart else 0)
+            voice[stream.rows] = index
+        staves = range(top, top + (len(streams) if apart else 1))
+        parts.append(_part(streams, staves, is_alone=len(instruments) == 1))
+    is_named = not _NO_NAME.fullmatch(title) and title.lower() != "piano"
+    return Layout(title if is_named else "", tuple(parts), part, staff, voice)
+
+
+def _streams(events: Events, keys: Keys, has_title: bool) -> list[_Stream]:
+    numbers, stream_of_key = np.unique(keys.track * 16 + keys.channel, return_inverse=True)
+    limits.check_limit(len(numbers), limits.MAX_STAVES, "tracks and channels")
+    programs = np.array(events.programs, dtype=np.int64).reshape(-1, 4)
+    programs = programs[np.argsort(programs[:, 0], kind="stable")]
+    streams = []
+    for index, number in enumerate(numbers.tolist()):
+        track, channel = divmod(number, 16)
+        rows = np.flatnonzero(stream_of_key == index)
+        set_by = (programs[:, 2] == channel) & (programs[:, 0] <= np.median(keys.on_tick[rows]))
+        # Past sixteen instruments, tracks share a channel number on different ports.
+        own = set_by & (programs[:, 1] == track)
+        chosen = programs[own if own.any() else set_by, 3]
+        name, instrument = texts(
+            [names.get(track, b"") for names in (events.track_names, events.instrument_names)]
+        )
+        if (has_title and track == 0) or _NO_NAME.fullmatch(name):
+            name = instrument
+        streams.append(_Stream(rows, channel, int(chosen[-1]) if len(chosen) else 0, name))
+    return streams
+
+
+def _instruments(streams: list[_Stream]) -> list[list[_Stream]]:
+    """Streams on one channel are one instrument. All pianos are one, unless each has two hands."""
+    by_channel: dict[tuple[int, int, bool], list[_Stream]] = {}
+    for stream in streams:
+        by_channel.setdefault((stream.channel, stream.program, stream.is_piano), []).append(stream)
+    groups = list(by_channel.values())
+    pianos = [group for group in groups if group[0].is_piano]
+    if any(len(group) == 1 for group in pianos):
+        for group in pianos[1:]:
+            pianos[0].extend(group)
+            groups.remove(group)
+    return groups
+
+
+def _are_hands(upper: Keys, lower: Keys) -> bool:
+    """Not so where one track needs both hands, or where the two share their chords at random."""
+    times, lows, highs = zip(
+        *(extremes(keys.on_tick, keys.pitch_midi) for keys in (upper, lower)), strict=True
+    )
+    for low, high in zip(lows, highs, strict=True):
+        too_wide = high - low > WIDEST_CHORD
+        if too_wide.sum() > max(_MOST_OUT_OF_REACH * len(low), 2):
+            return False
+    _, above, below = np.intersect1d(*times, return_indices=True)
+    entangled = lows[0][above] < highs[1][below]
+    return bool(entangled.sum() <= max(_MOST_ENTANGLED * len(above), 8))
+
+
+def _part(streams: list[_Stream], staves: range, is_alone: bool) -> Part:
+    first = streams[0]
+    family = _INSTRUMENTS[first.program // 8].split(",")
+    instrument = family[first.program % len(family)]
+    if first.program in _PIANO_PROGRAMS and not first.is_piano:
+        return Part(first.name, staves)
+    names = {stream.name for stream in streams if not _NO_NAME.fullmatch(stream.name)}
+    # A lone track is often named after the piece or the recording.
+    name = names.pop() if len(names) == 1 and not is_alone else instrument
+    return Part(name, staves, instrument, first.program)
