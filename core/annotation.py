@@ -1,0 +1,31 @@
+"""What is written on the page beside the music and its heat."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    COMMENT = auto()
+    HARD = auto()  # the user finds these bars hard, whatever the estimate
+    NOT_HARD = auto()
+    REACH = auto()  # a chord beyond the user's hand
+
+
+@dataclass(frozen=True)
+class Annotation:
+    kind: Kind
+    first: int  # bar positions, inclusive
+    last: int
+    text: str = ""
+    notes: tuple[int, ...] = ()  # `Notes.source` of the notes to ring
+
+
+@dataclass(frozen=True)
+class Details:
+    """The user's own word on a piece. What is left empty comes from the file or the model."""
+
+    title: str = ""
+    composer: str = ""
+    level: float | None = None
+    qpm: float | None = None
+    part: int | None = None

@@ -1,0 +1,133 @@
+"""Engraves a job with Verovio. This runs only in the engraver's process."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import verovio
+
+from core.engraving import kern, musicxml
+from core.engraving.svg import Names, to_system
+from core.engraving.system import Job, Style, System
+from core.errors import HardbarsError
+from core.readers.markup import Element, parse_xml
+from core.readers.source import Format, kern_lines, load_source, musicxml_root, naming
+
+_DRAFT_BARS = {"musicxml": 20, "humdrum": 10}  # about a screenful; kern loads far more slowly
+_OPTIONS = {
+    "adjustPageHeight": True,
+    "breaks": "auto",
+    "condense": "none",
+    "expandNever": True,
+    "footer": "none",
+    "header": "none",
+    "mdivAll": True,
+    "minLastJustification": 0.6,
+    "pageMarginBottom": 8,
+    "pageMarginLeft": 26,
+    "pageMarginRight": 2,
+    "pageMarginTop": 0,
+    "pageWidth": 2200,
+    "smuflTextFont": "none",
+    "spacingStaff": 10,
+    "svgAdditionalAttribute": ["staff@n", "multiRest@num"],
+    "svgFormatRaw": True,
+    "svgViewBox": True,
+    "systemMaxPerPage": 1,
+    "xmlIdSeed": 1,
+}
+
+
+@dataclass(frozen=True)
+class _Music:
+    text: str
+    format: str
+    names: Names
+    style: Style
+    is_draft: bool = False
+
+
+def engrave(job: Job) -> Iterator[System]:
+    source = load_source(job.path)
+    if job.style is not Style.WRITTEN or source.format is Format.MIDI:
+        yield from _from_score(job)
+        return
+    with naming(job.path):
+        if source.format is Format.KERN:
+            versions = _kern(kern_lines(source), job)
+        else:
+            root = musicxml_root(source)
+            musicxml.label(root)
+            versions = _musicxml(root, musicxml.NAMES, Style.WRITTEN, job)
+    for music in versions:
+        yield from _draw(music, job)
+
+
+def _from_score(job: Job) -> Iterator[System]:
+    from core.readers.read import read_score
+
+    score = read_score(job.path, job.part)
+    if job.style is Style.PIANO_ROLL or (score.is_live and job.style is Style.WRITTEN):
+        from core.engraving.piano_roll import piano_roll
+
+        yield from piano_roll(score, job.excerpts)
+        return
+    from core.notation import to_musicxml
+
+    def bar_source(name: str) -> int | None:
+        position = musicxml.NAMES.bar(name)
+        return None if position is None else int(score.bars.source[position])
+
+    names = replace(musicxml.NAMES, bar=bar_source)
+    for music in _musicxml(parse_xml(to_musicxml(score)), names, Style.GRAND_STAFF, job):
+        yield from _draw(music, job)
+
+
+def _kern(lines: list[str], job: Job) -> Iterator[_Music]:
+    bars = _DRAFT_BARS["humdrum"]
+    if job.draft and kern.bar_count(lines) > 2 * bars:
+        draft = kern.repaired(kern.opening(lines, bars))
+        yield _Music(draft, "humdrum", kern.NAMES, Style.WRITTEN, is_draft=True)
+    yield _Music(kern.repaired(lines), "humdrum", kern.NAMES, Style.WRITTEN)
+
+
+def _musicxml(root: Element, names: Names, style: Style, job: Job) -> Iterator[_Music]:
+    bars = _DRAFT_BARS["musicxml"]
+    if job.draft and musicxml.bar_count(root) > 2 * bars:
+        draft = musicxml.repaired(musicxml.opening(root, bars))
+        yield _Music(draft, "musicxml", names, style, is_draft=True)
+    yield _Music(musicxml.repaired(root), "musicxml", names, style)
+
+
+def _draw(music: _Music, job: Job) -> Iterator[System]:
+    toolkit = verovio.toolkit()
+    toolkit.setOptions(_OPTIONS)
+    toolkit.setInputFrom(music.format)
+    if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
+        raise HardbarsError(f"{job.path.name} could not be drawn.")
+    for excerpt in _select_each(toolkit, music.names, job.excerpts):
+        count = toolkit.getPageCount()
+        # A draft's last system is cut short, and would change when the whole arrives.
+        for index in range(max(1, count - music.is_draft)):
+            system = to_system(toolkit.renderToSVG(index + 1), music.names, music.style)
+            if not system.boxes and count == 1:
+                raise HardbarsError(f"{job.path.name} could not be drawn.")
+            yield replace(system, index=index, excerpt=excerpt, is_draft=music.is_draft)
+
+
+def _select_each(
+    toolkit: verovio.toolkit, names: Names, excerpts: tuple[tuple[int, int], ...]
+) -> Iterator[int]:
+    """Lay out each excerpt in turn, or just leave the whole, and yield its number."""
+    if not excerpts:
+        yield 0
+        return
+    ids = re.findall(r'<measure xml:id="([^"]+)"', toolkit.getMEI())
+    drawn = sorted((source, name) for name in ids if (source := names.bar(name)) is not None)
+    for number, ends in enumerate(excerpts):
+        places = (bisect_right(drawn, source, key=lambda bar: bar[0]) for source in ends)
+        start, end = (drawn[max(place - 1, 0)][1] for place in places)
+        toolkit.select({"start": start, "end": end})
+        toolkit.redoLayout()
+        yield number

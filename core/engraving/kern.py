@@ -1,0 +1,38 @@
+"""Prepares kern for Verovio, whose ids name the line and field that each thing came from."""
+
+import re
+
+from core.engraving.svg import Names
+from core.readers.source import kern_note_id
+
+_BAR = re.compile(r"measure-L(\d+)")
+_NOTE = re.compile(r"note-L(\d+)F(\d+)(?:S(\d+))?")
+
+
+def _bar(name: str) -> int | None:
+    return int(found[1]) if (found := _BAR.match(name)) else None
+
+
+def _note(name: str) -> int | None:
+    found = _NOTE.match(name)
+    return kern_note_id(int(found[1]), int(found[2]), int(found[3] or 1)) if found else None
+
+
+NAMES = Names(_bar, _note)
+
+
+def bar_count(lines: list[str]) -> int:
+    return sum(line.startswith("=") for line in lines)
+
+
+def opening(lines: list[str], bars: int) -> list[str]:
+    """The first bars, closed properly, with the trailing records that define signifiers."""
+    cut = [number for number, line in enumerate(lines) if line.startswith("=")][bars]
+    closing = "\t".join("*-" for _ in lines[cut].split("\t"))
+    records = [line for line in lines[cut:] if line.startswith("!!!")]
+    return [*lines[: cut + 1], closing, *records]
+
+
+def repaired(lines: list[str]) -> str:
+    # Verovio would run a file's filters, which can rewrite the music that was analysed.
+    return "\n".join("!!" if re.match(r"!!!+filter", line) else line for line in lines) + "\n"

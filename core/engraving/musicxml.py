@@ -1,0 +1,58 @@
+"""Prepares MusicXML for Verovio: ids that lead back to the Score, and repairs for its faults."""
+
+from copy import deepcopy
+
+from lxml import etree
+
+from core.engraving.svg import Names
+
+NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(name, "n"))
+
+
+def label(root: etree._Element) -> None:
+    for element in root.iterfind(".//*[@id]"):
+        if element.tag not in ("part", "score-part", "score-instrument", "midi-instrument"):
+            del element.attrib["id"]
+    for position, note in enumerate(root.iter("note")):
+        note.set("id", f"n{position}")
+    for part in root.iterchildren("part"):
+        for position, measure in enumerate(part.iterchildren("measure")):
+            measure.set("id", f"m{position}")
+
+
+def opening(root: etree._Element, bars: int) -> etree._Element:
+    """A copy with the first bars only."""
+    copy = etree.Element(root.tag)
+    for child in root:
+        if child.tag == "part":
+            part = etree.SubElement(copy, "part", id=child.get("id", ""))
+            part.extend(deepcopy(measure) for measure in child.findall("measure")[:bars])
+        else:
+            copy.append(deepcopy(child))
+    return copy
+
+
+def bar_count(root: etree._Element) -> int:
+    return max((len(part.findall("measure")) for part in root.iterchildren("part")), default=0)
+
+
+def repaired(root: etree._Element) -> str:
+    # Verovio silently drops a chord's later notes if they carry a beam.
+    for beam in root.findall(".//note[chord]/beam"):
+        next(beam.iterancestors()).remove(beam)
+    # A multi-measure rest swallows bars. Page layout is ours to make.
+    etree.strip_elements(root, "multiple-rest", "print", "credit", with_tail=False)
+    # Verovio joins the parts' measures by number, and numbers can repeat or differ by part.
+    for part in root.iterchildren("part"):
+        for position, measure in enumerate(part.iterchildren("measure")):
+            measure.set("number", str(position + 1))
+    # Naming a lone instrument only costs room.
+    if len(root.findall("part")) == 1:
+        for name in root.iter("part-name", "part-abbreviation"):
+            name.text = ""
+        etree.strip_elements(root, "part-name-display", "part-abbreviation-display")
+    return etree.tostring(root, encoding="unicode")
+
+
+def _number(name: str, prefix: str) -> int | None:
+    return int(name[1:]) if name.startswith(prefix) and name[1:].isdecimal() else None

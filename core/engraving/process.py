@@ -1,0 +1,86 @@
+"""Runs the engraver in a process of its own.
+
+Verovio holds the GIL while it works, and on some files aborts or never returns. A process serves
+one job, so cancelling is killing it, and no memory outlives the job.
+"""
+
+import faulthandler
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+from core.engraving.system import Job, Style, System
+from core.errors import HardbarsError
+
+PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
+
+
+class Engraving:
+    """Starts work at once. One thread iterates over the systems; any thread may cancel."""
+
+    def __init__(self, job: Job, patience_seconds: float = PATIENCE_SECONDS) -> None:
+        self.job = job
+        self._patience_seconds = patience_seconds
+        self._lock = threading.Lock()
+        self._cancelled = False
+        self._start()
+
+    def __iter__(self) -> Iterator[System]:
+        """If the engraver dies, the systems start again from the first, in a plainer style."""
+        while True:
+            with self._pipe:
+                try:
+                    while isinstance(message := self._pipe.recv(), System):
+                        yield message
+                except (EOFError, OSError):
+                    message = HardbarsError(f"{self.job.path.name} could not be drawn.")
+                finally:
+                    self._stop()
+            with self._lock:
+                if message is None or self._cancelled:
+                    return
+                plainer = list(Style)[list(Style).index(self.job.style) + 1 :]
+                if not plainer:
+                    raise message
+                self.job = replace(self.job, style=plainer[0])
+                self._start()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancelled = True
+        self._stop()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe(duplex=False)
+        arguments = (self.job, theirs, self._patience_seconds)
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        with theirs:
+            self._process.start()
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._process.kill()
+            self._process.join()
+
+
+def _serve(job: Job, pipe: Connection, patience_seconds: float) -> None:
+    """Send each system and then None, or else the error."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        # Verovio's kern importer prints its remarks whatever the log level.
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+        # This watchdog needs no GIL, and also ends a hung engraver whose parent was killed.
+        faulthandler.dump_traceback_later(patience_seconds, exit=True, file=nowhere)
+        from core.engraving.engraver import engrave
+
+        try:
+            for system in engrave(job):
+                pipe.send(system)
+                faulthandler.dump_traceback_later(patience_seconds, exit=True, file=nowhere)
+            pipe.send(None)
+        except HardbarsError as error:
+            pipe.send(error)

@@ -1,0 +1,102 @@
+"""Turns one of Verovio's pages into a System: its geometry, and an SVG that QtSvg can draw."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from lxml import etree
+
+from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, Staff, Style, System
+from core.engraving.text import SVG, flatten
+
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_SHAPES = [f"{SVG}{name}" for name in ("path", "polygon", "polyline", "rect", "ellipse")]
+_HALF_HEAD = 155  # of a note head's width, in the music font's units
+# Verovio's output for kern can repeat an id.
+_PARSER = etree.XMLParser(collect_ids=False, huge_tree=True)
+
+
+@dataclass(frozen=True)
+class Names:
+    """How the ids in Verovio's output lead back to `Bars.source` and `Notes.source`."""
+
+    bar: Callable[[str], int | None]
+    note: Callable[[str], int | None]
+
+
+def to_system(page: str, names: Names, style: Style) -> System:
+    root = etree.fromstring(page.encode(), _PARSER)
+    drawing = next(root.iterchildren(f"{SVG}svg"))
+    _, _, width, height = _numbers(drawing, "viewBox")
+    margin, _ = _numbers(next(drawing.iterchildren(f"{SVG}g")), "transform")
+    geometry = _Geometry(names, margin, SYSTEM_WIDTH / width)
+    measures = [g for g in drawing.iter(f"{SVG}g") if _kind(g) == "measure"]
+    boxes = tuple(box for measure in measures if (box := geometry.box(measure)))
+    _rewrite(root, drawing, width - margin)
+    return System(etree.tostring(root), height * geometry.scale, boxes, style)
+
+
+@dataclass(frozen=True)
+class _Geometry:
+    names: Names
+    margin: float
+    scale: float
+
+    def box(self, measure: etree._Element) -> BarBox | None:
+        """From the staff lines, since the renderer's own bounds are up to 2.8 times too wide."""
+        source = self.names.bar(measure.get("id", ""))
+        staves, left, right = [], 0.0, 0.0
+        for staff in measure:
+            lines = list(staff.iterchildren(f"{SVG}path")) if _kind(staff) == "staff" else []
+            if lines:
+                left, top, right, _ = _numbers(lines[0], "d")[:4]
+                bottom = _numbers(lines[-1], "d")[1]
+                number = int(staff.get("data-n", 1)) - 1
+                staves.append(Staff(number, top * self.scale, bottom * self.scale))
+        if source is None or not staves:
+            return None
+        rests = [int(g.get("data-num", 1)) for g in measure.iterfind(".//*[@class='multiRest']")]
+        heads = tuple(self._heads(measure))
+        bars = max(rests, default=1)
+        return BarBox(source, self._x(left), self._x(right), tuple(staves), heads, bars)
+
+    def _heads(self, measure: etree._Element) -> Iterator[NoteHead]:
+        for head in measure.iterfind(f".//{SVG}g[@class='notehead']"):
+            source = self.names.note(next(head.iterancestors()).get("id", ""))
+            if source is not None and len(head) and head[0].get("transform"):
+                x, y, size = _numbers(head[0], "transform")[:3]
+                yield NoteHead(source, self._x(x + _HALF_HEAD * size), y * self.scale)
+
+    def _x(self, x: float) -> float:
+        return (x + self.margin) * self.scale
+
+
+def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -> None:
+    # QtSvg skips a nested <svg>.
+    root.set("viewBox", drawing.attrib["viewBox"])
+    drawing.tag = f"{SVG}g"
+    drawing.attrib.clear()
+    # Verovio's style sheet strokes every glyph too, which makes a PDF ten times larger.
+    etree.strip_elements(root, f"{SVG}style", f"{SVG}desc", f"{SVG}title", f"{SVG}image")
+    for group in list(drawing.iter(f"{SVG}g")):
+        classes = group.get("class", "").split()
+        # The page painter prints bar numbers, so that excerpts have them too.
+        if "placeholder" in classes or "mNum" in classes or group.get("visibility") == "hidden":
+            group.clear()
+    for shape in drawing.iter(*_SHAPES):
+        shape.set("stroke", "black")
+    for text in list(drawing.iter(f"{SVG}text")):
+        next(text.iterancestors()).replace(text, flatten(text, text_limit))
+    # An encoder's colours would compete with the heat. Bare groups only slow the renderer.
+    for group in drawing.iterdescendants(f"{SVG}g"):
+        if group.get("transform") is None and group.get("stroke") is None:
+            group.tag = "bare"
+    etree.strip_tags(drawing, "bare")
+
+
+def _kind(group: etree._Element) -> str:
+    return group.get("class", "").partition(" ")[0]
+
+
+def _numbers(element: etree._Element, attribute: str) -> list[float]:
+    return [float(number) for number in _NUMBER.findall(element.get(attribute, ""))]

@@ -1,0 +1,65 @@
+"""What the engraver is asked for and what it gives back.
+
+Music comes a system at a time, so that pages can be made up around comments and drawn in small
+pieces. Lengths are in tenths of a millimetre on A4, from the system's top left corner.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+SYSTEM_WIDTH = 1860.0
+TEXT_FONT = "Liberation Serif"
+
+
+class Style(Enum):
+    """Ways to draw a score. Where one fails, the next is tried."""
+
+    WRITTEN = "As written"
+    GRAND_STAFF = "Plain grand staff"
+    PIANO_ROLL = "Piano roll"
+
+
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    style: Style = Style.WRITTEN
+    part: int | None = None
+    # First and last `Bars.source` of each excerpt to engrave by itself; none means the whole.
+    excerpts: tuple[tuple[int, int], ...] = ()
+    draft: bool = False  # whether a long score's opening is sent ahead of the whole
+
+
+@dataclass(frozen=True)
+class Staff:
+    number: int  # from 0 at the top
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class NoteHead:
+    source: int  # `Notes.source`
+    x: float  # of its centre
+    y: float
+
+
+@dataclass(frozen=True)
+class BarBox:
+    source: int  # `Bars.source`
+    left: float
+    right: float
+    staves: tuple[Staff, ...]
+    heads: tuple[NoteHead, ...]
+    bars: int = 1  # more for a rest of several bars
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    svg: bytes
+    height: float
+    boxes: tuple[BarBox, ...]
+    style: Style
+    index: int = 0  # place in its excerpt; a system replaces an earlier one at the same place
+    excerpt: int = 0
+    is_draft: bool = False

@@ -1,0 +1,26 @@
+"""Small pieces that every panel uses."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QPalette
+from PySide6.QtWidgets import QLabel
+
+
+def label(text: str = "", *, size: float = 1.0, bold: bool = False, quiet: bool = False) -> QLabel:
+    """A wrapping label that never takes its text for markup."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * size)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    widget.setFont(font)
+    if quiet:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so users' text must be escaped as markup."""
+    return f'<p style="white-space: pre-wrap">{escape(text)}</p>' if text else ""
