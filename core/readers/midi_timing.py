@@ -26,7 +26,7 @@ def recognise_timing(on_tick: Ints, ticks_per_quarter: float) -> Timing:
     # Gaps, not places: after a cadenza of odd length a written file can stay off the grid.
     chance = _are_note_values(np.arange(1, 4 * ticks_per_quarter), ticks_per_quarter).mean()
     written = _are_note_values(np.diff(moments), ticks_per_quarter).mean()
-    if written >= chance + 0.4 * (1 - chance):
+    if written >= chance + 0.2 * (1 - chance):
         return Timing.WRITTEN
     phase = 2 * np.pi * moments / ticks_per_quarter
     pull = max(np.cos(steps * phase).mean() for steps in (1, 2, 3, 4, 6))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from core.score import Ints
 
+FINGERS = 5
 WIDEST_CHORD = 16  # semitones: a major tenth, which only large hands strike
 
 _Time = TypeVar("_Time", np.int64, np.float64)
