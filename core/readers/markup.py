@@ -34,3 +34,12 @@ def parse_xml(data: bytes) -> Element:
             element.tag = etree.QName(element).localname
         etree.cleanup_namespaces(root)
     return root
+
+
+def number(text: str | None, default: float) -> float:
+    """The value of a field that a score can do without, so nonsense there does no harm."""
+    try:
+        value = float(text or "")
+    except ValueError:
+        return default
+    return value if abs(value) < 1e9 else default

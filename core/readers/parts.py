@@ -1,7 +1,7 @@
 """Finding the pianist among the parts of a score."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from core.errors import HardbarsError
 from core.score import Part
@@ -21,13 +21,17 @@ _PLACEHOLDER = re.compile(
 _KEYBOARD_PROGRAMS = range(8)
 
 
-def choose_parts(parts: Sequence[Part], part: int | None) -> tuple[int, ...]:
+def choose_parts(
+    parts: Sequence[Part], part: int | None, silent: Container[int] = ()
+) -> tuple[int, ...]:
     """The parts that the pianist plays: the user's choice, else the best guess."""
     if part is not None:
         if not 0 <= part < len(parts):
             raise HardbarsError(f"it has no part {part + 1}, only {len(parts)}")
+        if part in silent:
+            raise HardbarsError(f"its part {part + 1} holds no pitched notes")
         return (part,)
-    ranks = [_keyboard_rank(each) for each in parts]
+    ranks = [(index not in silent, *_keyboard_rank(each)) for index, each in enumerate(parts)]
     best = [index for index, rank in enumerate(ranks) if rank == max(ranks)]
     if len(parts[best[0]].staves) > 1:
         return (best[0],)

@@ -1,0 +1,209 @@
+"""What the notation readers collect as they go, and how it becomes a Score."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from core.errors import HardbarsError
+from core.readers import limits
+from core.readers.parts import choose_parts
+from core.readers.tempo import TempoMark, build_tempo
+from core.readers.ties import join_ties
+from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
+
+STEP_SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
+STEP_FIFTHS = dict(zip("FCGDAEB", range(-1, 6), strict=True))
+
+# Editors round the lengths of tuplets, so times this close were meant to be one.
+_SLACK_QUARTER = 0.011
+
+
+class DraftNotes(NamedTuple):
+    """The columns of the notes as written."""
+
+    bar: Ints
+    offset_quarter: Floats
+    duration_quarter: Floats
+    pitch_midi: Ints
+    spelling_fifths: Ints
+    part: Ints
+    staff: Ints  # within the part
+    voice: Ints
+    flags: Ints  # with the bits of core.readers.ties
+    velocity_midi: Ints
+    source: Ints
+
+
+NOTE_COLUMNS = len(DraftNotes._fields)
+
+
+@dataclass(slots=True)
+class DraftBar:
+    label: str
+    source: int
+    length_quarter: float = 0.0
+    metre: tuple[int, int] | None = None
+    repeat_start: bool = False
+    repeat_plays: int = 0
+    ending_passes: int = 0
+
+
+class Placed(NamedTuple):
+    bar: int
+    offset_quarter: float
+    part: int
+    text: str
+
+
+class KeyChange(NamedTuple):
+    bar: int  # the first bar that opens under it
+    part: int
+    staff: int  # within the part
+    fifths: int
+
+
+@dataclass
+class Draft:
+    """Times count from the start of their bar, whose length is known only at the end.
+
+    `notes` is flat, because NumPy takes that fastest. A note adds one value for each column of
+    DraftNotes.
+    """
+
+    title: str = ""
+    composer: str = ""
+    parts: list[Part] = field(default_factory=list)
+    bars: list[DraftBar] = field(default_factory=list)
+    notes: list[float] = field(default_factory=list)
+    keys: list[KeyChange] = field(default_factory=list)
+    tempo_marks: list[TempoMark] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)  # which may imply a tempo, as "Minuet" does
+    dynamics: list[Placed] = field(default_factory=list)
+    lyrics: list[Placed] = field(default_factory=list)
+    harmonies: list[Placed] = field(default_factory=list)
+
+    def add_bar(self, label: str, source: int) -> DraftBar:
+        limits.check_limit(len(self.bars) + 1, limits.MAX_BARS, "bars")
+        self.make_room(0)
+        self.bars.append(DraftBar(label, source))
+        return self.bars[-1]
+
+    def make_room(self, notes: float) -> None:
+        limits.check_limit(len(self.notes) // NOTE_COLUMNS + notes, limits.MAX_NOTES, "notes")
+
+    def take_notes(self) -> DraftNotes:
+        if not self.notes:
+            raise HardbarsError("it holds no pitched notes")
+        self.make_room(0)
+        flat = np.fromiter(self.notes, dtype=np.float64, count=len(self.notes))
+        bar, offset, duration, *rest = flat.reshape(-1, NOTE_COLUMNS).T
+        return DraftNotes(
+            bar.astype(np.int64), offset, duration, *(column.astype(np.int64) for column in rest)
+        )
+
+    def finish(self, notes: DraftNotes, part: int | None) -> Score:
+        silent = np.flatnonzero(np.bincount(notes.part, minlength=len(self.parts)) == 0)
+        played = choose_parts(self.parts, part, silent=set(silent.tolist()))
+        bars = self._bars(played)
+        starts = bars.start_quarter.tolist()
+
+        def markings(texts: list[Placed]) -> tuple[Marking, ...]:
+            timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
+            return tuple(Marking(*marking) for marking in dict.fromkeys(timed))
+
+        return Score(
+            title=self.title,
+            composer=self.composer,
+            parts=tuple(self.parts),
+            played_parts=played,
+            bars=bars,
+            notes=join_ties(self._notes(notes, bars), bars),
+            tempo=build_tempo(self.tempo_marks, self.headings, bars),
+            dynamics=markings(self.dynamics),
+            lyrics=markings(self.lyrics),
+            harmonies=markings(self.harmonies),
+        )
+
+    def _bars(self, played: tuple[int, ...]) -> Bars:
+        lengths = np.array([bar.length_quarter for bar in self.bars])
+        limits.check_limit(lengths.sum(), limits.MAX_QUARTERS, "quarter notes of length")
+        metres = [bar.metre or _metre_that_fits(bar.length_quarter) for bar in self.bars]
+        beats, beat_type = np.array(metres, dtype=np.int64).T
+        full = 4.0 * beats / beat_type
+        lengths = np.where(lengths < _SLACK_QUARTER, full, lengths)
+        lengths = np.where(abs(lengths - full) < 2 * _SLACK_QUARTER, full, _on_grid(lengths))
+        limits.check_limit(lengths.sum(), limits.MAX_QUARTERS, "quarter notes of length")
+        return Bars(
+            label=np.array([bar.label[:12] for bar in self.bars]),
+            start_quarter=np.concatenate([[0.0], np.cumsum(lengths[:-1])]),
+            length_quarter=lengths,
+            beats=beats,
+            beat_type=beat_type,
+            key_fifths=self._key_fifths(played),
+            repeat_start=np.array([bar.repeat_start for bar in self.bars]),
+            repeat_plays=np.array([bar.repeat_plays for bar in self.bars]),
+            ending_passes=np.array([bar.ending_passes for bar in self.bars]),
+            source=np.array([bar.source for bar in self.bars]),
+        )
+
+    def _key_fifths(self, played: tuple[int, ...]) -> Ints:
+        column = np.zeros(len(self.bars), dtype=np.int64)
+        in_force = {}
+        for change in sorted(self.keys, key=lambda change: change.bar):
+            if change.part in played and change.staff < len(self.parts[change.part].staves):
+                in_force[change.part, change.staff] = max(-7, min(change.fifths, 7))
+                column[change.bar :] = max(in_force.values(), key=abs)
+        return column
+
+    def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
+        bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source = (
+            written
+        )
+        if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
+            raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
+        top_staff = np.array([each.staves.start for each in self.parts])
+        offset = np.minimum(_aligned(bar, offset), bars.length_quarter[bar])
+        notes = Notes(
+            onset_quarter=bars.start_quarter[bar] + offset,
+            duration_quarter=duration,
+            pitch_midi=pitch,
+            spelling_fifths=spelling,
+            bar=bar,
+            part=part,
+            staff=top_staff[part] + staff,
+            voice=voice,
+            hand=np.full(len(bar), Hand.NONE, dtype=np.int64),
+            flags=flags,
+            velocity_midi=velocity,
+            source=source,
+        )
+        return notes.take(np.lexsort((pitch, notes.onset_quarter)))
+
+
+def _metre_that_fits(length_quarter: float) -> tuple[int, int]:
+    """For music with no time signature, where every bar is as long as it is filled."""
+    if length_quarter < _SLACK_QUARTER:
+        return 4, 4
+    for beat_type in (4, 8, 16):
+        beats = length_quarter * beat_type / 4
+        if abs(beats - round(beats)) < _SLACK_QUARTER:
+            break
+    return max(1, round(beats)), beat_type
+
+
+def _on_grid(quarters: Floats) -> Floats:
+    """Times that are all but a multiple of a 48th of a quarter, made exactly so."""
+    snapped = np.rint(quarters * 48) / 48
+    return np.where(abs(quarters - snapped) < 1e-6, snapped, quarters)
+
+
+def _aligned(bar: Ints, offset: Floats) -> Floats:
+    """Offsets with each cluster of near-equal ones given a single value."""
+    order = np.lexsort((offset, bar))
+    ordered = _on_grid(offset[order])
+    opens = np.ones(len(order), dtype=bool)
+    opens[1:] = (np.diff(ordered) > _SLACK_QUARTER / 2) | (np.diff(bar[order]) != 0)
+    aligned = np.empty_like(offset)
+    aligned[order] = ordered[opens][np.cumsum(opens) - 1]
+    return aligned

@@ -1,0 +1,86 @@
+"""Metronome marks that were typed as text, such as "Allegro (♩. = c. 60-66)"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+NOTE_QUARTERS = {
+    name: 32 / 2**halvings
+    for halvings, name in enumerate(
+        [
+            "maxima",
+            "long",
+            "breve",
+            "whole",
+            "half",
+            "quarter",
+            "eighth",
+            "16th",
+            "32nd",
+            "64th",
+            "128th",
+            "256th",
+            "512th",
+            "1024th",
+        ]
+    )
+}
+
+# Unicode, SMuFL's two ranges, the letters of Finale's and Sibelius's fonts, and names.
+_UNITS = {
+    4.0: "\U0001d15d \ueca2 \ue1d2 w whole semibreve",
+    2.0: "\U0001d15e \U0001d157\U0001d165 \ueca3 \ueca4 \ue1d3 \ue1d4 h half minim halbe blanche",
+    1.0: "♩ \U0001d15f \U0001d158\U0001d165 \ueca5 \ueca6 \ue1d5 \ue1d6 q quarter crotchet viertel"
+    " noire",
+    0.5: "♪ \U0001d160 \U0001d158\U0001d165\U0001d16e \ueca7 \ueca8 \ue1d7 \ue1d8 e eighth quaver"
+    " achtel croche",
+    0.25: "\U0001d161 \ueca9 \uecaa \ue1d9 \ue1da x 16th sixteenth semiquaver",
+}
+_UNIT_QUARTERS = {sign: length for length, signs in _UNITS.items() for sign in signs.split()}
+_UNIT = "|".join(sorted(_UNIT_QUARTERS, key=len, reverse=True))
+_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—~]|to|bis|à)\s*(?P<high>\d{2,4}))?"
+_MARK = re.compile(
+    rf"(?:(?P<dotted>dotted )?\[?(?<![a-z])(?P<unit>{_UNIT})(?: note)?)?"
+    r" ?(?P<dot>[.·\uecb7\ue1e7\U0001d16d]|-dot)?\]? ?[=≈] ?[(\[]?"
+    rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)",
+    re.IGNORECASE,
+)
+_BARE = re.compile(r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b")
+_BEFORE_BARE_EQUALS = re.compile(r"(^|[^a-z0-9 ]|\bm|\btempo|\bbpm|[a-z]{4} ) ?$", re.IGNORECASE)
+
+
+class Metronome(NamedTuple):
+    per_minute: float
+    unit_quarter: float | None  # None where the note's glyph was lost or never there
+    dotted: bool = False
+
+
+def rate(text: str) -> float | None:
+    """The number in "c. 60", or the middle of the range in "60-66"."""
+    match = re.search(_RATE, text)
+    return _middle(match) if match else None
+
+
+@lru_cache(maxsize=4096)
+def typed_mark(text: str) -> Metronome | None:
+    if match := _MARK.search(text) if "=" in text or "≈" in text else None:
+        dotted = bool(match["dot"] or match["dotted"])
+        if match["unit"]:
+            return Metronome(_middle(match), _UNIT_QUARTERS[match["unit"].lower()], dotted)
+        before = text[: match.start()]
+        if _middle(match) >= 30 and _BEFORE_BARE_EQUALS.search(before + " " * (match[0][0] == " ")):
+            return Metronome(_middle(match), None, dotted and not before[-1:].isalpha())
+    if match := _BARE.search(text):
+        return Metronome(float(match[1] or match[2]), None)
+    return None
+
+
+def words_only(text: str) -> str:
+    """A tempo direction without its metronome mark."""
+    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", _BARE.sub("", _MARK.sub("", text)))
+    return " ".join(re.sub(r"[(\[][\s.]*[)\]]|[(\[]\s*$", "", text).split()).strip(" .,:;")
+
+
+def _middle(match: re.Match[str]) -> float:
+    low = float(match["low"].replace(",", "."))
+    return (low + max(low, float(match["high"] or low))) / 2

@@ -1,0 +1,272 @@
+"""Reads MusicXML. The loop over a note's children is where the time goes, so it stays flat."""
+
+import math
+from functools import lru_cache
+
+from core.errors import HardbarsError
+from core.readers import limits, musicxml_header, musicxml_marks
+from core.readers.draft import STEP_FIFTHS, STEP_SEMITONES, Draft, KeyChange, Placed
+from core.readers.markup import Element, number
+from core.readers.musicxml_tremolos import write_out_tremolos
+from core.readers.ties import TIE_START, TIE_STOP
+from core.readers.voices import send_voices_home
+from core.score import NoteFlag, Score
+
+_GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
+_TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
+_SIGNS = {
+    **dict.fromkeys(("trill-mark", "shake"), int(NoteFlag.TRILL)),
+    **dict.fromkeys(("staccato", "staccatissimo", "spiccato"), int(NoteFlag.STACCATO)),
+    **dict.fromkeys(
+        [
+            "mordent",
+            "inverted-mordent",
+            "turn",
+            "inverted-turn",
+            "delayed-turn",
+            "delayed-inverted-turn",
+            "vertical-turn",
+            "inverted-vertical-turn",
+            "schleifer",
+            "haydn",
+        ],
+        int(NoteFlag.ORNAMENT),
+    ),
+    "arpeggiate": int(NoteFlag.ROLLED),
+}
+_UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
+_MOST_STAVES_A_PART = 16
+
+
+def read_musicxml(root: Element, part: int | None) -> Score:
+    draft = Draft(
+        title=musicxml_header.title(root),
+        composer=musicxml_header.composer(root),
+        headings=musicxml_header.headings(root),
+    )
+    entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
+    source = top_staff = 0
+    extents: dict[int, tuple[float, float]] = {}
+    for element in root.iterfind("part"):
+        reader = _PartReader(draft, source, extents)
+        reader.read(element)
+        source = reader.source
+        staves = range(top_staff, top_staff + reader.staves)
+        top_staff = staves.stop
+        limits.check_limit(top_staff, limits.MAX_STAVES, "staves")
+        draft.parts.append(musicxml_header.describe_part(entries.get(element.get("id")), staves))
+    for index, bar in enumerate(draft.bars):
+        # Hidden padding may complete a bar, but only what is printed can overfill it.
+        printed, padded = extents[index]
+        full = 4 * bar.metre[0] / bar.metre[1] if bar.metre else padded
+        bar.length_quarter = max(printed, min(padded, full))
+    return draft.finish(send_voices_home(draft.take_notes()), part)
+
+
+class _PartReader:
+    def __init__(self, draft: Draft, source: int, extents: dict[int, tuple[float, float]]) -> None:
+        self.draft = draft
+        self.source = source
+        self.extents = extents
+        self.part = len(draft.parts)
+        self.staves = 1
+        self.divisions = 1.0
+        self.metre: tuple[int, int] | None = None
+        self.shift = (0, 0)
+        self.passes = 0
+        self.voices = _Numbering()
+        self.tremolos: list[tuple[int, Element, Element]] = []
+
+    def read(self, element: Element) -> None:
+        bars = self.draft.bars
+        for index, measure in enumerate(element.iterfind("measure")):
+            if index == len(bars):
+                self.draft.add_bar(measure.get("number") or str(index + 1), index)
+            bar = bars[index]
+            bar.ending_passes = bar.ending_passes or self.passes
+            try:
+                printed, padded = self._read_measure(measure, index)
+            except (ValueError, KeyError, OverflowError) as error:
+                raise HardbarsError(f"bar {bar.label} has a damaged note") from error
+            bar.metre = bar.metre or self.metre
+            so_far = self.extents.get(index, (0.0, 0.0))
+            self.extents[index] = max(so_far[0], printed), max(so_far[1], padded)
+        write_out_tremolos(self.draft, self.tremolos)
+
+    def _read_measure(self, measure: Element, bar: int) -> tuple[float, float]:
+        """Gives how far the printed notes and rests reach, and how far anything does."""
+        notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
+        # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
+        cursor = drift = onset = printed = padded = 0.0
+        for element in measure:
+            tag = element.tag
+            if tag != "note":
+                if tag == "backup" or tag == "forward":
+                    move = _length(element.findtext("duration")) / self.divisions
+                    padded = max(padded, cursor)
+                    cursor = max(cursor - drift + (move if tag == "forward" else -move), 0.0)
+                    drift = 0.0
+                else:
+                    self._read_mark(element, bar, cursor)
+                continue
+
+            pitch = tuplet = tremolo = lyric = rest = None
+            duration, staff, voice, flags, in_chord = 0.0, 0, 0, 0, False
+            visible = element.get("print-object") != "no"
+            for child in element:
+                tag = child.tag
+                if tag in _UNUSED:
+                    continue
+                if tag == "pitch":
+                    pitch = _pitch(*[each.text for each in child])
+                elif tag == "duration":
+                    duration = _length(child.text) / self.divisions
+                elif tag == "voice":
+                    voice = voices[child.text]
+                elif tag == "staff":
+                    staff = _staff(child.text)
+                elif tag == "chord":
+                    in_chord = True
+                elif tag == "notations":
+                    for sign in child.iter():
+                        tag = sign.tag
+                        if tag in _SIGNS:
+                            flags |= _SIGNS[tag]
+                        elif tag == "tied":
+                            flags |= _TIES.get(sign.get("type", ""), 0)
+                        elif tag == "tremolo":
+                            tremolo = sign
+                        elif tag == "dynamics":
+                            self._read_mark(sign, bar, onset if in_chord else cursor)
+                elif tag == "time-modification":
+                    tuplet = child
+                elif tag == "rest":
+                    rest = child
+                elif tag == "tie":
+                    flags |= _TIES.get(child.get("type", ""), 0)
+                elif tag == "grace":
+                    flags |= _GRACE
+                elif tag == "notehead":
+                    visible = visible and child.text != "none"
+                elif tag == "lyric":
+                    lyric = lyric or musicxml_marks.first_verse_syllable(child)
+
+            if flags & _GRACE:
+                duration = 0.0
+                flags |= _GRACE_CHORD if in_chord else 0
+            elif tuplet is not None:
+                rounding = _rounding(
+                    duration, self.divisions, tuplet[0].text if len(tuplet) else None
+                )
+                duration += rounding
+                drift += 0.0 if in_chord else rounding
+            if not in_chord:
+                onset = cursor
+                if rest is None or bar or rest.get("measure") != "yes":
+                    cursor += duration
+                    if (
+                        cursor > printed
+                        and visible
+                        and (rest is None or rest.get("measure") != "yes")
+                    ):
+                        printed = cursor
+            if pitch and visible:
+                if tremolo is not None:
+                    self.tremolos.append((len(notes), element, tremolo))
+                if staff >= self.staves:
+                    self.staves = staff + 1
+                loudness = element.get("dynamics")
+                semitones, fifths = self.shift
+                notes += (
+                    bar, onset, duration, pitch[0] + semitones, pitch[1] + fifths, part, staff,
+                    voice, flags, _velocity(loudness) if loudness else 0, source,
+                )  # fmt: skip
+            if lyric:
+                self.draft.lyrics.append(Placed(bar, onset, part, lyric))
+            source += 1
+        self.source = source
+        return printed, max(padded, cursor)
+
+    def _read_mark(self, element: Element, bar: int, offset: float) -> None:
+        tag, draft = element.tag, self.draft
+        if tag in ("direction", "sound", "dynamics"):
+            musicxml_marks.read_direction(element, draft, bar, offset, self.part)
+        elif tag == "attributes":
+            self._read_attributes(element, bar, offset)
+        elif tag == "barline":
+            self.passes = musicxml_marks.read_barline(element, draft.bars, bar, self.passes)
+        elif tag == "harmony" and (label := musicxml_marks.harmony_label(element)):
+            offset += number(element.findtext("offset"), 0) / self.divisions
+            draft.harmonies.append(Placed(bar, max(offset, 0.0), self.part, label))
+
+    def _read_attributes(self, attributes: Element, bar: int, offset: float) -> None:
+        label = self.draft.bars[bar].label
+        keys = []
+        for child in attributes:
+            tag = child.tag
+            if tag == "divisions":
+                self.divisions = number(child.text, 0)
+                if self.divisions < 1e-3:
+                    raise HardbarsError(f"bar {label} gives its notes no length (0 divisions)")
+            elif tag == "staves":
+                self.staves = max(self.staves, _staff(child.text) + 1)
+            elif tag == "time":
+                self.metre = musicxml_marks.metre(child, label)
+            elif tag == "transpose":
+                self.shift = musicxml_marks.transposition(child)
+            elif tag == "key":
+                keys.append(child)
+        for key in keys:
+            fifths = musicxml_marks.key_fifths(key) + self.shift[1]
+            named = key.get("number")
+            for staff in [_staff(named)] if named else range(_MOST_STAVES_A_PART):
+                self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, fifths))
+
+
+class _Numbering(dict[str | None, int]):
+    """Voices may be named by any text."""
+
+    def __missing__(self, name: str | None) -> int:
+        self[name] = int(name) if name and name.isdecimal() and len(name) < 3 else 100 + len(self)
+        return self[name]
+
+
+@lru_cache(maxsize=1024)
+def _pitch(*texts: str | None) -> tuple[int, int]:
+    """MIDI number and spelling, from step, alteration if any, and octave."""
+    step, *alters, octave = (text or "" for text in texts)
+    step = step.strip().upper()
+    alter = round(float(alters[0] or 0)) if alters else 0
+    return 12 * (int(octave) + 1) + STEP_SEMITONES[step] + alter, STEP_FIFTHS[step] + 7 * alter
+
+
+@lru_cache(maxsize=1024)
+def _length(text: str | None) -> float:
+    divisions = float(text or "")
+    if not 0 <= divisions < 1e15:
+        raise ValueError(text)
+    return divisions
+
+
+@lru_cache(maxsize=64)
+def _staff(text: str | None) -> int:
+    return min(max(int(text or 1), 1), _MOST_STAVES_A_PART) - 1
+
+
+@lru_cache(maxsize=256)
+def _velocity(percent_of_forte: str) -> int:
+    return min(max(round(number(percent_of_forte, 0) * 0.9), 0), 127)
+
+
+@lru_cache(maxsize=1024)
+def _rounding(duration: float, divisions: float, actual_notes: str | None) -> float:
+    """What a tuplet's note lost when its length was rounded to whole divisions."""
+    count = number(actual_notes, 0)
+    if count < 1 or abs(math.remainder(duration * count * 16, 1)) < 1e-9:
+        return 0.0
+    # The whole tuplet lasts a round time: take the roundest that is within the error.
+    for grid in (1, 2, 4, 8, 16):
+        exact = round(duration * count * grid) / grid / count
+        if exact and abs(exact - duration) * divisions < 0.999:
+            return exact - duration
+    return 0.0

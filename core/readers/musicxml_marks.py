@@ -1,0 +1,138 @@
+"""The parts of a MusicXML measure that are not notes: signatures, barlines and directions."""
+
+import re
+
+from core.errors import HardbarsError
+from core.readers.draft import Draft, DraftBar, Placed
+from core.readers.dynamics import dynamics_in
+from core.readers.markup import Element, number
+from core.readers.metronome import NOTE_QUARTERS, rate
+from core.readers.tempo import TempoMark, concerns_tempo
+
+_MOST_PASSES = 16
+
+
+def metre(time: Element, label: str) -> tuple[int, int] | None:
+    """A time signature as one fraction, also where it is a sum such as 3+2/8 or 2/4 + 3/8."""
+    terms = [
+        (sum(number(count, 0) for count in (beats.text or "").split("+")), number(unit.text, 0))
+        for beats, unit in zip(time.iterfind("beats"), time.iterfind("beat-type"), strict=False)
+    ]
+    if not terms:
+        return None
+    if not all(0 < beats <= 1024 and 1 <= unit <= 1024 for beats, unit in terms):
+        raise HardbarsError(f"bar {label} has an impossible time signature")
+    beat_type = max(unit for _, unit in terms)
+    total = sum(beats * beat_type / unit for beats, unit in terms)
+    if total % 1:
+        total, beat_type = 2 * total, 2 * beat_type
+    return max(1, round(total)), int(beat_type)
+
+
+def key_fifths(key: Element) -> int:
+    """A signature outside the circle of fifths counts its signs, as sharps if most of them are."""
+    if (fifths := key.findtext("fifths")) is not None:
+        return int(number(fifths, 0))
+    signs = [alter for each in key.iterfind("key-alter") if (alter := number(each.text, 0))]
+    return len(signs) if sum(signs) >= 0 else -len(signs)
+
+
+def transposition(transpose: Element) -> tuple[int, int]:
+    """From written to sounding pitch, in semitones and along the line of fifths."""
+    semitones = round(number(transpose.findtext("chromatic"), 0))
+    steps = round(number(transpose.findtext("diatonic"), semitones * 7 / 12))
+    octaves = round(number(transpose.findtext("octave-change"), 0))
+    return semitones + 12 * octaves, 7 * semitones - 12 * steps
+
+
+def read_barline(barline: Element, bars: list[DraftBar], index: int, passes: int) -> int:
+    """Note repeat signs and endings. Takes and gives the passes of the ending that is open."""
+    bar = bars[index]
+    for child in barline:
+        if child.tag == "repeat":
+            if child.get("direction") == "backward":
+                bar.repeat_plays = int(min(max(number(child.get("times"), 2), 1), _MOST_PASSES))
+            else:
+                bar.repeat_start = True
+                passes = 0
+        elif child.tag == "ending":
+            if child.get("type") == "start":
+                named = re.findall(r"\d{1,2}", child.get("number") or child.text or "")
+                passes = sum(
+                    {1 << int(each) - 1 for each in named if 0 < int(each) <= _MOST_PASSES}
+                )
+                bar.ending_passes = passes
+            else:
+                passes = 0
+    return 0 if bar.repeat_plays else passes
+
+
+def read_direction(direction: Element, draft: Draft, bar: int, offset: float, part: int) -> None:
+    """Note the tempo and dynamics of a direction, or of a sound element that stands alone."""
+    text = ""
+    printed = playback = None
+    for element in direction.iter("words", "symbol", "dynamics", "metronome", "sound"):
+        tag = element.tag
+        if tag == "words":
+            text += element.text or ""
+        elif tag == "dynamics":
+            draft.dynamics += [Placed(bar, offset, part, each) for each in dynamic_signs(element)]
+        elif tag == "sound":
+            playback = number(element.get("tempo"), 0) or playback
+        elif tag == "metronome":
+            printed = _metronome_qpm(element)
+        else:
+            text += _SYMBOLS.get(element.text or "", "")
+    if text:
+        text = " ".join(text[:200].split())
+        draft.dynamics += [Placed(bar, offset, part, each) for each in dynamics_in(text)]
+    if printed or playback or (text and concerns_tempo(text)):
+        draft.tempo_marks.append(TempoMark(bar, offset, text, printed, playback))
+
+
+def dynamic_signs(dynamics: Element) -> list[str]:
+    signs: list[str] = []
+    for sign in dynamics:
+        signs += dynamics_in(sign.text or "") if sign.tag == "other-dynamics" else [sign.tag]
+    return signs
+
+
+def harmony_label(harmony: Element) -> str:
+    """An analyst's label. MuseScore exports one as a chord symbol of no kind, with a text."""
+    for child in harmony:
+        if child.tag == "kind" and child.text == "none":
+            label = child.get("text", "")
+            return "" if label == "N.C." else label
+        if child.tag == "function":
+            return (child.text or "") + "".join(k.get("text", "") for k in harmony.iterfind("kind"))
+    return ""
+
+
+def first_verse_syllable(lyric: Element) -> str:
+    if not lyric.get("number", "1").endswith("1"):
+        return ""
+    return " ".join(each.text or "" for each in lyric.iterfind("text")).strip()
+
+
+_SYMBOLS = {
+    "metNoteWhole": " whole",
+    "metNoteHalfUp": " half",
+    "metNoteQuarterUp": " quarter",
+    "metNote8thUp": " eighth",
+    "metNote16thUp": " 16th",
+    "metAugmentationDot": ".",
+}
+
+
+def _metronome_qpm(metronome: Element) -> float | None:
+    beat = last = 0.0
+    for child in metronome.iter():
+        if child.tag == "beat-unit":
+            last = NOTE_QUARTERS.get((child.text or "").strip(), 0.0)
+            beat += last
+        elif child.tag == "beat-unit-dot":
+            last /= 2
+            beat += last
+        elif child.tag == "per-minute" and (per_minute := rate(child.text or "")):
+            return beat * per_minute
+    return None

@@ -1,0 +1,57 @@
+"""Joining tied notes into the one note that is struck, however carelessly they were tied."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.score import Bars, NoteFlag, Notes
+
+# Bits that readers add to a note's flags, and that `join_ties` takes away again.
+TIE_START = 1 << 16
+TIE_STOP = 1 << 17
+
+_TOUCHING_QUARTER = 0.03
+# The notes of a spread chord are tied across a gap to the chord that gathers them.
+_LONGEST_GAP_QUARTER = 4.0
+
+
+def join_ties(notes: Notes, bars: Bars) -> Notes:
+    """Add each continuation to the note before it. A tie with nothing to continue is ignored."""
+    tied = np.flatnonzero(notes.flags & (TIE_START | TIE_STOP))
+    if not len(tied):
+        return notes
+    is_grace = notes.has(NoteFlag.GRACE)
+    tied = tied[np.lexsort((~is_grace[tied], notes.onset_quarter[tied]))]
+    durations = notes.duration_quarter.copy()
+    keep = np.ones(len(notes), dtype=bool)
+    ending_starts = set(bars.start_quarter[bars.ending_passes > 1].tolist())
+    columns = (notes.onset_quarter, durations, notes.pitch_midi, notes.voice, notes.flags)
+    # By pitch: where each open tie's note ends, its voice, and the row and onset of its first note.
+    waiting: dict[int, list[tuple[float, int, int, float]]] = {}
+    rows = zip(tied.tolist(), *(column[tied].tolist() for column in columns), strict=True)
+    parts = notes.part.tolist()
+    for row, onset, duration, pitch, voice, flags in rows:
+        first, struck = row, onset
+        ties = waiting.setdefault(pitch, [])
+        if flags & TIE_STOP:
+            fits = [
+                (abs(onset - tie[0]) > _TOUCHING_QUARTER, tie[1] != voice, -tie[0], tie)
+                for tie in ties
+                if onset - tie[0] <= _LONGEST_GAP_QUARTER
+                and (tie[3] < onset or is_grace[tie[2]])
+                and parts[tie[2]] == parts[row]
+            ]
+            if fits:
+                ties.remove(tie := min(fits)[-1])
+                if is_grace[tie[2]]:
+                    keep[tie[2]] = False  # the key is struck once, and it is held for this length
+                else:
+                    first, struck = tie[2:]
+                    keep[row] = False
+                    durations[first] = max(durations[first], onset + duration - struck)
+            elif onset in ending_starts:
+                keep[row] = False  # tied from the bar before the first ending
+        if flags & TIE_START:
+            ties[:] = [*ties[-7:], (onset + duration, voice, first, struck)]
+    flags = notes.flags & ~(TIE_START | TIE_STOP)
+    return replace(notes, duration_quarter=durations, flags=flags).take(keep)

@@ -1,0 +1,38 @@
+"""Each small score in tests/cases gives the values in expected.json."""
+
+import json
+
+import numpy as np
+import pytest
+
+from core.readers.read import read_score
+from core.score import Hand, NoteFlag
+from tests.support import CASES
+
+EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_case_gives_its_bars_notes_and_tempo(name):
+    score = read_score(CASES / name)
+    notes = score.played.take(~score.played.has(NoteFlag.GRACE))
+
+    def count(rows):
+        return np.bincount(notes.bar[rows], minlength=len(score.bars)).tolist()
+
+    found = {
+        "notes": count(slice(None)),
+        "right": count(notes.hand == Hand.RIGHT),
+        "left": count(notes.hand == Hand.LEFT),
+        "start": score.bars.start_quarter.tolist(),
+        "label": score.bars.label.tolist(),
+        "key": abs(score.bars.key_fifths).tolist(),
+        "tempo_source": score.tempo.source,
+    }
+    expected = EXPECTED[name]
+    for field in expected.keys() & found.keys():
+        assert found[field] == expected[field], field
+    for qpm, right in zip(
+        score.tempo.qpm_at(found["start"]), expected.get("qpm", []), strict=False
+    ):
+        assert right["from"] <= qpm <= right["to"] if isinstance(right, dict) else qpm == right
