@@ -4,6 +4,8 @@ A stretch of time is divided evenly, or halved and each half divided in its own 
 weighs how far notes must move against how hard the division is to read.
 """
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ QUARTER = 10080  # ticks: 128th notes, and tuplets of 3, 5, 7 and 9, are whole n
 FINEST = QUARTER // 32
 
 _PLAIN = {1: 0.0, 2: 0.3, 4: 0.8, 8: 1.8, 16: 3.5, 32: 6.0, 64: 9.0}
-_TUPLETS = {3: 1.5, 6: 2.4, 12: 4.5, 5: 5.0, 7: 6.5, 9: 7.0, 10: 7.5, 14: 9.0, 18: 10.0, 24: 9.0}
+_TUPLETS = {3: 1.5, 6: 2.4, 12: 4.5, 5: 5.0, 7: 6.5, 9: 7.0}
 _COSTS = sorted((_PLAIN | _TUPLETS).items(), key=lambda item: item[1])
 _HALVING = 0.2
 _COLLISION = 25.0  # two onsets on one step
@@ -32,6 +34,15 @@ class Cell(NamedTuple):
     def is_tuplet(self) -> bool:
         return self.steps not in _PLAIN
 
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    @property
+    def plain_steps(self) -> int:
+        """In the time of how many plain notes a tuplet's steps go: 2 for 3, and 4 for 5 to 7."""
+        return 1 << (self.steps.bit_length() - 1)
+
     def snap(self, tick: float) -> int:
         return self.start + round((tick - self.start) / self.step) * self.step
 
@@ -50,7 +61,7 @@ def divide(
         step, remainder = divmod(length, steps)
         if cost >= best:
             break
-        if remainder or step < FINEST or (length > QUARTER and steps in (6, 12, 24)):
+        if remainder or step < FINEST or (length > QUARTER and steps in (6, 12)):
             continue
         places = [round(onset / step) for onset in onsets]
         cost += sum(((o - p * step) / tolerance) ** 2 for o, p in zip(onsets, places, strict=True))
@@ -71,6 +82,6 @@ def divide(
     return best, cells
 
 
-def snap(cells: tuple[Cell, ...], tick: int) -> int:
-    """The step nearest to a tick that lies within the cells."""
-    return next(cell for cell in reversed(cells) if cell.start <= tick).snap(tick)
+def cell_at(cells: Sequence[Cell], tick: int) -> Cell:
+    """Of cells that follow one another, the one that holds the tick."""
+    return cells[bisect_left(cells, (tick + 1,)) - 1]

@@ -4,13 +4,11 @@ from enum import Enum, auto
 
 import numpy as np
 
-from core.notation.grid import QUARTER, divide, snap
 from core.score import Floats, Ints
 
 _TOO_FEW_TO_TELL = 12  # onsets
 _CHORD_GAP_SECONDS = 0.035
 _CHORD_SECONDS = 0.07
-_PLAYED_TOLERANCE = QUARTER // 24
 
 
 class Timing(Enum):
@@ -56,10 +54,12 @@ def chord_leaders(seconds: Floats, pitch: Ints) -> Ints:
 
 def on_the_grid(onset: Floats) -> Floats:
     """Onsets that were played to a click, moved to the simplest division of each quarter."""
+    from core.notation.grid import QUARTER, cell_at, divide
+
     ticks, moment = np.unique(np.round(onset * QUARTER).astype(np.int64), return_inverse=True)
     beat, within = np.divmod(ticks, QUARTER)
     snapped: list[int] = []
     for onsets in np.split(within, np.flatnonzero(np.diff(beat)) + 1):
-        _, cells = divide(QUARTER, tuple(onsets.tolist()), False, _PLAYED_TOLERANCE)
-        snapped += [snap(cells, tick) for tick in onsets.tolist()]
+        _, cells = divide(QUARTER, tuple(onsets.tolist()), False, tolerance=QUARTER // 24)
+        snapped += [cell_at(cells, tick).snap(tick) for tick in onsets.tolist()]
     return np.asarray((beat + np.array(snapped) / QUARTER)[moment])
