@@ -40,6 +40,10 @@ def choose_parts(
     return tuple(best)
 
 
+def names_keyboard(text: str) -> bool:
+    return bool(_KEYBOARD.search(text))
+
+
 def _keyboard_rank(part: Part) -> tuple[bool, bool, bool]:
     named = bool(_KEYBOARD.search(f"{part.name} {part.instrument}") or _HAND.search(part.name))
     grand_staff = len(part.staves) > 1

@@ -1,0 +1,257 @@
+"""Reads Humdrum kern. A bar is a stretch between barlines that holds data, as Verovio draws it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from core.errors import HardbarsError
+from core.readers import kern_header, limits
+from core.readers.draft import Draft, DraftBar, KeyChange, Placed
+from core.readers.dynamics import dynamics_in
+from core.readers.kern_header import Staff, plain_text
+from core.readers.kern_tokens import read_token
+from core.readers.markup import number
+from core.readers.metronome import rate
+from core.readers.source import kern_note_id
+from core.readers.tempo import TempoMark, concerns_tempo
+from core.score import Score
+
+_SAME_TIME = 1e-6
+_MOST_SPINES = 1000
+_METRE = re.compile(r"\*M(\d{1,3}(?:\+\d{1,3})*)/(\d{1,3})(?:%(\d{1,2}))?")
+_SECTION = re.compile(r"\*>([^\[\]]*?)([1-9]?)")
+_TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
+_HARMONY_SPINES = ("**harm", "**rhrm", "**dcml")
+
+
+@dataclass(slots=True)
+class _Spine:
+    kind: str
+    staff: Staff | None  # its own, or for dynamics and lyrics that of the kern spine to the left
+    is_played: bool  # kern, and not an ossia
+    voice: int = 0
+    end: float = 0.0  # of its latest note, from the start of the bar
+
+
+def read_kern(lines: list[str], part: int | None) -> Score:
+    records = kern_header.reference_records([line for line in lines if line.startswith("!!!")])
+    draft = Draft(title=kern_header.title(records), composer=kern_header.composer(records))
+    draft.headings = [records[key] for key in ("OTL", "OPR") if key in records]
+    _KernReader(draft).read(lines)
+    return draft.finish(draft.take_notes(), part)
+
+
+class _KernReader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.spines: list[_Spine] = []
+        self.staves: list[Staff] = []
+        self.keys: list[tuple[int, Staff, int]] = []
+        self.bar: DraftBar | None = None  # None between a barline and the data after it
+        self.now = 0.0
+        self.opening = (1, "")  # the line and text of the barline that opens the next bar
+        self.metre: tuple[int, int] | None = None
+        self.sections: set[str] = set()
+        self.passes = 0
+
+    def read(self, lines: list[str]) -> None:
+        for line_number, line in enumerate(lines, 1):
+            if line[0] == "!":
+                if "LO:TX" in line or line.startswith("!!!OMD"):
+                    self._read_comment(line)
+            elif line.startswith("**"):
+                self._open_spines(line.split("\t"))
+            elif not self.spines:
+                continue
+            elif line[0] == "=":
+                self._read_barline(line.partition("\t")[0], line_number)
+            elif line[0] == "*":
+                self._read_interpretations(line.split("\t"))
+            else:
+                self._read_data(line, line_number)
+        if not self.staves:
+            raise HardbarsError("it is not a kern score (it has no **kern line)")
+        if self.spines:
+            raise HardbarsError("it is cut short (its spines are never closed with *-)")
+        self._close_bar()
+        self.draft.keys = [KeyChange(bar, s.part, s.within_part, key) for bar, s, key in self.keys]
+        if self.draft.bars and not self.draft.bars[0].label:
+            self.draft.bars[0].label = "1"
+        last = len(self.draft.bars) - 1
+        self.draft.tempo_marks = [mark for mark in self.draft.tempo_marks if mark.bar <= last]
+
+    @property
+    def _bar_index(self) -> int:
+        return len(self.draft.bars) - (self.bar is not None)
+
+    def _read_data(self, line: str, line_number: int) -> None:
+        if self.bar is None:
+            self._open_bar()
+        fields, spines = line.split("\t"), self.spines
+        if len(fields) != len(spines):
+            raise HardbarsError(
+                f"the line “{' '.join(fields)[:40]}” in bar {self.draft.bars[-1].label} has "
+                f"{len(fields)} tab-separated fields for {len(spines)} spines"
+            )
+        notes, bar, now = self.draft.notes, len(self.draft.bars) - 1, self.now
+        source = kern_note_id(line_number, 0, 0)
+        moves, following = False, float("inf")
+        for text, spine in zip(fields, spines, strict=True):
+            source += _FIELD_STEP
+            if text != "." and (staff := spine.staff):
+                if spine.kind != "**kern":
+                    self._read_beside(spine.kind, Placed(bar, now, staff.part, text))
+                    continue
+                try:
+                    length, struck = read_token(text)
+                except ValueError:
+                    label = self.draft.bars[-1].label
+                    raise HardbarsError(f"“{text[:20]}” in bar {label} is not a note") from None
+                if length:
+                    spine.end, moves = now + length, True
+                if spine.is_played:
+                    for duration, pitch, spelling, flags, subtoken in struck:
+                        notes += (
+                            bar, now, duration, pitch, spelling, staff.part, staff.within_part,
+                            spine.voice, flags, 0, source + subtoken,
+                        )  # fmt: skip
+            if now + _SAME_TIME < spine.end < following:
+                following = spine.end
+        if moves and following != float("inf"):
+            self.now = following
+        if not line_number % 256:
+            self.draft.make_room(0)
+
+    def _read_beside(self, kind: str, placed: Placed) -> None:
+        if kind.startswith("**dyn"):
+            signs = dynamics_in(placed.text.strip("<>()[]yX "))
+            self.draft.dynamics += [placed._replace(text=sign) for sign in signs]
+        elif kind in ("**text", "**silbe"):
+            self.draft.lyrics.append(placed._replace(text=plain_text(placed.text).strip("-")))
+        elif kind in _HARMONY_SPINES:
+            self.draft.harmonies.append(placed)
+
+    def _open_bar(self) -> None:
+        draft = self.draft
+        if not draft.parts:
+            draft.parts = kern_header.group_into_parts(self.staves)
+        line_number, barline = self.opening
+        if printed := re.search(r"\d+[a-z]?", barline):
+            label = printed[0]
+        else:
+            label = draft.bars[-1].label if draft.bars else ""
+        if len(draft.bars) == 1 and not draft.bars[0].label:
+            draft.bars[0].label = str(max(int(number(label, 1)) - 1, 0))
+        self.bar = draft.add_bar(label, line_number if draft.bars else 1)
+        self.bar.metre = self.metre
+        self.bar.repeat_start = "|:" in barline or "!:" in barline
+        self.bar.ending_passes = self.passes
+
+    def _close_bar(self) -> None:
+        if self.bar is None:
+            return
+        # A spine that lacks its last rest must not cut the others short.
+        longest = max((spine.end for spine in self.spines), default=0.0)
+        full = 4 * self.bar.metre[0] / self.bar.metre[1] if self.bar.metre else longest
+        self.bar.length_quarter = length = max(self.now, min(longest, full))
+        for spine in self.spines:
+            spine.end = max(spine.end - length, 0.0)
+        self.bar, self.now = None, 0.0
+
+    def _read_barline(self, barline: str, line_number: int) -> None:
+        earlier = self.opening[1] if self.bar is None else ""
+        self._close_bar()
+        if self.draft.bars and (":|" in barline or ":!" in barline):
+            self.draft.bars[-1].repeat_plays = 2
+        self.opening = line_number, f"{barline} {earlier[:40]}"
+
+    def _open_spines(self, kinds: list[str]) -> None:
+        """A file may hold one movement after another, each with spines of its own."""
+        limits.check_limit(len(kinds), limits.MAX_STAVES, "spines")
+        count = kinds.count("**kern")
+        if not self.draft.parts:
+            self.staves = [Staff() for _ in range(count)]
+        elif count > len(self.staves):
+            raise HardbarsError("its later movements have more staves than its first")
+        self.spines = []
+        place = -1
+        for kind in kinds:
+            place += kind == "**kern"
+            staff = self.staves[max(place, 0)] if count else None
+            is_repeat = any(s.kind == kind == "**text" and s.staff is staff for s in self.spines)
+            self.spines.append(_Spine("verse" if is_repeat else kind, staff, kind == "**kern"))
+        self._number_voices()
+
+    def _read_interpretations(self, tokens: list[str]) -> None:
+        spines: list[_Spine] = []
+        exchanged = []
+        joining = False
+        for token, spine in zip(tokens, self.spines, strict=False):
+            if token == "*v" and joining:
+                spines[-1].end = max(spines[-1].end, spine.end)
+                spines[-1].is_played |= spine.is_played
+                continue
+            joining = token == "*v"
+            if token == "*-":
+                continue
+            spines.append(spine)
+            if token == "*^":
+                spines.append(replace(spine))
+            elif token == "*+":
+                spines.append(_Spine("", None, False))
+            elif token == "*x":
+                exchanged.append(len(spines) - 1)
+            elif token != "*" and spine.kind == "**kern" and spine.staff:
+                self._interpret(token, spine, spine.staff)
+        if len(exchanged) == 2:
+            left, right = exchanged
+            spines[left], spines[right] = spines[right], spines[left]
+        spines += self.spines[len(tokens) :]
+        if spines != self.spines:
+            if not spines:
+                self._close_bar()
+            limits.check_limit(len(spines), _MOST_SPINES, "spines")
+            self.spines = spines
+            self._number_voices()
+
+    def _number_voices(self) -> None:
+        used: dict[int, int] = {}
+        for spine in self.spines:
+            if spine.kind == "**kern":
+                place = next(i for i, staff in enumerate(self.staves) if staff is spine.staff)
+                used[place] = used.get(place, 0) + 1
+                spine.voice = 8 * (len(self.staves) - 1 - place) + used[place]
+
+    def _interpret(self, token: str, spine: _Spine, staff: Staff) -> None:
+        if token.startswith("*MM"):
+            mark = TempoMark(self._bar_index, self.now, plain_text(token[3:]), None, rate(token))
+            self.draft.tempo_marks.append(mark)
+        elif match := _METRE.match(token):
+            beats = sum(map(int, match[1].split("+"))) * int(match[3] or 1)
+            if not beats:
+                raise HardbarsError(f"{token} is an impossible time signature")
+            self.metre = (beats, int(match[2])) if int(match[2]) else (2 * beats, 1)
+        elif token.startswith("*k["):
+            sharps, flats = token.count("#"), token.count("-")
+            fifths = sharps + flats if sharps >= flats else -sharps - flats
+            self.keys.append((self._bar_index + (self.now > 0), staff, fifths))
+        elif match := _SECTION.fullmatch(token):
+            # Sections A1 and A2 that follow a section A are its first and second endings.
+            is_ending = match[2] and match[1] in self.sections
+            self.passes = 1 << int(match[2]) - 1 if is_ending else 0
+            self.sections.add(token[2:])
+        elif token.startswith("*S/"):
+            spine.is_played = not token.startswith("*S/ossia")
+        elif not self.draft.parts:
+            staff.describe(token)
+
+    def _read_comment(self, line: str) -> None:
+        if line.startswith("!!!OMD"):
+            texts = [line.partition(":")[2]]
+        else:
+            texts = [match[1] for each in line.split("\t") if (match := _TEXT.match(each))]
+        for text in map(plain_text, texts):
+            if concerns_tempo(text):
+                self.draft.tempo_marks.append(TempoMark(self._bar_index, self.now, text))
+
+
+_FIELD_STEP = kern_note_id(0, 1, 0)

@@ -1,0 +1,90 @@
+"""What one kern token says. A score uses few distinct tokens, so each is worked out once."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.readers.draft import STEP_FIFTHS, STEP_SEMITONES
+from core.readers.ties import TIE_START, TIE_STOP
+from core.score import NoteFlag
+
+_LENGTH = re.compile(r"(\d{1,6})(?:%(\d{1,6}))?")
+_PITCH = re.compile(r"([a-gA-G])\1*")
+_TREMOLO = re.compile(r"@+(\d{1,4})@+")
+_GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
+_SIGNS = {
+    "[": TIE_START,
+    "_": TIE_START | TIE_STOP,
+    "]": TIE_STOP,
+    **dict.fromkeys("qQ", _GRACE),
+    **dict.fromkeys("tT", int(NoteFlag.TRILL)),
+    **dict.fromkeys("mMwWS$O", int(NoteFlag.ORNAMENT)),
+    **dict.fromkeys("'`s", int(NoteFlag.STACCATO)),
+    ":": int(NoteFlag.ROLLED),
+}
+# Beams, stems and slurs make many spellings of one note, and change nothing that is read.
+_LAYOUT = str.maketrans("", "", "LJKk/\\(){}<>&X")
+
+
+class Struck(NamedTuple):
+    duration_quarter: float
+    pitch_midi: int
+    spelling_fifths: int
+    flags: int
+    subtoken: int
+
+
+class Token(NamedTuple):
+    duration_quarter: float  # 0 for a grace note
+    notes: tuple[Struck, ...]
+
+
+@lru_cache(maxsize=1 << 15)
+def read_token(text: str) -> Token:
+    """Raises ValueError for text that is neither a note, a chord nor a rest."""
+    notes = []
+    first = None
+    in_chord = 0
+    for subtoken, written in enumerate(text.translate(_LAYOUT).split()[:255], 1):
+        duration, pitch, spelling, flags = _read_note(written)
+        # A chord's length and its sign of a grace note may be written on its first note alone.
+        if first is None:
+            first = duration or 0.0
+            in_chord = _GRACE | _GRACE_CHORD if not first else 0
+        else:
+            flags |= in_chord
+        if duration is None:
+            duration = first
+        if not duration or not first:
+            duration, flags = 0.0, flags | _GRACE
+        if pitch is not None:
+            notes.append(Struck(duration, pitch, spelling, flags, subtoken))
+    return Token(first or 0.0, tuple(notes))
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
+    """Length, pitch, spelling and flags. A rest or a hidden note has no pitch."""
+    text = _TREMOLO.sub("", text)
+    flags = 0
+    for sign in text:
+        flags |= _SIGNS.get(sign, 0)
+    duration = 0.0 if flags & _GRACE else _duration(text)
+    letters = _PITCH.search(text)
+    if letters is None or "r" in text or "yy" in text:
+        if letters is None and duration is None and "r" not in text and text != ".":
+            raise ValueError(text)
+        return duration, None, 0, 0
+    step, count = letters[1].upper(), len(letters[0])
+    octave = 3 + count if letters[1].islower() else 4 - count
+    alter = text.count("#") - text.count("-")
+    pitch = 12 * (octave + 1) + STEP_SEMITONES[step] + alter
+    return duration, pitch, STEP_FIFTHS[step] + 7 * alter, flags
+
+
+def _duration(text: str) -> float | None:
+    if not (match := _LENGTH.search(text)):
+        return None
+    divisor = int(match[1])
+    plain = 4 * int(match[2] or 1) / divisor if divisor else 4.0 * 2 ** len(match[1])
+    return plain * (2 - 0.5 ** text.count("."))
