@@ -12,8 +12,8 @@ from typing import NamedTuple
 QUARTER = 10080  # ticks: 128th notes, and tuplets of 3, 5, 7 and 9, are whole numbers of them
 FINEST = QUARTER // 32
 
-_PLAIN = {1: 0.0, 2: 0.3, 4: 0.8, 8: 1.8, 16: 3.5, 32: 6.0, 64: 9.0}
-_TUPLETS = {3: 1.5, 6: 2.4, 12: 4.5, 5: 5.0, 7: 6.5, 9: 7.0}
+_PLAIN = {1: 0.0, 2: 0.3, 4: 0.8, 8: 1.8, 16: 4.5, 32: 8.0, 64: 12.0}
+_TUPLETS = {3: 1.5, 6: 2.4, 12: 4.5, 5: 4.0, 7: 6.0, 9: 7.0}
 _COSTS = sorted((_PLAIN | _TUPLETS).items(), key=lambda item: item[1])
 _HALVING = 0.2
 _COLLISION = 25.0  # two onsets on one step

@@ -45,7 +45,7 @@ class Staff:
         heads = _heads(score, hand, starts)
         # A player's timing is loose, and legato overlaps are not held notes.
         tolerance, overlap = (
-            (QUARTER // 12, QUARTER) if score.is_live else (QUARTER // 36, QUARTER // 10)
+            (QUARTER // 12, QUARTER) if score.is_live else (QUARTER // 44, QUARTER // 10)
         )
         self._voices = [
             symbols_by_bar(chords, shapes, starts.tolist(), tolerance)

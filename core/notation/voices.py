@@ -48,6 +48,8 @@ def two_voices(heads: list[Head], overlap: int) -> tuple[list[Chord], list[Chord
         busy = [bool(voice) and voice[-1].end > onset + overlap for voice in voices]
         limit = coming[0].onset + overlap if coming else max(head.end for head in struck)
         chords = _by_length(struck, limit, overlap, may_split=busy[0] == busy[1])
+        if len(chords) == 1 and _continues_both(voices, struck, overlap):
+            chords = [Chord(onset, head.end, [head]) for head in reversed(struck)]
         if len(chords) == 2:
             places = [0, 1]
         elif busy[0] != busy[1]:
@@ -96,6 +98,19 @@ def _by_length(struck: list[Head], limit: int, overlap: int, may_split: bool) ->
         return [Chord(onset, end, struck)]
     chords = [Chord(onset, end, short), Chord(onset, max(head.end for head in held), held)]
     return sorted(chords, key=lambda chord: -chord.height)
+
+
+def _continues_both(
+    voices: tuple[list[Chord], list[Chord]], struck: list[Head], slack: int
+) -> bool:
+    """Whether two notes carry on two independent lines, which would lose their thread as a chord."""
+    if len(struck) != 2 or not all(voices):
+        return False
+    upper, lower = (voice[-1] for voice in voices)
+    arrive = all(
+        len(c.heads) == 1 and abs(c.end - struck[0].onset) <= slack for c in (upper, lower)
+    )
+    return arrive and (upper.onset != lower.onset or upper.heads[0].bar == struck[0].bar)
 
 
 def _nearer_voice(voices: tuple[list[Chord], list[Chord]], chord: Chord) -> int:

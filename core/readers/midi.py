@@ -49,13 +49,11 @@ def read_midi(data: bytes, part: int | None) -> Score:
     if timing is Timing.PLAYED_TO_A_CLICK:
         onset = on_the_grid(onset)
     notes = _notes(keys, layout, onset, end)
-    if not is_live:
-        notes = as_written(notes, tempo)
-    notes = notes.take(np.lexsort((notes.pitch_midi, notes.onset_quarter)))
-
     metres = [] if is_live else [Metre(float(quarters(t)), *sign) for t, *sign in events.metres]
-    last_end = (notes.onset_quarter + notes.duration_quarter).max()
-    bars = bars_from_metres(metres, notes.onset_quarter[-1], last_end)
+    bars = bars_from_metres(metres, onset.max(), end.max())
+    if not is_live:
+        notes = as_written(notes, bars, tempo)
+    notes = notes.take(np.lexsort((notes.pitch_midi, notes.onset_quarter)))
     bar = np.searchsorted(bars.start_quarter, notes.onset_quarter + 1e-9) - 1
     played = np.isin(layout.part, played_parts)
     changes = [(float(quarters(t)), fifths) for t, fifths in _signatures(events, keys.take(played))]

@@ -5,9 +5,9 @@ import numpy as np
 from core.score import Bars, Floats, Ints
 from core.tonality import estimate_key, outside_signature
 
-_NEIGHBOURS = 20  # notes on each side that set the local key
+_NEIGHBOURS = 50  # notes on each side that set the local key
 _SIGNATURE_WEIGHT = 0.25
-_LEADING_PULL = 1.5  # fifths by which a step of a semitone leans the note before it
+_LEADING_PULL = 2.0  # fifths by which a step of a semitone leans the note before it
 _ENOUGH_TO_OVERRULE = 48  # notes
 
 
