@@ -23,7 +23,7 @@ _TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
 _HARMONY_SPINES = ("**harm", "**rhrm", "**dcml")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Spine:
     kind: str
     staff: Staff | None  # its own, or for dynamics and lyrics that of the kern spine to the left
@@ -44,6 +44,7 @@ class _KernReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.spines: list[_Spine] = []
+        self.opened: list[_Spine] = []  # the spines before any split
         self.staves: list[Staff] = []
         self.keys: list[tuple[int, Staff, int]] = []
         self.bar: DraftBar | None = None  # None between a barline and the data after it
@@ -86,16 +87,13 @@ class _KernReader:
     def _read_data(self, line: str, line_number: int) -> None:
         if self.bar is None:
             self._open_bar()
-        fields, spines = line.split("\t"), self.spines
-        if len(fields) != len(spines):
-            raise HardbarsError(
-                f"the line “{' '.join(fields)[:40]}” in bar {self.draft.bars[-1].label} has "
-                f"{len(fields)} tab-separated fields for {len(spines)} spines"
-            )
+        fields = line.split("\t")
+        if len(fields) != len(self.spines):
+            fields = self._mend(fields)
         notes, bar, now = self.draft.notes, len(self.draft.bars) - 1, self.now
         source = kern_note_id(line_number, 0, 0)
         moves, following = False, float("inf")
-        for text, spine in zip(fields, spines, strict=True):
+        for text, spine in zip(fields, self.spines, strict=True):
             source += _FIELD_STEP
             if text != "." and (staff := spine.staff):
                 if spine.kind != "**kern":
@@ -121,6 +119,20 @@ class _KernReader:
         if not line_number % 256:
             self.draft.make_room(0)
 
+    def _mend(self, fields: list[str]) -> list[str]:
+        """Cope with a line that does not match the open spines, where its meaning is plain."""
+        if len(fields) == len(self.opened):  # split spines were never joined again
+            self.spines = list(self.opened)
+            self._number_voices()
+            return fields
+        left_out = self.spines[len(fields) :]
+        if left_out and all(s.kind != "**kern" or s.end > self.now + _SAME_TIME for s in left_out):
+            return fields + ["."] * len(left_out)
+        raise HardbarsError(
+            f"the line “{' '.join(fields)[:40]}” has {len(fields)} fields between tabs, "
+            f"but {len(self.spines)} spines are open"
+        )
+
     def _read_beside(self, kind: str, placed: Placed) -> None:
         if kind.startswith("**dyn"):
             signs = dynamics_in(placed.text.strip("<>()[]yX "))
@@ -134,6 +146,7 @@ class _KernReader:
         draft = self.draft
         if not draft.parts:
             draft.parts = kern_header.group_into_parts(self.staves)
+            draft.headings += [staff.name for staff in self.staves]
         line_number, barline = self.opening
         if printed := re.search(r"\d+[a-z]?", barline):
             label = printed[0]
@@ -179,14 +192,17 @@ class _KernReader:
             staff = self.staves[max(place, 0)] if count else None
             is_repeat = any(s.kind == kind == "**text" and s.staff is staff for s in self.spines)
             self.spines.append(_Spine("verse" if is_repeat else kind, staff, kind == "**kern"))
+        self.opened = list(self.spines)
         self._number_voices()
 
     def _read_interpretations(self, tokens: list[str]) -> None:
+        if len(tokens) != len(self.spines) and len(tokens) == len(self.opened):
+            self._mend(tokens)
         spines: list[_Spine] = []
         exchanged = []
         joining = False
         for token, spine in zip(tokens, self.spines, strict=False):
-            if token == "*v" and joining:
+            if token == "*v" and joining and spines[-1].staff is spine.staff:
                 spines[-1].end = max(spines[-1].end, spine.end)
                 spines[-1].is_played |= spine.is_played
                 continue
@@ -223,7 +239,8 @@ class _KernReader:
 
     def _interpret(self, token: str, spine: _Spine, staff: Staff) -> None:
         if token.startswith("*MM"):
-            mark = TempoMark(self._bar_index, self.now, plain_text(token[3:]), None, rate(token))
+            words = token[3:].strip("[]") if rate(token) is None else ""
+            mark = TempoMark(self._bar_index, self.now, words, playback_qpm=rate(token))
             self.draft.tempo_marks.append(mark)
         elif match := _METRE.match(token):
             beats = sum(map(int, match[1].split("+"))) * int(match[3] or 1)

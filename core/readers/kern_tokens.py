@@ -72,7 +72,7 @@ def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
     duration = 0.0 if flags & _GRACE else _duration(text)
     letters = _PITCH.search(text)
     if letters is None or "r" in text or "yy" in text:
-        if letters is None and duration is None and "r" not in text and text != ".":
+        if letters is None and duration is None and "r" not in text and text.strip("."):
             raise ValueError(text)
         return duration, None, 0, 0
     step, count = letters[1].upper(), len(letters[0])

@@ -1,5 +1,7 @@
 """Turning a file's bytes into text or a safe XML tree."""
 
+import math
+
 from lxml import etree
 
 from core.errors import HardbarsError
@@ -7,12 +9,15 @@ from core.readers import limits
 
 Element = etree._Element
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+
 
 def decode(data: bytes) -> str:
     import charset_normalizer
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    return str(charset_normalizer.from_bytes(data, threshold=1, cp_isolation=encodings).best())
+    readings = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
+    # The library ranks by how much like prose a reading looks, which says nothing about a score.
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 def parse_xml(data: bytes) -> Element:

@@ -39,11 +39,10 @@ _UNITS = {
 _UNIT_QUARTERS = {sign: length for length, signs in _UNITS.items() for sign in signs.split()}
 _UNIT = "|".join(sorted(_UNIT_QUARTERS, key=len, reverse=True))
 _RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—~]|to|bis|à)\s*(?P<high>\d{2,4}))?"
-_MARK = re.compile(
-    rf"(?:(?P<dotted>dotted )?\[?(?<![a-z])(?P<unit>{_UNIT})(?: note)?)?"
-    r" ?(?P<dot>[.·\uecb7\ue1e7\U0001d16d]|-dot)?\]? ?[=≈] ?[(\[]?"
-    rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)",
-    re.IGNORECASE,
+_MARK = (
+    rf"(?i)(?:(?P<dotted>dotted )?\[?(?<![a-z])(?P<unit>{_UNIT})(?: note)?)?"
+    r" ?(?P<dot>[.·\uecb7\ue1e7\U0001d16d]|-dot)?(?:\]? ?[=≈]|(?<=[a-z])\]) ?[(\[]?"
+    rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)"
 )
 _BARE = re.compile(r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b")
 _BEFORE_BARE_EQUALS = re.compile(r"(^|[^a-z0-9 ]|\bm|\btempo|\bbpm|[a-z]{4} ) ?$", re.IGNORECASE)
@@ -54,6 +53,12 @@ class Metronome(NamedTuple):
     unit_quarter: float | None  # None where the note's glyph was lost or never there
     dotted: bool = False
 
+    def qpm(self, beats: int, beat_type: int) -> float:
+        if self.unit_quarter:
+            return self.per_minute * self.unit_quarter * (1.5 if self.dotted else 1)
+        is_compound = self.dotted or (beats % 3 == 0 and beats > 3)
+        return self.per_minute * (3 if is_compound else 1) * 4 / beat_type
+
 
 def rate(text: str) -> float | None:
     """The number in "c. 60", or the middle of the range in "60-66"."""
@@ -63,7 +68,7 @@ def rate(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def typed_mark(text: str) -> Metronome | None:
-    if match := _MARK.search(text) if "=" in text or "≈" in text else None:
+    if match := re.search(_MARK, text) if any(sign in text for sign in "=≈]") else None:
         dotted = bool(match["dot"] or match["dotted"])
         if match["unit"]:
             return Metronome(_middle(match), _UNIT_QUARTERS[match["unit"].lower()], dotted)
@@ -77,7 +82,7 @@ def typed_mark(text: str) -> Metronome | None:
 
 def words_only(text: str) -> str:
     """A tempo direction without its metronome mark."""
-    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", _BARE.sub("", _MARK.sub("", text)))
+    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", _BARE.sub("", re.sub(_MARK, "", text)))
     return " ".join(re.sub(r"[(\[][\s.]*[)\]]|[(\[]\s*$", "", text).split()).strip(" .,:;")
 
 

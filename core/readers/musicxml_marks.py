@@ -6,7 +6,7 @@ from core.errors import HardbarsError
 from core.readers.draft import Draft, DraftBar, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.markup import Element, number
-from core.readers.metronome import NOTE_QUARTERS, rate
+from core.readers.metronome import NOTE_QUARTERS, Metronome, rate
 from core.readers.tempo import TempoMark, concerns_tempo
 
 _MOST_PASSES = 16
@@ -80,7 +80,7 @@ def read_direction(direction: Element, draft: Draft, bar: int, offset: float, pa
         elif tag == "sound":
             playback = number(element.get("tempo"), 0) or playback
         elif tag == "metronome":
-            printed = _metronome_qpm(element)
+            printed = _metronome(element)
         else:
             text += _SYMBOLS.get(element.text or "", "")
     if text:
@@ -124,7 +124,7 @@ _SYMBOLS = {
 }
 
 
-def _metronome_qpm(metronome: Element) -> float | None:
+def _metronome(metronome: Element) -> Metronome | None:
     beat = last = 0.0
     for child in metronome.iter():
         if child.tag == "beat-unit":
@@ -134,5 +134,5 @@ def _metronome_qpm(metronome: Element) -> float | None:
             last /= 2
             beat += last
         elif child.tag == "per-minute" and (per_minute := rate(child.text or "")):
-            return beat * per_minute
+            return Metronome(per_minute, beat or None)
     return None

@@ -6,6 +6,7 @@ For kern it is `kern_note_id`. The engraver imports this module as it starts: ke
 """
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -74,7 +75,9 @@ def kern_lines(source: Source) -> list[str]:
     """The lines as Verovio must be given them, so that its ids and `kern_note_id` agree."""
     text = decode(source.data).replace("\r\n", "\n").replace("\r", "\n")
     limits.check_limit(text.count("\n") + text.count("\t"), limits.MAX_TOKENS, "fields")
-    return [line for raw in text.split("\n") if (line := raw.strip(" \t"))]
+    # A field left empty stands for a null token.
+    lines = [line.rstrip(" \t") for line in re.sub(r"\t[\t ]+", "\t", text).split("\n")]
+    return ["." + line if line[0] == "\t" else line.lstrip(" ") for line in lines if line]
 
 
 def kern_note_id(line: int, field: int, subtoken: int) -> int:

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.readers.metronome import typed_mark, words_only
-from core.readers.tempo_words import Cue, interpret
+from core.readers.metronome import Metronome, typed_mark, words_only
+from core.readers.tempo_words import Cue, Meaning, interpret, interpret_heading
 from core.score import Bars, Tempo, TempoSource
 
 ASSUMED_QPM = 100.0
 # Outside this range a number is a trick to make playback pause or skip, and not a tempo.
 _SLOWEST_QPM, _FASTEST_QPM = 10.0, 600.0
+_EDITORS_DEFAULT_QPM = 120.0
+_LONGEST_EPISODE_BARS = 8  # "a tempo" after more than this means the new tempo, not the old
 
 
 class TempoMark(NamedTuple):
     bar: int
     offset_quarter: float
     text: str = ""
-    printed_qpm: float | None = None
+    printed: Metronome | None = None
     playback_qpm: float | None = None
 
 
@@ -30,91 +32,112 @@ def concerns_tempo(text: str) -> bool:
 def build_tempo(marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars) -> Tempo:
     """A number wins, else a word read with the metre, else 100."""
     marks = sorted(marks, key=lambda mark: (mark.bar, mark.offset_quarter))
-    has_pickup = len(bars) > 1 and bars.length_quarter[0] < bars.metre_quarter[0]
-    opening_bar = int(has_pickup)
-    opening = [mark for mark in marks if mark.bar <= opening_bar]
-    qpm, source, words = _opening(opening, headings, bars, opening_bar)
+    by_bar = {bar: list(group) for bar, group in groupby(marks, key=lambda mark: mark.bar)}
+    numbers = {bar: found for bar in by_bar if (found := _numbers(by_bar[bar], bars))}
+    first_full = int(len(bars) > 1 and bars.length_quarter[0] < bars.metre_quarter[0])
+
+    texts = [mark.text for mark in marks if mark.bar <= first_full]
+    meaning, words = _opening_words(texts, headings)
+    headed = _numbers([TempoMark(first_full, 0.0, heading) for heading in headings], bars)
+    if opening := numbers.get(0) or numbers.get(first_full) or headed:
+        qpm, source = next(iter(opening.values())), TempoSource.MARKED
+    elif meaning:
+        qpm, source = meaning.qpm(*_metre(bars, first_full)), TempoSource.WORD
+    else:
+        qpm, source = ASSUMED_QPM, TempoSource.ASSUMED
+
+    conductor = _Conductor(qpm, meaning, _metre(bars, first_full))
     steps = {0.0: qpm}
-    first = settled = qpm
-    for bar, group in groupby(marks, key=lambda mark: mark.bar):
-        in_bar = list(group)
+    for bar, in_bar in by_bar.items():
         start = float(bars.start_quarter[bar])
-        if numbers := _numbers(in_bar, bars):
-            steps |= {start + offset: number for offset, number in numbers.items()}
-            if any(mark.printed_qpm or mark.text for mark in in_bar):
-                settled = next(iter(numbers.values()))
-        elif bar > opening_bar:
+        for offset, number in numbers.get(bar, {}).items():
+            steps[start + offset] = number
+            said = [interpret(mark.text) for mark in in_bar if mark.offset_quarter == offset]
+            conductor.take_number(number, next(filter(None, said), None), _metre(bars, bar))
+        # Words are often anchored a bar away from the number that goes with them.
+        if bar > first_full and bar not in numbers:
+            is_beside_number = bar - 1 in numbers or bar + 1 in numbers
             for mark in in_bar:
-                if worded := _later_words(mark.text, bars, bar, first, settled):
-                    steps[start + mark.offset_quarter] = settled = worded
+                if worded := conductor.follow(mark, _metre(bars, bar), is_beside_number):
+                    steps[start + mark.offset_quarter] = worded
                     break
     onsets, rates = np.array(sorted(steps.items())).T
     changes = np.concatenate([[True], np.diff(rates) != 0])
     return Tempo(onsets[changes], rates[changes], source, words)
 
 
-def _opening(
-    marks: list[TempoMark], headings: Sequence[str], bars: Bars, bar: int
-) -> tuple[float, TempoSource, str]:
-    texts = [mark.text for mark in marks] + list(headings)
-    meanings = [
-        (meaning, text)
-        for cue in (Cue.PACE, Cue.DANCE, Cue.MOOD)
-        for text in texts
-        if (meaning := interpret(text)) and meaning.cue is cue
-    ]
-    words = words_only(meanings[0][1]) if meanings else ""
-    for each in (0, bar):
-        if numbers := _numbers([mark for mark in marks if mark.bar == each], bars):
-            return next(iter(numbers.values())), TempoSource.MARKED, words
-    if numbers := _numbers([TempoMark(bar, 0.0, heading) for heading in headings], bars):
-        return numbers[0.0], TempoSource.MARKED, words
-    if meanings:
-        return round(meanings[0][0].qpm(*_metre(bars, bar))), TempoSource.WORD, words
-    return ASSUMED_QPM, TempoSource.ASSUMED, ""
+class _Conductor:
+    """Follows the words that change the tempo where no number does."""
+
+    def __init__(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+        self.first = self.main = self.settled = qpm
+        self.known = {(meaning, metre): qpm}
+        self.episode: tuple[int, float] | None = None  # its first bar, and the tempo before it
+
+    def take_number(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+        if meaning is None or meaning.cue is not Cue.PASSING:
+            self.main = self.settled = qpm
+            self.known.setdefault((meaning, metre), qpm)
+            self.episode = None
+
+    def follow(self, mark: TempoMark, metre: tuple[int, int], beside_number: bool) -> float | None:
+        meaning = interpret(mark.text)
+        if meaning is None or meaning.cue in (Cue.MOOD, Cue.PASSING):
+            return None
+        episode, before = self.episode, self.settled
+        if meaning.cue is Cue.FIRST:
+            self.main = self.settled = self.first
+            self.episode = None
+        elif meaning.cue is Cue.RESUME:
+            if episode and mark.bar - episode[0] <= _LONGEST_EPISODE_BARS:
+                self.main = self.settled = episode[1]
+            self.episode = None
+        elif beside_number or not meaning.is_heading:
+            return None
+        elif meaning.cue is Cue.CHANGE:
+            # Saying "più lento" at each return of a theme does not slow it further every time.
+            low, high = sorted((self.main, self.main * meaning.value))
+            changed = min(max(before * meaning.value, low, _SLOWEST_QPM), high, _FASTEST_QPM)
+            self.settled, self.episode = round(changed), (mark.bar, before)
+        else:
+            self.main = self.settled = self.known.get((meaning, metre)) or meaning.qpm(*metre)
+            self.episode = mark.bar, before
+        return self.settled
+
+
+def _opening_words(texts: Sequence[str], headings: Sequence[str]) -> tuple[Meaning | None, str]:
+    said = [(interpret(text), text) for text in texts]
+    said += [(interpret_heading(text), text) for text in headings]
+    for cue in (Cue.PACE, Cue.DANCE, Cue.MOOD):
+        for meaning, text in said:
+            if meaning and meaning.cue is cue:
+                return meaning, words_only(text) if text in texts else meaning.words.capitalize()
+    return None, ""
 
 
 def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, float]:
-    """The tempo at each offset of one bar that has a number. Print counts above playback."""
+    """The tempo at each offset of one bar that has a number."""
     numbers = {}
     for offset, group in groupby(marks, key=lambda mark: mark.offset_quarter):
-        printed, playback, guessed = [], [], []
-        for mark in group:
-            printed.append(mark.printed_qpm)
-            playback.append(mark.playback_qpm)
-            if typed := typed_mark(mark.text):
-                if typed.unit_quarter:
-                    printed.append(typed.per_minute * typed.unit_quarter * (1 + typed.dotted / 2))
-                else:
-                    beat = _beat_quarter(*_metre(bars, mark.bar), typed.dotted)
-                    guessed.append(typed.per_minute * beat)
-        for qpm in (*printed, *playback[::-1], *guessed):
-            if qpm and _SLOWEST_QPM <= qpm <= _FASTEST_QPM:
+        here = list(group)
+        printed = [found for mark in here if (found := mark.printed or typed_mark(mark.text))]
+        printed.sort(key=lambda found: found.unit_quarter is None)
+        stated = [found.qpm(*_metre(bars, here[0].bar)) for found in printed]
+        playback = [mark.playback_qpm for mark in reversed(here) if mark.playback_qpm]
+        # Old editions misprint the note of a mark, and encoders put that right in the playback
+        # tempo. But a playback tempo that is the default, or ignores the note, was not thought of.
+        careless = {
+            _EDITORS_DEFAULT_QPM,
+            *(each.per_minute for each in printed if each.unit_quarter),
+        }
+        considered = [qpm for qpm in playback if round(qpm, 2) not in careless]
+        known = stated if printed and printed[0].unit_quarter else []
+        for qpm in (*considered, *known, *playback, *stated):
+            if _SLOWEST_QPM <= qpm <= _FASTEST_QPM:
                 numbers[offset] = round(qpm, 2)
                 break
     return numbers
 
 
-def _later_words(text: str, bars: Bars, bar: int, first: float, settled: float) -> float | None:
-    meaning = interpret(text)
-    if meaning is None or meaning.cue is Cue.MOOD:
-        return None
-    if meaning.cue is Cue.FIRST:
-        return first
-    if meaning.cue is Cue.RESUME:
-        return settled
-    # A new tempo is headed with a capital. In lower case, "lento" or "più mosso" soon passes.
-    if not text.lstrip("([ ")[:1].isupper():
-        return None
-    if meaning.cue is Cue.CHANGE:
-        return min(max(settled * meaning.value, _SLOWEST_QPM), _FASTEST_QPM)
-    return round(meaning.qpm(*_metre(bars, bar)))
-
-
 def _metre(bars: Bars, bar: int) -> tuple[int, int]:
     return int(bars.beats[bar]), int(bars.beat_type[bar])
-
-
-def _beat_quarter(beats: int, beat_type: int, dotted: bool) -> float:
-    """The note that a metronome mark most likely counts, where it does not show one."""
-    return (3 if dotted or (beats % 3 == 0 and beats > 3) else 1) * 4 / beat_type

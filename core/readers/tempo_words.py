@@ -2,75 +2,94 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 
-# Quarter notes a minute in common time. Each key is a pattern for a whole word or phrase.
-_PACES = {
-    "larghissimo|adagissimo|lentissimo": 36,
-    "grave": 40,
-    "largo|breit|large|broadly": 46,
-    "adagio": 50,
-    "lento|langsam|lent|lentement|slow|slowly": 58,
-    "larghetto|adagietto": 60,
-    "andante|gehend|allant|walking": 72,
-    "andantino": 78,
-    "moderato|massig|maessig|modere|moderement|moderate|moderately|medium": 100,
-    "allegretto": 108,
-    "allegro|schnell|rasch|geschwind|vite|rapide|fast|quick|quickly": 136,
-    "vivace|vivo|lebhaft|vif|vivement|lively|brisk|briskly": 144,
-    "presto|allegrissimo|vivacissimo|vivacissimamente": 168,
-    "prestissimo": 188,
-}
+
+def _table(*entries: tuple[float, str]) -> dict[str, float]:
+    return {phrase: value for value, phrases in entries for phrase in phrases.split(", ")}
+
+
+# Quarter notes a minute in common time. Phrases are as `_plain_words` leaves them.
+_ITALIAN = _table(
+    (36, "larghissimo, adagissimo, lentissimo"),
+    (40, "grave"),
+    (46, "largo"),
+    (52, "adagio"),
+    (56, "lento"),
+    (62, "larghetto, adagietto"),
+    (74, "andante, andte, and te"),
+    (76, "andantino, andno"),
+    (100, "moderato, modto, mod to"),
+    (108, "allegretto, alletto, alltto, all tto"),
+    (132, "allegro, allo, all o"),
+    (136, "vivace, vivo"),
+    (168, "presto, allegrissimo, vivacissimo, vivacissimamente"),
+    (188, "prestissimo"),
+)
+_PACES = _ITALIAN | _table(
+    (48, "breit, large, largement, broadly"),
+    (58, "langsam, lent, lentement, slow, slowly"),
+    (74, "gehend, allant, walking"),
+    (100, "massig, maessig, modere, moderement, moderate, moderately, medium"),
+    (132, "schnell, rasch, geschwind, vite, rapide, fast, quick, quickly"),
+    (136, "lebhaft, vif, vivement, lively, brisk, briskly"),
+)
 # These decide only where no word above stands beside them.
-_MOODS = {
-    "sostenuto|getragen|feierlich|mesto|funebre|solemn": 62,
-    "tranquillo|ruhig|calme|calm|calmly|gently|cantabile|innig|zart|doux": 76,
-    "maestoso|majestic|stately": 84,
-    "comodo|commodo|grazioso|gemachlich|flowing|tempo giusto": 100,
-    "con moto|mosso|bewegt|mouvemente": 112,
-    "animato|anime|animated|munter|frisch|lustig|frohlich|gai|bright|brightly|giocoso": 124,
-    "agitato|con brio|con fuoco|con spirito|spiritoso|feurig|veloce": 136,
-}
+_MOODS = _table(
+    (62, "sostenuto, getragen, feierlich, mesto, funebre, solemn, solemnly"),
+    (76, "tranquillo, ruhig, calme, calm, calmly, gently, cantabile, innig, zart, doux"),
+    (84, "maestoso, majestic, stately"),
+    (100, "comodo, commodo, grazioso, gemachlich, flowing, fliessend, tempo giusto"),
+    (112, "con moto, mosso, bewegt, mouvemente, scherzando"),
+    (124, "animato, anime, animated, munter, frisch, lustig, frohlich, gai, bright, brightly"),
+    (136, "agitato, con brio, con fuoco, con spirito, spiritoso, feurig"),
+)
 # A dance's pace is in its own beats: quarters, or dotted quarters in compound time.
-_DANCES = {
-    "sarabande?a?": 56,
-    "sicilian[oa]|sicilienne": 50,
-    "allemande|allemanda": 72,
-    "polonaise|polacca": 96,
-    "menuett?o?|minuett?o?": 120,
-    "gavott?[ea]": 132,
-    "bourree": 160,
-    "courante|corrente": 120,
-    "gigue|giga|jig": 108,
-    "march|marche|marcia|marsch": 112,
-    "polka|ecossaise": 116,
-    "mazurka|mazur|landler": 138,
-    "waltz|walzer|valse|valzer": 168,
-    "tarantell[ae]": 160,
-    "scherzo": 200,
-}
+_DANCES = _table(
+    (50, "siciliano, siciliana, sicilienne"),
+    (56, "sarabande, sarabanda, saraband, funeral march, marche funebre, marcia funebre"),
+    (72, "allemande, allemanda"),
+    (96, "polonaise, polacca"),
+    (108, "gigue, giga, jig"),
+    (112, "march, marche, marcia, marsch"),
+    (116, "polka, ecossaise, ecossaises"),
+    (120, "menuet, menuett, menuetto, minuet, minuetto, courante, corrente"),
+    (132, "gavotte, gavotta, mazurka, mazourka, landler"),
+    (160, "bourree, tarantella, tarantelle, tarentelle"),
+    (168, "waltz, walzer, valse, valzer"),
+    (200, "scherzo"),
+)
+_CHANGES = _table(
+    (2.0, "doppio movimento, doppelt so schnell, twice as fast"),
+    (1.2, "piu mosso, piu moto, piu di moto, piu allegro, piu vivo, piu vivace, piu presto"),
+    (1.2, "piu animato, meno lento, meno adagio, schneller, rascher, lebhafter, bewegter"),
+    (1.2, "plus vite, plus anime, plus vif, moins lent, faster, quicker"),
+    (0.8, "meno mosso, meno moto, meno allegro, meno vivo, meno vivace, meno presto, piu lento"),
+    (0.8, "piu adagio, piu largo, langsamer, ruhiger, plus lent, moins vite, moins anime"),
+    (0.8, "moins vif, slower"),
+)
 _MIDDLING = 96
-_STRONGER = re.compile(r"\b(molto|assai|sehr|tres|very|ausserst|con brio|con fuoco)\b")
-_WEAKER = re.compile(
+_ONE_IN_A_BAR = 150  # triple time above this pace is felt so, and goes faster still
+
+_STRONGER = r"\b(molto|assai|sehr|tres|very|ausserst|con fuoco)\b"
+_WEAKER = (
     r"\b(non troppo|non tanto|non molto|poco|nicht zu|nicht so|etwas|ziemlich|assez|un peu"
-    r"|pas trop|not too|rather|fairly|maestoso)\b"
+    r"|pas trop|not too|rather|fairly|a little|maestoso)\b"
 )
-_NEGATED = re.compile(r"\b(nicht|non|pas|not|sans|senza)( (zu|so|sehr|trop|too|troppo))? $")
-_FIRST = re.compile(
-    r"\b(tempo (i|1|1?mo|1o|io|imo|primo|initial)|(primo|1o|1mo|1er|premier|erstes|first) "
-    r"(tempo|mouvt|mouvement|zeitmass)|come prima|wie zu anfang|wie anfangs)\b"
+_NEGATIONS = frozenset(("nicht", "non", "pas", "not", "sans", "senza"))
+_FIRST = (
+    r"\b(a?tempo (i|1|1?mo|1o|io|imo|primo|initial)|(primo|1 ?o|1 ?mo|1 ?er|premier|erstes|first) "
+    r"(tempo|mouv ?t|mouvement|zeitmass)|come prima|wie zu anfang|wie anfangs)\b"
 )
-_RESUME = re.compile(r"\b(a tempo|in tempo|im tempo|au mouvt|au mouvement)\b")
-_GRADUAL = re.compile(r"\b(poco a poco|peu a peu|nach und nach|immer|sempre|gradually)\b")
-_CHANGES = {
-    "doppio movimento|doppelt so schnell|twice as fast": 2.0,
-    "piu (mosso|moto|allegro|vivo|presto|animato|vivace)|meno (lento|adagio)|schneller|rascher"
-    "|lebhafter|bewegter|plus (vite|anime|vif)|moins lent|faster|quicker": 1.2,
-    "meno (mosso|moto|allegro|vivo|presto)|piu (lento|adagio|largo)|langsamer|ruhiger"
-    "|plus lent|moins (vite|anime|vif)|slower": 0.8,
-}
+_RESUME = r"\b(a ?tempo|in tempo|im tempo|au mouv ?t|au mouvement)\b(?! (di|giusto))"
+_PASSING = (
+    r"\b(rit|ritard\w*|riten\w*|rall\w*|accel\w*|string\w*|allarg\w*|slent\w*|cedez|retenu"
+    r"|poco a poco|peu a peu|nach und nach|immer|sempre piu|gradually)\b"
+)
+# These name a tempo that stands somewhere else, or only look like one.
+_ELSEWHERE = r"\b(d c|d s|da capo|dal segno|attacca|segue|fast zu|march \d+|istesso|stesso)\b"
 
 
 class Cue(Enum):
@@ -80,59 +99,97 @@ class Cue(Enum):
     CHANGE = auto()  # its value multiplies the tempo in force
     FIRST = auto()  # "Tempo I"
     RESUME = auto()  # "a tempo"
+    PASSING = auto()  # "rit."
 
 
 @dataclass(frozen=True)
 class Meaning:
     cue: Cue
     value: float = 0.0
+    is_scherzo: bool = False
+    words: str = field(default="", compare=False)  # the ones that decided
+    # A new tempo is headed with a capital. In lower case, "lento" or "più mosso" soon passes.
+    is_heading: bool = field(default=False, compare=False)
 
     def qpm(self, beats: int, beat_type: int) -> float:
         """The tempo that a pace, mood or dance suggests in a metre."""
-        compound = beats % 3 == 0 and beats > 3
-        if self.cue is Cue.DANCE:
-            return self.value * (1.5 * 8 / beat_type if compound else _DANCE_UNIT.get(beat_type, 1))
-        if compound:
-            return self.value * 0.7 * 1.5 * (8 / beat_type) ** 0.7
-        return self.value * (4 / beat_type) ** 0.55
-
-
-_DANCE_UNIT = {2: 1.2, 8: 0.6}
+        eighths = 8 / beat_type
+        if beats % 3 == 0 and beats > 3:
+            unit = 1.5 * eighths if self.cue is Cue.DANCE else 1.05 * eighths**0.6
+        elif beat_type <= 2:
+            unit = 1.25
+        elif beats == 3 and self.cue is Cue.DANCE:
+            unit = (4 / beat_type) ** 0.7
+        elif beats == 3:
+            in_one = self.is_scherzo or self.value > _ONE_IN_A_BAR
+            unit = (1.5 if in_one else 1.1) * (4 / beat_type) ** 0.5
+        else:
+            unit = (4 / beat_type) ** 0.7
+        return float(round(self.value * unit))
 
 
 @lru_cache(maxsize=4096)
 def interpret(text: str) -> Meaning | None:
-    """What a direction says about the tempo, if anything."""
-    words = plain_words(text)
-    if _FIRST.search(words):
+    """What a direction in the music says about the tempo, if anything."""
+    words = _plain_words(text)
+    line = " ".join(words)
+    # A long text that does not open with its tempo is a footnote.
+    capital = text.lstrip("([ .0123456789")[:1].isupper()
+    is_heading = capital and (len(words) <= 7 or bool(_find(_PACES, words[:3])))
+    if re.search(_FIRST, line):
         return Meaning(Cue.FIRST)
-    if changes := _find(_CHANGES, words):
-        if _GRADUAL.search(words):
-            return None
-        return Meaning(Cue.CHANGE, changes[0] ** (0.5 if _WEAKER.search(words) else 1))
-    if paces := _find(_PACES, words):
-        # In "Allegro moderato" the second word pulls the first toward itself.
-        pace = paces[0] ** 0.6 * paces[1] ** 0.4 if len(paces) > 1 else paces[0]
-        power = 0.7 if _WEAKER.search(words) else 1.25 if _STRONGER.search(words) else 1
-        return Meaning(Cue.PACE, _MIDDLING * (pace / _MIDDLING) ** power)
-    if _RESUME.search(words):
+    if re.search(_ELSEWHERE, line):
+        return None
+    if re.search(_RESUME, line):
         return Meaning(Cue.RESUME)
-    for cue, table in ((Cue.DANCE, _DANCES), (Cue.MOOD, _MOODS)):
-        if paces := _find(table, words):
-            return Meaning(cue, paces[0])
+    if re.search(_PASSING, line) and not _find(_PACES, words[:1]):
+        return Meaning(Cue.PASSING)
+    if (changes := _find(_CHANGES, words)) and not _find(_PACES, words[:1]):
+        ratio = changes[0][1] ** (0.5 if re.search(_WEAKER, line) else 1)
+        return Meaning(Cue.CHANGE, ratio, is_heading=is_heading)
+    if meaning := _pace(_PACES, words, is_heading):
+        return meaning
+    if capital and (moods := _find(_MOODS, words)):
+        return Meaning(Cue.MOOD, moods[0][1])
     return None
 
 
-def plain_words(text: str) -> str:
-    """Lower-case words without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
-    return " ".join(re.findall(r"[a-z0-9]+", letters))
+def interpret_heading(text: str) -> Meaning | None:
+    """The same for a title, where "Minuet" or "Adagio" counts and "Slow Boat" does not."""
+    words = _plain_words(text)
+    return None if re.search(_ELSEWHERE, " ".join(words)) else _pace(_ITALIAN, words, True)
 
 
-def _find(table: "dict[str, int] | dict[str, float]", words: str) -> list[float]:
-    found = []
-    for pattern, value in table.items():
-        if match := re.search(rf"\b({pattern})\b", words):
-            negated = _NEGATED.search(words, 0, match.start())
-            found.append((bool(negated), match.start(), _MIDDLING if negated else value))
-    return [value for *_, value in sorted(found)]
+def _pace(table: dict[str, float], words: list[str], is_heading: bool) -> Meaning | None:
+    line = " ".join(words)
+    if paces := _find(table, words):
+        phrase, pace = paces[0]
+        if len(paces) > 1 and f"{phrase} {paces[1][0]}" in line.replace(" quasi", ""):
+            pace = pace**0.6 * paces[1][1] ** 0.4  # "Allegro moderato" lies between the two
+        power = 0.7 if re.search(_WEAKER, line) else 1.4 if re.search(_STRONGER, line) else 1
+        pace = _MIDDLING * (pace / _MIDDLING) ** power
+        return Meaning(Cue.PACE, pace, "scherzo" in words, phrase, is_heading)
+    if dances := _find(_DANCES, words):
+        return Meaning(Cue.DANCE, dances[0][1], False, dances[0][0], is_heading)
+    return None
+
+
+def _plain_words(text: str) -> list[str]:
+    """In lower case, without accents or punctuation, and with "All." written out."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.findall("[a-z0-9]+", re.sub(r"\ball\.(?!\s?t?t?o\b)", "allegro ", letters))
+
+
+def _find(table: dict[str, float], words: list[str]) -> list[tuple[str, float]]:
+    """The table's phrases in the order they come. "Nicht schnell" is middling, and comes last."""
+    found, negated = [], []
+    for start in range(len(words)):
+        for stop in range(min(start + 3, len(words)), start, -1):
+            if (phrase := " ".join(words[start:stop])) in table:
+                before = words[max(start - 2, 0) : start]
+                if _NEGATIONS.intersection(before) and table is not _CHANGES:
+                    negated.append((phrase, float(_MIDDLING)))
+                else:
+                    found.append((phrase, table[phrase]))
+                break
+    return found + negated
