@@ -1,0 +1,1 @@
+"""Descriptive features of any score, and tables of them over many files."""
