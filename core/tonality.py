@@ -18,7 +18,9 @@ _SIGNS = {-2: "𝄫", -1: "♭", 0: "", 1: "♯", 2: "𝄪"}
 # In units of correlation. The notes can outvote a signature, since baroque scores often carry
 # one flat too few and some files carry none.
 _SIGNATURE_BONUS = 0.25
-_FINAL_BASS_BONUS = 0.15
+_FINAL_BASS_BONUS = 0.2
+_OPENING_NOTES = 64
+_OPENING_WEIGHT = 0.5
 
 
 class Mode(StrEnum):
@@ -66,7 +68,7 @@ def estimate_key(pitch_midi: Ints, duration: Floats) -> Key:
 
 
 def score_key(score: Score) -> Key:
-    """The home key, from all parts: the notes under the opening signature, and the last bass."""
+    """The home key, from all parts: the first signature, the notes under it, and the last bass."""
     notes, signatures = score.notes, score.bars.key_fifths
     if not len(notes):
         return Key(int(signatures[0]), Mode.MAJOR, 0.0)
@@ -78,7 +80,9 @@ def score_key(score: Score) -> Key:
     bonus = np.zeros((2, 12))
     bonus[0, signature * 7 % 12] = bonus[1, (signature + 3) * 7 % 12] = _SIGNATURE_BONUS
     bonus[:, home.pitch_midi[last].min() % 12] += _FINAL_BASS_BONUS
-    return _key(int((fit + bonus.ravel()).argmax()), fit, near_fifths=signature)
+    opening = home.take(slice(_OPENING_NOTES))
+    evidence = fit + _OPENING_WEIGHT * _correlations(opening.pitch_midi, opening.duration_quarter)
+    return _key(int((evidence + bonus.ravel()).argmax()), fit, near_fifths=signature)
 
 
 def _correlations(pitch_midi: Ints, duration: Floats) -> Floats:

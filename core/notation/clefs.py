@@ -22,7 +22,7 @@ _CLEFS = (TREBLE, BASS, Clef("G", 2, 1, 41), Clef("F", 4, -1, 15))
 _EASY_LEDGER_LINES = (2, 3)  # towards the other staff, and away from it
 _CHANGE = 1.6
 _AWAY_FROM_HOME = 0.25  # a bar
-_BRACKET = 1.0  # a bar
+_BRACKET = {1: 1.0, -1: 2.5}  # a bar: pianists read low octaves by their upper note
 
 
 def choose_clefs(bar: Ints, step: Ints, bar_count: int, home: Clef) -> list[Clef]:
@@ -56,5 +56,5 @@ def _costs(clef: Clef, bar: Ints, step: Ints, counts: Ints, home: Clef) -> list[
     cost = worst + 2 * np.bincount(bar, excess, len(counts)) / np.maximum(counts, 1)
     cost += _AWAY_FROM_HOME * (clef.sign != home.sign)
     if clef.octaves:
-        cost += np.where(counts > 0, _BRACKET, np.inf)  # a bracket needs a note to hang on
+        cost += np.where(counts > 0, _BRACKET[clef.octaves], np.inf)  # it hangs on notes
     return list(cost)

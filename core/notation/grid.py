@@ -12,9 +12,10 @@ from typing import NamedTuple
 QUARTER = 10080  # ticks: 128th notes, and tuplets of 3, 5, 7 and 9, are whole numbers of them
 FINEST = QUARTER // 32
 
-_PLAIN = {1: 0.0, 2: 0.3, 4: 0.8, 8: 1.8, 16: 4.5, 32: 8.0, 64: 12.0}
-_TUPLETS = {3: 1.5, 6: 2.4, 12: 4.5, 5: 4.0, 7: 6.0, 9: 7.0}
-_COSTS = sorted((_PLAIN | _TUPLETS).items(), key=lambda item: item[1])
+# What it costs to read the shortest value of a division, and a tuplet on top of that.
+_VALUES = {QUARTER >> n: cost for n, cost in enumerate((0.1, 0.3, 0.8, 1.8, 4.5, 8.0))}
+_TUPLETS = {3: 1.2, 6: 1.6, 12: 2.7, 5: 3.2, 7: 5.0, 9: 5.2}
+_STEPS = (1, 2, 4, 3, 8, 6, 5, 16, 12, 7, 9, 32, 64)  # likeliest first, so that most are skipped
 _HALVING = 0.2
 _COLLISION = 25.0  # two onsets on one step
 
@@ -32,7 +33,7 @@ class Cell(NamedTuple):
 
     @property
     def is_tuplet(self) -> bool:
-        return self.steps not in _PLAIN
+        return self.steps in _TUPLETS
 
     @property
     def end(self) -> int:
@@ -56,22 +57,25 @@ def divide(
     `length` is a plain note value, `onsets` count from its start, and `tolerance` is how far
     off the grid a note typically is, all in ticks.
     """
-    best, cells = float("inf"), (Cell(0, length, 1),)
-    for steps, cost in _COSTS:
-        step, remainder = divmod(length, steps)
-        if cost >= best:
-            break
-        if remainder or step < FINEST or (length > QUARTER and steps in (6, 12)):
+    best = float("inf")
+    cells: tuple[Cell, ...] = ()
+    for steps in _STEPS:
+        cell = Cell(0, length, steps)
+        step = cell.step
+        cost = _VALUES.get(length // cell.plain_steps, 0.0) + _TUPLETS.get(steps, 0.0)
+        if step < FINEST or length % steps or cost >= best:
+            continue
+        if length > QUARTER and steps in (6, 12):  # these are triplets of each beat
             continue
         places = [round(onset / step) for onset in onsets]
         cost += sum(((o - p * step) / tolerance) ** 2 for o, p in zip(onsets, places, strict=True))
         cost += _COLLISION * (len(places) - len(set(places)) + (end_is_taken and steps in places))
-        if steps in _TUPLETS:
+        if cell.is_tuplet:
             cost += 0.3 * max(steps - len(places), 0)
         if cost < best:
-            best, cells = cost, (Cell(0, length, steps),)
+            best, cells = cost, (cell,)
     half = length // 2
-    if best > _TUPLETS[3] and half >= 4 * FINEST:
+    if best > _VALUES[QUARTER // 4] and half >= 4 * FINEST:
         early = tuple(onset for onset in onsets if onset < half)
         late = tuple(onset - half for onset in onsets if onset >= half)
         first_cost, first = divide(half, early, bool(late) and late[0] <= tolerance, tolerance)

@@ -1,6 +1,8 @@
 """One hand's staff as MusicXML, a bar at a time."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,6 +23,7 @@ _CHORD_MARKS = (
     (NoteFlag.TRILL.value, "<ornaments><trill-mark/></ornaments>"),
     (NoteFlag.ORNAMENT.value, "<ornaments><inverted-mordent/></ornaments>"),
 )
+_START = attrgetter("start")
 _ROLLED = NoteFlag.ROLLED.value
 _LONGEST_NOTE = 64  # quarters
 _NUMBERED_TUPLETS = 4  # a longer run of one figure goes on without numbers, as in print
@@ -148,7 +151,8 @@ class Staff:
         )
         if symbol.start > cell.start:
             return ratio, '<tuplet type="stop"/>' * (symbol.start + symbol.length == cell.end)
-        members = [each for each in symbols if each.tuplet == cell]
+        first, stop = (bisect_left(symbols, at, key=_START) for at in (cell.start, cell.end))
+        members = symbols[first:stop]
         is_beamed = all(member.beam for member in members)
         length, steps, count = self._tuplet_runs[number]
         is_repeat = is_beamed and len(members) == steps and (length, steps) == cell[1:]
@@ -178,8 +182,8 @@ def _heads(score: Score, hand: Hand, starts: Ints) -> list[Head]:
         return np.asarray(np.clip(starts[bar] + within, starts[bar], starts[bar + 1]))
 
     onset = np.minimum(ticks(notes.onset_quarter, notes.bar), starts[notes.bar + 1] - 1)
-    end = notes.onset_quarter + np.minimum(notes.duration_quarter, _LONGEST_NOTE)
-    end = ticks(end, np.maximum(np.searchsorted(bar_starts, end + 1e-6) - 1, 0))
+    release = notes.onset_quarter + np.minimum(notes.duration_quarter, _LONGEST_NOTE)
+    end = ticks(release, np.maximum(np.searchsorted(bar_starts, release + 1e-6) - 1, 0))
     # Print has no triple signs, and MusicXML no octave below 0 or above 9.
     pitch = notes.pitch_midi
     pitch = np.where(pitch < 14, 24 + pitch % 12, np.where(pitch > 127, 108 + pitch % 12, pitch))

@@ -103,7 +103,7 @@ def _by_length(struck: list[Head], limit: int, overlap: int, may_split: bool) ->
 def _continues_both(
     voices: tuple[list[Chord], list[Chord]], struck: list[Head], slack: int
 ) -> bool:
-    """Whether two notes carry on two independent lines, which would lose their thread as a chord."""
+    """Whether two notes carry on two independent lines, whose thread a chord would lose."""
     if len(struck) != 2 or not all(voices):
         return False
     upper, lower = (voice[-1] for voice in voices)

@@ -13,6 +13,8 @@ from core.readers.reach import WIDEST_CHORD, extremes
 from core.score import Bools, Hand, NoteFlag, Notes, Score, Tempo
 
 _OCTAVE = 12
+_MIDDLE_C = 60
+_EASY_REACH = 14  # a ninth
 _BASS_MELODY = 53  # a lone line that lies mostly below this F is the left hand's
 _WIDEST_MELODY = 48  # semitones from its lowest note to its highest
 _WIDEST_MELODIC_LEAP = 19
@@ -55,7 +57,9 @@ def _needs_two_hands(notes: Notes) -> bool:
         return True
     # A tenth written as one chord is meant for one hand. Keys that merely sound together are not.
     is_written = not notes.velocity_midi.any() and len(np.unique(notes.voice)) == 1
-    reach = WIDEST_CHORD if is_written else _OCTAVE + 2
+    if not is_written and np.median(high - low) >= _OCTAVE and np.median(low) < _MIDDLE_C:
+        return True  # a beginner's two hands in octaves
+    reach = WIDEST_CHORD if is_written else _EASY_REACH
     too_wide = high - low > reach
     moment = np.searchsorted(time, notes.onset_quarter)
     following = np.minimum(moment + 1, len(time) - 1)
@@ -114,4 +118,4 @@ def _passed_over(notes: Notes, left: Bools, firm: Bools, is_left: bool, onset: f
     sounding = notes.onset_quarter[recent] + notes.duration_quarter[recent] > onset + 1e-6
     busy = notes.pitch_midi[recent][sounding & (left[recent] != is_left)]
     together = np.append(busy, notes.pitch_midi[voice])
-    return voice if np.ptp(together) <= _OCTAVE + 2 else []
+    return voice if np.ptp(together) <= _EASY_REACH else []

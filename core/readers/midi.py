@@ -3,9 +3,11 @@
 `Notes.source` is a note's place among the keys pressed, in order of time.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.errors import HardbarsError
 from core.readers import limits
@@ -16,10 +18,31 @@ from core.readers.midi_playback import as_written
 from core.readers.midi_spelling import bar_signatures, spell
 from core.readers.midi_timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
-from core.score import Floats, Hand, Marking, Notes, Score, Tempo, TempoSource
+from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource
 
 _DEFAULT_QPM = 120.0  # the standard's, at which every player plays a file that sets none
 _SHORTEST = 1 / 64  # quarters
+
+
+@dataclass(frozen=True)
+class _Clock:
+    """Turns ticks into quarters. A live recording's quarters are half seconds."""
+
+    ticks_per_quarter: float
+    file_tempo: Tempo
+    is_live: bool
+
+    @property
+    def tempo(self) -> Tempo:
+        steady = Tempo(np.zeros(1), np.array([_DEFAULT_QPM]), TempoSource.MARKED)
+        return steady if self.is_live else self.file_tempo
+
+    def quarters(self, ticks: ArrayLike) -> Floats:
+        counted = np.asarray(ticks, dtype=np.float64) / self.ticks_per_quarter
+        return self.file_tempo.seconds_at(counted) * _DEFAULT_QPM / 60 if self.is_live else counted
+
+    def onsets(self, events: Sequence[tuple[int, int, object]]) -> list[float]:
+        return list(self.quarters([tick for tick, _, _ in events]).tolist())
 
 
 def read_midi(data: bytes, part: int | None) -> Score:
@@ -32,35 +55,16 @@ def read_midi(data: bytes, part: int | None) -> Score:
     layout = lay_out(events, keys)
     played_parts = choose_parts(layout.parts, part)
     timing = recognise_timing(keys.on_tick, events.ticks_per_quarter)
-    is_live = timing is Timing.LIVE
-    file_tempo = _tempo(events)
-    tempo = (
-        Tempo(np.zeros(1), np.array([_DEFAULT_QPM]), TempoSource.MARKED) if is_live else file_tempo
-    )
-
-    def quarters(ticks: object) -> Floats:
-        counted = np.asarray(ticks) / events.ticks_per_quarter
-        return file_tempo.seconds_at(counted) * _DEFAULT_QPM / 60 if is_live else counted
-
-    onset, end = quarters(keys.on_tick), quarters(keys.off_tick)
-    limits.check_limit(end.max(), limits.MAX_QUARTERS, "quarter notes")
-    if timing is not Timing.WRITTEN:
-        onset = onset[chord_leaders(tempo.seconds_at(onset), keys.pitch_midi)]
-    if timing is Timing.PLAYED_TO_A_CLICK:
-        onset = on_the_grid(onset)
-    notes = _notes(keys, layout, onset, end)
-    metres = [] if is_live else [Metre(float(quarters(t)), *sign) for t, *sign in events.metres]
-    bars = bars_from_metres(metres, onset.max(), end.max())
-    if not is_live:
-        notes = as_written(notes, bars, tempo)
+    clock = _Clock(events.ticks_per_quarter, _tempo(events), is_live=timing is Timing.LIVE)
+    notes = _notes(keys, layout, clock, timing)
+    bars = _bars(events, notes, clock)
+    if not clock.is_live:
+        notes = as_written(notes, bars, clock.tempo)
     notes = notes.take(np.lexsort((notes.pitch_midi, notes.onset_quarter)))
     bar = np.searchsorted(bars.start_quarter, notes.onset_quarter + 1e-9) - 1
-    played = np.isin(layout.part, played_parts)
-    changes = [(float(quarters(t)), fifths) for t, fifths in _signatures(events, keys.take(played))]
-    key_fifths = bar_signatures(changes, bars, notes.pitch_midi, notes.duration_quarter)
+    signatures = _signatures(events, keys.track[np.isin(layout.part, played_parts)], clock)
+    key_fifths = bar_signatures(signatures, bars, notes.pitch_midi, notes.duration_quarter)
     spelling = spell(notes.onset_quarter, notes.pitch_midi, key_fifths[bar])
-    part_of_track = dict(zip(keys.track.tolist(), layout.part.tolist(), strict=True))
-    syllables = texts([body for _, _, body in events.lyrics])
     return Score(
         title=layout.title,
         composer="",
@@ -68,13 +72,9 @@ def read_midi(data: bytes, part: int | None) -> Score:
         played_parts=played_parts,
         bars=replace(bars, key_fifths=key_fifths),
         notes=replace(notes, bar=bar, spelling_fifths=spelling),
-        tempo=tempo,
-        lyrics=tuple(
-            Marking(float(quarters(tick)), part_of_track.get(track, 0), syllable)
-            for (tick, track, _), syllable in zip(events.lyrics, syllables, strict=True)
-            if syllable
-        ),
-        is_live=is_live,
+        tempo=clock.tempo,
+        lyrics=_lyrics(events, keys, layout, clock),
+        is_live=clock.is_live,
     )
 
 
@@ -86,14 +86,39 @@ def _tempo(events: Events) -> Tempo:
     return Tempo(ticks[changes] / events.ticks_per_quarter, qpm[changes], source)
 
 
-def _signatures(events: Events, played: Keys) -> list[tuple[int, int]]:
+def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:
+    marks = [] if clock.is_live else events.metres
+    metres = [Metre(at, *mark[1:]) for at, mark in zip(clock.onsets(marks), marks, strict=True)]
+    last_end = (notes.onset_quarter + notes.duration_quarter).max()
+    return bars_from_metres(metres, notes.onset_quarter.max(), last_end)
+
+
+def _signatures(events: Events, played_tracks: Ints, clock: _Clock) -> list[tuple[float, int]]:
     """The player's own signatures if there are any, since a clarinet's may be transposed."""
-    tracks = set(played.track.tolist())
-    own = [(tick, fifths) for tick, track, fifths in events.signatures if track in tracks]
-    return own or [(tick, fifths) for tick, _, fifths in events.signatures]
+    tracks = set(played_tracks.tolist())
+    marks = [mark for mark in events.signatures if mark[1] in tracks] or events.signatures
+    return [(at, fifths) for at, (_, _, fifths) in zip(clock.onsets(marks), marks, strict=True)]
 
 
-def _notes(keys: Keys, layout: Layout, onset: Floats, end: Floats) -> Notes:
+def _lyrics(events: Events, keys: Keys, layout: Layout, clock: _Clock) -> tuple[Marking, ...]:
+    marks = sorted(events.lyrics, key=lambda mark: mark[0])
+    part_of_track = dict(zip(keys.track.tolist(), layout.part.tolist(), strict=True))
+    syllables = texts([body for _, _, body in marks])
+    return tuple(
+        Marking(at, part_of_track.get(track, 0), syllable)
+        for at, (_, track, _), syllable in zip(clock.onsets(marks), marks, syllables, strict=True)
+        if syllable
+    )
+
+
+def _notes(keys: Keys, layout: Layout, clock: _Clock, timing: Timing) -> Notes:
+    """Timed, but not yet barred or spelled."""
+    onset, end = clock.quarters(keys.on_tick), clock.quarters(keys.off_tick)
+    limits.check_limit(end.max(), limits.MAX_QUARTERS, "quarter notes")
+    if timing is not Timing.WRITTEN:
+        onset = onset[chord_leaders(clock.tempo.seconds_at(onset), keys.pitch_midi)]
+    if timing is Timing.PLAYED_TO_A_CLICK:
+        onset = on_the_grid(onset)
     unset = np.zeros(len(keys), dtype=np.int64)
     return Notes(
         onset_quarter=onset,

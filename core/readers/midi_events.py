@@ -5,6 +5,7 @@ symusic silently drops notes and mido fails, and mido refuses chunks that it sho
 """
 
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ _DRUM_BANKS = (120, 126)  # General MIDI 2 rhythm, and XG effect kits
 _SILENCING_CONTROLS = (120, 123)  # all sound off, all notes off
 _OPEN = -1
 _MAX_BYTES = 10 * limits.MEGABYTE  # a recital of an hour, with pedals, takes one
+_MAX_MARKS = 100_000
 _DAMAGED = "it is damaged or cut short"
 
 
@@ -72,6 +74,8 @@ def read_events(data: bytes) -> Events:
                 start = end
     except (IndexError, struct.error):
         raise HardbarsError(_DAMAGED) from None
+    marks = (events.metres, events.signatures, events.programs, events.lyrics)
+    limits.check_limit(sum(map(len, marks)), _MAX_MARKS, "signatures, instruments and syllables")
     return events
 
 
@@ -106,7 +110,7 @@ def _read_track(data: bytes, track: int, tick: int, events: Events) -> int:
     # Two voices may share a key, and a release is often written after the key's next stroke. So
     # a stroke ends the key's last press, and the last release that is owed ends the latest one.
     latest: dict[int, list[int]] = {}
-    owed: dict[int, int] = {}
+    owing: defaultdict[int, dict[int, int]] = defaultdict(dict)  # by channel, then key
     presses, at, status = events.presses, 0, 0
     while at < len(data):
         if data[at] < 0x80:
@@ -143,7 +147,7 @@ def _read_track(data: bytes, track: int, tick: int, events: Events) -> int:
         at += 2
         if command <= 0x9:
             key = channel << 7 | first
-            press = latest.get(key)
+            press, owed = latest.get(key), owing[channel]
             if command == 0x9 and second:
                 if press and press[1] == _OPEN:
                     press[1] = tick
@@ -157,8 +161,7 @@ def _read_track(data: bytes, track: int, tick: int, events: Events) -> int:
                 if tick > press[0] or not owed[key]:
                     press[1] = tick
         elif command == 0xB and first in _SILENCING_CONTROLS:
-            for key in [key for key in owed if key >> 7 == channel]:
-                del owed[key]
+            for key in owing.pop(channel, ()):
                 if latest[key][1] == _OPEN:
                     latest[key][1] = tick
         elif command == 0xB and first == 0 and second in _DRUM_BANKS:

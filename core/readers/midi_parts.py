@@ -11,7 +11,7 @@ from core.readers.reach import WIDEST_CHORD, extremes
 from core.score import Ints, Part
 
 _INSTRUMENTS = (  # General MIDI, a family a line
-    "Piano,Piano,Electric piano,Honky-tonk piano,Electric piano,Electric piano,Harpsichord,Clavinet",
+    "Piano,Piano,Electric piano,Piano,Electric piano,Electric piano,Harpsichord,Clavinet",
     "Celesta,Glockenspiel,Music box,Vibraphone,Marimba,Xylophone,Tubular bells,Dulcimer",
     "Organ,Organ,Organ,Church organ,Reed organ,Accordion,Harmonica,Bandoneon",
     "Guitar",

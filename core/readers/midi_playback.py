@@ -62,28 +62,28 @@ class _Line:
         self.kept[order[:-1][same]] = False
 
     def fold_ornaments(self) -> None:
-        """A quick shake between neighbouring keys, off the grid, is one note with a sign.
-
-        So is one in which both keys go down at once, which is two playings of it at a time.
-        """
-        is_off = ~self._on_grid(self.onset, _EXACT, (16, 12, 5))
-        is_off[1:] |= (
-            (np.diff(self.onset) == 0) & (np.diff(self.pitch) <= 2) & (np.diff(self.pitch) > 0)
-        )
-        if not is_off.any():
-            return
-        is_quick = self.kept & (self.end - self.onset < _QUICK)
+        """A quick shake between neighbouring keys is one note with a sign, unless it is measured."""
+        is_quick = self.kept & (self.end - self.onset < 2 * _QUICK)
         following = self._next_neighbours(np.flatnonzero(is_quick))
+        is_unmeasured = ~self._on_grid(self.onset, _EXACT, (16, 12, 5))
+        # Nor does a written shake have both its keys down at once.
+        is_unmeasured[1:] |= (np.diff(self.onset) == 0) & (abs(np.diff(self.pitch)) <= 2)
+        rows, after = list(following), list(following.values())
+        is_unmeasured[rows] |= self.end[rows] > self.onset[after] + 1 / 16
+        if not is_unmeasured.any():
+            return
         pitch = self.pitch.tolist()
         seen: set[int] = set()
         for first, second in following.items():
             if first in seen or not self.kept[first]:
                 continue
             run = [first, second]
-            while (row := following.get(run[-1])) and pitch[row] == pitch[run[-2]]:
+            while run[-1] not in seen and (row := following.get(run[-1])):
+                if pitch[row] != pitch[run[-2]]:
+                    break
                 run.append(row)
             seen.update(run[:-1])
-            if len(run) > 2 and is_off[run].any() and self._is_ornament(run):
+            if len(run) > 2 and is_unmeasured[run].any() and self._is_ornament(run):
                 self._fold(run)
 
     def _is_ornament(self, run: list[int]) -> bool:
@@ -198,11 +198,11 @@ class _Line:
         offer(nearest, _ROUNDING)
         for steps in (4, 6):
             offer(self._nearest_step(end, steps), _ROUNDING)
-        offer(nearest, _RELEASE * np.minimum(length, 1) + 0.05 * length)
-        for steps in (1, 2, 4, 3, 8, 6):
-            offer(self._nearest_step(end, steps), 0.06 * length + _ROUNDING)
-        for steps in (1, 2, 4):
-            offer(self._nearest_step(end, steps), _RELEASE * np.minimum(length, 1))
+        slack = _RELEASE * np.minimum(length, 1) + 0.05 * length
+        offer(nearest, slack)
+        for steps in (1, 2, 4, 3):
+            step = self._nearest_step(end, steps)
+            offer(step, np.where(step > end, slack, 0.06 * length))
         self.end[rows] = np.where(np.isnan(written), np.maximum(end, onset + _ROUNDING), written)
 
     def _moments(self) -> tuple[Ints, Ints, Floats]:

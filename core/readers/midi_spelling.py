@@ -6,6 +6,7 @@ from core.score import Bars, Floats, Ints
 from core.tonality import estimate_key, outside_signature
 
 _NEIGHBOURS = 50  # notes on each side that set the local key
+_MIDDLE_OF_KEY = 2.4  # fifths above the major tonic: mid-scale, leaning to the minor's sharps
 _SIGNATURE_WEIGHT = 0.25
 _LEADING_PULL = 2.0  # fifths by which a step of a semitone leans the note before it
 _ENOUGH_TO_OVERRULE = 48  # notes
@@ -33,7 +34,7 @@ def spell(onset: Floats, pitch: Ints, key_fifths: Ints) -> Ints:
     A note takes the name nearest to those around it, starting from the signature. One that moves
     on by a semitone leans to a different letter: C sharp rises to D, and D flat falls to C.
     """
-    home = key_fifths + 2.4
+    home = key_fifths.astype(np.float64) + _MIDDLE_OF_KEY
     lean = _LEADING_PULL * _resolution(onset, pitch)
     window = np.hanning(2 * _NEIGHBOURS + 3)[1:-1]
     weight = _smooth(np.ones(len(pitch)), window)
@@ -51,7 +52,7 @@ def _resolution(onset: Floats, pitch: Ints) -> Ints:
     struck = np.zeros((moment[-1] + 3, 130), dtype=np.int8)
     struck[moment, pitch + 1] = 1
     soon, later = (struck[moment + n, pitch + 2] - struck[moment + n, pitch] for n in (1, 2))
-    return np.where(soon != 0, soon, later).astype(np.int64)
+    return np.asarray(np.where(soon != 0, soon, later), dtype=np.int64)
 
 
 def _nearest(pitch: Ints, centre: Floats) -> Ints:
