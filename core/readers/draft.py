@@ -33,6 +33,7 @@ class DraftNotes(NamedTuple):
     flags: Ints  # with the bits of core.readers.ties
     velocity_midi: Ints
     source: Ints
+    layer: Ints  # how often the file had gone back in time within the bar
 
 
 NOTE_COLUMNS = len(DraftNotes._fields)
@@ -157,7 +158,7 @@ class Draft:
         return column
 
     def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
-        bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source = (
+        bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source, _ = (
             written
         )
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):

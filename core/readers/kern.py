@@ -110,7 +110,7 @@ class _KernReader:
                     for duration, pitch, spelling, flags, subtoken in struck:
                         notes += (
                             bar, now, duration, pitch, spelling, staff.part, staff.within_part,
-                            spine.voice, flags, 0, source + subtoken,
+                            spine.voice, flags, 0, source + subtoken, 0,
                         )  # fmt: skip
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end

@@ -98,6 +98,7 @@ class _PartReader:
         notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
         cursor = drift = onset = printed = padded = 0.0
+        layer = 0
         for element in measure:
             tag = element.tag
             if tag != "note":
@@ -106,6 +107,7 @@ class _PartReader:
                     padded = max(padded, cursor)
                     cursor = max(cursor - drift + (move if tag == "forward" else -move), 0.0)
                     drift = 0.0
+                    layer += tag == "backup"
                 else:
                     self._read_mark(element, bar, cursor)
                 continue
@@ -179,7 +181,7 @@ class _PartReader:
                 semitones, fifths = self.shift
                 notes += (
                     bar, onset, duration, pitch[0] + semitones, pitch[1] + fifths, part, staff,
-                    voice, flags, _velocity(loudness) if loudness else 0, source,
+                    voice, flags, _velocity(loudness) if loudness else 0, source, layer,
                 )  # fmt: skip
             if lyric:
                 self.draft.lyrics.append(Placed(bar, onset, part, lyric))

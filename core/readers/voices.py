@@ -1,40 +1,69 @@
-"""Finding the home staff of each voice, so that a cross-staff note stays with its hand."""
+"""Finding the home staff of each MusicXML voice, so that a cross-staff note stays with its hand."""
 
 import numpy as np
 
 from core.readers.draft import DraftNotes
 from core.score import Ints
 
-_SETTLED_SHARE = 0.75
 _VOICES_A_STAFF = 4
+_RENUMBERED = 1000
 
 
 def send_voices_home(notes: DraftNotes) -> DraftNotes:
-    """Put each note, given in the order written, on the staff where its voice belongs."""
     staff, voice = notes.staff.copy(), notes.voice.copy()
     for part in np.flatnonzero(np.bincount(notes.part, weights=notes.staff)):
         rows = np.flatnonzero(notes.part == part)
-        staff[rows], voice[rows] = _homes(DraftNotes(*(column[rows] for column in notes)))
+        staff[rows], voice[rows] = _homes(
+            notes.bar[rows], notes.layer[rows], voice[rows], staff[rows]
+        )
     return notes._replace(staff=staff, voice=voice)
 
 
-def _homes(notes: DraftNotes) -> tuple[Ints, Ints]:
-    # A run is one voice's pass through one bar.
-    opens = np.ones(len(notes.bar), dtype=bool)
-    opens[1:] = (np.diff(notes.bar) != 0) | (np.diff(notes.voice) != 0)
-    goes_back = np.diff(notes.offset_quarter) < 0
-    reused = np.flatnonzero(~opens[1:] & goes_back & (np.diff(notes.staff) != 0))
-    opens[1:] |= goes_back
-    run = np.cumsum(opens) - 1
-    names, voice = np.unique(notes.voice, return_inverse=True)
-    by_voice = _tally(voice, notes.staff)
-    home = by_voice.argmax(axis=1)
-    settled = by_voice.max(axis=1) >= _SETTLED_SHARE * by_voice.sum(axis=1)
-    # Some editors count voices afresh on each staff, so one number names two lines.
-    runs = np.bincount(voice[opens])
-    settled &= np.bincount(voice[reused], minlength=len(names)) <= runs / 20
-    staff = np.where(settled[voice], home[voice], _tally(run, notes.staff).argmax(axis=1)[run])
-    return staff, np.where(staff == home[voice], notes.voice, notes.voice + 1000 * (staff + 1))
+def _homes(bar: Ints, layer: Ints, number: Ints, staff: Ints) -> tuple[Ints, Ints]:
+    """The staff and voice of each note of one part. A run is one voice's pass through one bar."""
+    numbers, voice = np.unique(number, return_inverse=True)
+    key = (bar * (layer.max() + 1) + layer) * len(numbers) + voice
+    _, first, run = np.unique(key, return_index=True, return_inverse=True)
+    run_bar, run_voice = bar[first], voice[first]
+    by_run = _tally(run, staff)
+    written = by_run.argmax(axis=1)
+
+    by_voice = _tally(voice, staff)
+    in_fours = _is_numbered_in_fours(numbers, by_voice)
+    home = (
+        np.clip((numbers - 1) // _VOICES_A_STAFF, 0, staff.max()) if in_fours else _most(by_voice)
+    )
+    run_home = home[run_voice]
+
+    # A run that never touches its home staff keeps its hand only if that hand has nothing else.
+    is_away = by_run[np.arange(len(first)), run_home] == 0
+    busy = np.zeros((bar.max() + 1, by_run.shape[1]), dtype=bool)
+    busy[run_bar[~is_away], run_home[~is_away]] = True
+    moves = is_away & (busy[run_bar, run_home] | ~(in_fours | busy[run_bar, written]))
+
+    # Some editors count voices afresh on each staff, so that one number names two lines.
+    places = np.unique((run_bar * len(numbers) + run_voice) * by_run.shape[1] + written)
+    places //= by_run.shape[1]
+    twice = np.bincount(places[1:][np.diff(places) == 0] % len(numbers), minlength=len(numbers))
+    moves |= (twice > np.bincount(run_voice) / 10)[run_voice] & (written != run_home)
+
+    renumbering = np.where(moves, _RENUMBERED * (written + 1), 0)
+    return np.where(moves, written, run_home)[run], number + renumbering[run]
+
+
+def _is_numbered_in_fours(numbers: Ints, by_voice: Ints) -> bool:
+    """MuseScore gives voices 1 to 4 to the top staff and 5 to 8 to the next, wherever they go."""
+    leader = numbers[by_voice[:, 1].argmax()]
+    return bool(numbers[0] == 1 and 5 in numbers and (5 <= leader <= 8 or len(numbers) == 2))
+
+
+def _most(by_voice: Ints) -> Ints:
+    """The staff that has most of each voice, except that the lowest is not left without one."""
+    home: Ints = by_voice.argmax(axis=1)
+    lowest = by_voice.shape[1] - 1
+    if len(home) > 1 and lowest not in home and by_voice[-1, lowest]:
+        home[-1] = lowest
+    return home
 
 
 def _tally(group: Ints, staff: Ints) -> Ints:
