@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from core.annotation import Annotation, Details, Kind
-from core.library.fingerprint import Fingerprint
+from core.library.fingerprint import Fingerprint, align
 from core.score import Score
 
 BarRange = tuple[int, int]
@@ -33,6 +33,9 @@ class Anchor:
     edition: Fingerprint
     first: int
     last: int
+
+    def bars_in(self, piece: Piece) -> BarRange | None:
+        return align(self.edition, piece.fingerprint).place(self.first, self.last)
 
 
 def new_id() -> str:

@@ -7,14 +7,14 @@ A write waits for the disk, so a window makes it off the GUI thread.
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 
 from core.annotation import Annotation, Details, Kind
 from core.folders import data_folder
 from core.library.database import Database
-from core.library.fingerprint import Fingerprint, align
+from core.library.fingerprint import Fingerprint
 from core.library.identity import Identities
 from core.library.records import (
     Anchor,
@@ -60,10 +60,6 @@ class _Entry:
     text: str = ""
     tempo: float | None = None
 
-    def bars_in(self, piece: Piece) -> BarRange | None:
-        anchor = self.anchor
-        return align(anchor.edition, piece.fingerprint).place(anchor.first, anchor.last)
-
 
 def saved_for(path: Path, score: Score) -> tuple[Details, tuple[Annotation, ...]]:
     """The user's details and placed marks for a piece. Nothing is created or changed."""
@@ -102,7 +98,7 @@ class Store:
             if found is None:
                 return Record()
             listing, entries = _listings(db, found)[found], _entries(db, found)
-        placed = [(entry, entry.bars_in(piece)) for entry in entries]
+        placed = [(entry, entry.anchor.bars_in(piece)) for entry in entries]
         marks = (
             Mark(MARK_KINDS[each.kind], each.anchor, bars, each.written_at, each.text, each.id)
             for each, bars in placed
@@ -137,13 +133,15 @@ class Store:
                 kind = KIND_NAMES[mark.kind]
                 _put(db, found, _Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
 
-    def set_details(self, piece: Piece, details: Details) -> None:
+    def change_details(self, piece: Piece, old: Details, new: Details) -> None:
+        """Stores only what differs, so that another window's change to the rest is kept."""
+        changes = {name: now for name, now in asdict(new).items() if now != getattr(old, name)}
+        if "part" in changes:
+            changes["parts"] = piece.parts
         with self.database.writing() as db:
-            db.execute(
-                "UPDATE pieces SET title = ?, composer = ?, level = ?, qpm = ?, part = ?, parts = ?"
-                " WHERE id = ?",
-                (*astuple(details), piece.parts, Identities(db).claim(piece)),
-            )
+            found = Identities(db).claim(piece)
+            for column, value in changes.items():
+                db.execute(f"UPDATE pieces SET {column} = ? WHERE id = ?", (value, found))
 
     def change_tags(
         self, pieces: Iterable[Piece], remove: Iterable[str] = (), add: Iterable[str] = ()
@@ -164,7 +162,7 @@ class Store:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             earlier = (each for each in _entries(db, found) if each.kind in list(State))
-            _delete(db, found, [each.id for each in earlier if each.bars_in(piece) == bars])
+            _delete(db, found, [each.id for each in earlier if each.anchor.bars_in(piece) == bars])
             anchor = Anchor(piece.fingerprint, *bars)
             _put(db, found, _Entry(new_id(), practice.state.value, anchor, tempo=practice.tempo))
 

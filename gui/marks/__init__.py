@@ -1,0 +1,1 @@
+"""The user's comments and markings on the piece on show."""

@@ -1,0 +1,206 @@
+"""The inspector's tab for commenting on the selected bars and listing the piece's marks."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QUndoStack
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from core import words
+from core.annotation import Kind
+from core.library.records import BarRange, Mark
+from core.library.store import KIND_NAMES
+from gui.marks.marks import Marks
+from gui.widgets import capitalised, column, label, tooltip
+
+_MARK = Qt.ItemDataRole.UserRole
+_LONGEST_PREVIEW = 110  # letters
+
+
+class MarksPanel(QWidget):
+    def __init__(self, marks: Marks) -> None:
+        super().__init__()
+        self._marks, self._document = marks, marks.document
+        self._chosen: str | None = None  # the id of the mark that the list highlights
+        self._comment: Mark | None = None  # the one in the editor
+        self._listed: tuple[Mark, ...] | None = None
+        self.heading = label(bold=True)
+        self.editor = _Editor(marks.history)
+        self.hard = QPushButton("Hard", checkable=True, toolTip="Mark these bars as hard")
+        self.not_hard = QPushButton("Not hard", checkable=True)
+        self.not_hard.setToolTip("Mark these bars as not hard, whatever the estimate")
+        self.unsaved = label("Not saved yet: Hardbars cannot write to the disk.", bold=True)
+        self.unsaved.hide()
+        self.listing = QListWidget(wordWrap=True, alternatingRowColors=True)
+        self.listing.setAccessibleName("Marks in this piece")
+        self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.listing.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.listing.setMinimumHeight(48)
+        self._empty = label("Your comments and markings on this piece are listed here.", quiet=True)
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.place, self.delete = QPushButton(), QPushButton("Delete")
+        self._lay_out()
+
+        remove = QAction(self.listing, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+        remove.setShortcuts([QKeySequence("Delete"), QKeySequence("Backspace")])
+        remove.triggered.connect(self.delete.click)
+        self.listing.addAction(remove)
+        self.editor.textChanged.connect(self._typed)
+        self.hard.clicked.connect(lambda: self._toggle(Kind.HARD))
+        self.not_hard.clicked.connect(lambda: self._toggle(Kind.NOT_HARD))
+        self.listing.currentItemChanged.connect(self._choose)
+        self.listing.itemClicked.connect(self._choose)
+        self.place.clicked.connect(self._place)
+        self.delete.clicked.connect(self._delete)
+        marks.changed.connect(self._refresh)
+        marks.link.saving_failed.connect(self.unsaved.setVisible)
+        self._document.selection_changed.connect(self._refresh)
+        self._refresh()
+
+    def focus_comment(self) -> None:
+        """With no bars selected, the comment is for the first."""
+        if self._document.selection is None:
+            self._document.select(0)
+        self.editor.setFocus()
+        self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
+
+    def _lay_out(self) -> None:
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self.heading, 1)
+        for button in (self.hard, self.not_hard):
+            button.setMaximumWidth(button.fontMetrics().horizontalAdvance(button.text()) + 20)
+            top.addWidget(button)
+        bottom.addWidget(self.place, 1)
+        bottom.addStretch()
+        bottom.addWidget(self.delete)
+        layout = column(self)
+        layout.addLayout(top)
+        for widget in (self.editor, self.unsaved):
+            layout.addWidget(widget)
+        for listed in (self.listing, self._empty):
+            layout.addWidget(listed, 1)
+        layout.addLayout(bottom)
+
+    @property
+    def _bars(self) -> BarRange | None:
+        selection = self._document.selection
+        return (selection.first, selection.last) if selection and self._marks.piece else None
+
+    @property
+    def _chosen_mark(self) -> Mark | None:
+        return next((mark for mark in self._marks.record.marks if mark.id == self._chosen), None)
+
+    def _name(self, bars: BarRange) -> str:
+        assert self._document.analysis
+        return words.bar_range(self._document.analysis.score.bars, *bars)
+
+    def _refresh(self) -> None:
+        bars, chosen = self._bars, self._chosen_mark
+        # An unplaced mark stays chosen while she selects the bars to put it on.
+        if chosen is None or chosen.bars not in (None, bars):
+            here = (mark for mark in self._marks.record.marks if bars and mark.bars == bars)
+            chosen = next(here, None)
+        self._chosen = chosen.id if chosen else None
+        self._show_selection(bars, chosen)
+        self._show_list()
+        self.delete.setEnabled(chosen is not None)
+        self.place.setVisible(chosen is not None and chosen.bars is None)
+        self.place.setEnabled(bars is not None)
+        self.place.setText(f"Place at {self._name(bars)}" if bars else "Select bars to place it")
+
+    def _show_selection(self, bars: BarRange | None, chosen: Mark | None) -> None:
+        self.heading.setText(capitalised(self._name(bars)) if bars else "No bars selected")
+        for button, kind in ((self.hard, Kind.HARD), (self.not_hard, Kind.NOT_HARD)):
+            button.setEnabled(bars is not None)
+            button.setChecked(bool(bars and self._marks.at(bars, kind)))
+        comments = self._marks.at(bars, Kind.COMMENT) if bars else []
+        self._comment = chosen if chosen in comments else next(iter(comments), None)
+        self.editor.setEnabled(bars is not None)
+        self.editor.setPlaceholderText(
+            "Write a comment. It is saved as you type."
+            if bars
+            else "Click a bar to comment on it, or shift-click for a range."
+        )
+        self.editor.show_text(self._comment.text if self._comment else "")
+
+    def _show_list(self) -> None:
+        marks = self._marks.record.marks
+        self.listing.blockSignals(True)
+        if marks != self._listed:
+            self._listed = marks
+            while self.listing.count() > len(marks):
+                self.listing.takeItem(len(marks))
+            self.listing.addItems([""] * (len(marks) - self.listing.count()))
+            for row, mark in enumerate(marks):
+                self._describe(self.listing.item(row), mark)
+        ids = [mark.id for mark in marks]
+        self.listing.setCurrentRow(ids.index(self._chosen) if self._chosen else -1)
+        self.listing.blockSignals(False)
+        self.listing.setVisible(bool(marks))
+        self.delete.setVisible(bool(marks))
+        self._empty.setVisible(not marks)
+
+    def _describe(self, item: QListWidgetItem, mark: Mark) -> None:
+        where = self._name(mark.bars) if mark.bars else f"unplaced, was at {mark.written_at}"
+        text = " ".join(mark.text.split()) or f"marked as {KIND_NAMES[mark.kind]}"
+        if len(text) > _LONGEST_PREVIEW:
+            text = f"{text[:_LONGEST_PREVIEW].rstrip()}…"
+        font = self.listing.font()
+        font.setItalic(mark.bars is None)
+        item.setText(f"{capitalised(where)}: {text}")
+        item.setFont(font)
+        item.setToolTip(tooltip(mark.text))
+        item.setData(_MARK, mark.id)
+
+    def _typed(self) -> None:
+        if bars := self._bars:
+            self._marks.comment(bars, self.editor.toPlainText(), self._comment)
+
+    def _toggle(self, kind: Kind) -> None:
+        if bars := self._bars:
+            self._marks.toggle(bars, kind)
+
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        self._chosen = item.data(_MARK) if item else None
+        if (mark := self._chosen_mark) and mark.bars:
+            self._document.select(*reversed(mark.bars))
+        else:
+            self._refresh()
+
+    def _place(self) -> None:
+        if (mark := self._chosen_mark) and (bars := self._bars):
+            self._marks.place(mark, bars)
+
+    def _delete(self) -> None:
+        if mark := self._chosen_mark:
+            self._marks.delete([mark])
+
+
+class _Editor(QPlainTextEdit):
+    """Undo here is the marks' undo, so that there is one history and not two."""
+
+    def __init__(self, history: QUndoStack) -> None:
+        super().__init__(undoRedoEnabled=False, tabChangesFocus=True)
+        self._history = history
+        self.setAccessibleName("Comment on the selected bars")
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
+
+    def show_text(self, text: str) -> None:
+        if text != self.toPlainText().strip():
+            self.blockSignals(True)
+            self.setPlainText(text)
+            self.moveCursor(self.textCursor().MoveOperation.End)
+            self.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self._history.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self._history.redo()
+        else:
+            super().keyPressEvent(event)
