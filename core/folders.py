@@ -1,6 +1,7 @@
 """Where Hardbars keeps things. `HARDBARS_HOME` moves all of them into one folder."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -12,6 +13,13 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """What can be computed again, and so may be deleted at any time."""
     return _folder("cache")
+
+
+def package_folder(name: str) -> Path:
+    """Where an installed package keeps its files, found without the cost of importing it."""
+    spec = find_spec(name)
+    assert spec is not None, f"{name} is not installed"
+    return Path(next(iter(spec.submodule_search_locations or ())))
 
 
 def _folder(kind: str) -> Path:

@@ -1,9 +1,10 @@
-"""The piano pieces in music21's corpus, found without the cost of importing it."""
+"""The piano pieces in music21's corpus."""
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
+
+from core.folders import package_folder
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,7 @@ _PIECES = (
 @cache
 def samples() -> tuple[Sample, ...]:
     """The first is the one that the window opens on."""
-    spec = find_spec("music21")
-    assert spec is not None and spec.origin is not None
-    corpus = Path(spec.origin).parent / "corpus"
+    corpus = package_folder("music21") / "corpus"
     found = (Sample(corpus / name, title, composer) for name, title, composer in _PIECES)
     return tuple(sample for sample in found if sample.path.is_file())
 

@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 
 def label(text: str = "", *, size: float = 1.0, bold: bool = False, quiet: bool = False) -> QLabel:
@@ -24,3 +24,28 @@ def label(text: str = "", *, size: float = 1.0, bold: bool = False, quiet: bool 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so users' text must be escaped as markup."""
     return f'<p style="white-space: pre-wrap">{escape(text)}</p>' if text else ""
+
+
+def column(widget: QWidget, margin: int = 10, spacing: int = 6) -> QVBoxLayout:
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidget(widget)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+def literal(text: str) -> str:
+    """Users' text for a menu or button, where an ampersand would mark a shortcut key."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

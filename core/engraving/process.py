@@ -16,6 +16,7 @@ from core.engraving.system import Job, Style, System
 from core.errors import HardbarsError
 
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
+_CONVERTED = (".mscz", ".mscx", ".mei", ".abc")
 
 
 class Engraving:
@@ -65,6 +66,11 @@ class Engraving:
         with self._lock:
             self._process.kill()
             self._process.join()
+
+
+def start_early(job: Job) -> Engraving | None:
+    """Begin while the file is still being read, unless both sides would have to convert it."""
+    return None if job.path.suffix.lower() in _CONVERTED else Engraving(job)
 
 
 def _serve(job: Job, pipe: Connection, patience_seconds: float) -> None:

@@ -7,14 +7,14 @@ the font tables that Verovio itself laid the page out with.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from lxml import etree
 
 from core.engraving.system import TEXT_FONT
+from core.folders import package_folder
 
 SVG = "{http://www.w3.org/2000/svg}"
+_FONTS = package_folder("verovio") / "data"
 _BOLD_CLASSES = {"ending", "fing", "reh", "tempo"}
 _ITALIC_CLASSES = {"dir", "dynam"}
 
@@ -33,12 +33,6 @@ class _Line:
     y: float
     anchor: str
     runs: list[_Run]
-
-
-def verovio_data() -> Path:
-    spec = find_spec("verovio")
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent / "data"
 
 
 def flatten(text: etree._Element, page_width: float) -> etree._Element:
@@ -125,12 +119,12 @@ def _drawn(run: _Run, x: float, y: float) -> Iterator[etree._Element]:
 @cache
 def _advances(font: str) -> dict[int, float]:
     """Each character's width in ems."""
-    root = etree.parse(verovio_data() / f"{font}.xml").getroot()
+    root = etree.parse(_FONTS / f"{font}.xml").getroot()
     em = float(root.attrib["units-per-em"])
     return {int(g.attrib["c"], 16): float(g.get("h-a-x", 0)) / em for g in root.iterchildren("g")}
 
 
 @cache
 def _outline(symbol: str) -> str:
-    glyph = etree.parse(verovio_data() / "Leipzig" / f"{ord(symbol):04X}.xml").getroot()
+    glyph = etree.parse(_FONTS / "Leipzig" / f"{ord(symbol):04X}.xml").getroot()
     return " ".join(path.get("d", "") for path in glyph.iter("path"))

@@ -1,0 +1,80 @@
+"""What goes on a practice sheet: the passages, and a ladder of tempos for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.annotation import Annotation, Kind
+from core.difficulty.analysis import SLOWEST, Analysis
+from core.difficulty.reasons import each_reason
+
+_LADDER = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_BEAT_NAMES = {0.5: "eighth", 1.0: "quarter", 1.5: "dotted quarter", 2.0: "half"}
+
+
+@dataclass(frozen=True)
+class Rung:
+    tempo: float  # a factor on the score's own
+    metronome: str  # "dotted quarter = 60"
+    level: float
+
+
+@dataclass(frozen=True)
+class Drill:
+    first: int
+    last: int
+    level: float
+    reason: str
+    ladder: tuple[Rung, ...]
+
+
+def worth_practising(
+    analysis: Analysis, annotations: Sequence[Annotation]
+) -> list[tuple[int, int]]:
+    """The user's own hard passages, then the model's, less repeats and those the user overruled."""
+    own = [(mark.first, mark.last) for mark in annotations if mark.kind is Kind.HARD]
+    judged = own + [(mark.first, mark.last) for mark in annotations if mark.kind is Kind.NOT_HARD]
+    listed = [(passage.first, passage.last) for passage in analysis.passages]
+    return own + [
+        (passage.first, passage.last)
+        for passage in analysis.passages
+        if not _mostly_within(passage.first, passage.last, judged)
+        and not (passage.repeats and _mostly_within(*passage.repeats, listed))
+    ]
+
+
+def drills(analysis: Analysis, ranges: Sequence[tuple[int, int]]) -> list[Drill]:
+    slowed = [analysis.at_tempo(max(analysis.tempo * step, SLOWEST)) for step in _LADDER]
+    return [
+        Drill(
+            first,
+            last,
+            analysis.level_between(first, last),
+            _reason(analysis, first, last),
+            tuple(
+                Rung(each.tempo, _metronome(each, first), each.level_between(first, last))
+                for each in slowed
+            ),
+        )
+        for first, last in ranges
+    ]
+
+
+def _mostly_within(first: int, last: int, ranges: list[tuple[int, int]]) -> bool:
+    inside = sum(any(a <= bar <= b for a, b in ranges) for bar in range(first, last + 1))
+    return 2 * inside > last - first + 1
+
+
+def _reason(analysis: Analysis, first: int, last: int) -> str:
+    for passage in analysis.passages:
+        if (passage.first, passage.last) == (first, last):
+            return passage.reason
+    return next((reason.text for reason in each_reason(analysis, first, last)), "")
+
+
+def _metronome(analysis: Analysis, bar: int) -> str:
+    bars = analysis.score.bars
+    compound = bars.beats[bar] in (6, 9, 12)
+    beat = float(4 / bars.beat_type[bar] * (3 if compound else 1))
+    beat = beat if beat in _BEAT_NAMES else 1.0
+    qpm = analysis.tempo * analysis.score.tempo.qpm_at(bars.start_quarter[bar])
+    return f"{_BEAT_NAMES[beat]} = {qpm / beat:.0f}"

@@ -1,0 +1,25 @@
+"""From the bar numbers that a user reads on the page to bar positions."""
+
+import re
+
+from core.errors import HardbarsError
+from core.score import Bars
+
+
+def find_bars(bars: Bars, text: str) -> tuple[int, int]:
+    """The first and last position of "12" or "9-16". Where numbers restart, the earliest."""
+    labels: list[str] = bars.label.tolist()
+    text = text.strip()
+    ends = [text] if text in labels else re.split(r"\s*(?:-|–|\.\.|to)\s*", text, maxsplit=1)
+    places = [0]
+    for end in ends:
+        if end not in labels[places[-1] :]:
+            after = f" after bar {ends[0]}" if end in labels else ""
+            raise HardbarsError(
+                f"There is no bar “{end}”{after}: this piece runs from bar {labels[0]} "
+                f"to bar {labels[-1]}."
+            )
+        places.append(labels.index(end, places[-1]))
+    first, last = places[1], places[-1]
+    # Both halves of a split bar can carry its number.
+    return first, last + (labels[last + 1 : last + 2] == [labels[last]])

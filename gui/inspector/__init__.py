@@ -1,0 +1,1 @@
+"""The panel beside the score: the piece, its hard passages, and the selected bars."""

@@ -1,0 +1,61 @@
+"""The piece's level and its hard passages."""
+
+from PySide6.QtWidgets import QWidget
+
+from gui import phrases
+from gui.document import Document
+from gui.inspector.cards import Cards, Entry
+from gui.pages.heat import level_tint
+from gui.widgets import column, label, scrolling
+
+
+class PiecePanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.headline = label(size=1.7, bold=True)
+        self.facts = label(quiet=True)
+        self.passages = Cards("Hard passages")
+        self._even = label(phrases.EVEN_PIECE, quiet=True)
+        self._even.setMargin(5)
+        listing = QWidget()
+        rows = column(listing, margin=0)
+        rows.addWidget(self.passages)
+        rows.addWidget(self._even)
+        rows.addStretch()
+        self._scroll = scrolling(listing)
+        layout = column(self, margin=6, spacing=3)
+        for text in (self.headline, self.facts, label("Hard passages", bold=True)):
+            text.setContentsMargins(5, 0, 5, 3)
+            layout.addWidget(text)
+        layout.addWidget(self._scroll, 1)
+        self.passages.chosen.connect(document.select_passage)
+        document.analysed.connect(self._show)
+        document.details_changed.connect(self._show)
+        document.selection_changed.connect(self._mark)
+        self._show()
+
+    def _show(self) -> None:
+        sheet = self._document.sheet
+        analysis = sheet.analysis
+        self.headline.setText(phrases.headline(analysis))
+        self.facts.setText("\n".join(phrases.facts(sheet)))
+        self.passages.show_entries(
+            [
+                Entry(
+                    f"{passage.level:.1f}",
+                    level_tint(passage.level),
+                    phrases.passage_name(analysis, rank),
+                    phrases.passage_text(analysis, passage),
+                )
+                for rank, passage in enumerate(analysis.passages)
+            ]
+        )
+        self._even.setVisible(not analysis.passages)
+        self._mark()
+
+    def _mark(self) -> None:
+        number = self._document.selected_passage
+        self.passages.mark(number)
+        if number is not None and number < len(self.passages.cards):
+            self._scroll.ensureWidgetVisible(self.passages.cards[number], 0, 0)

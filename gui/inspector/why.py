@@ -1,0 +1,124 @@
+"""Why the selected bars have their level: reasons, skills by hand, and a tempo that eases them."""
+
+from itertools import islice
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSpinBox
+
+from core.difficulty.analysis import Analysis, tempo_for_level
+from core.difficulty.henle import EASIEST, HARDEST
+from core.difficulty.reasons import Reason, each_reason
+from core.difficulty.skills import SKILLS
+from core.score import Hand
+from gui.charts import SKILL_AXES, skill_shapes, skill_shares
+from gui.document import Document
+from gui.inspector.cards import Cards, Entry
+from gui.inspector.tab import Tab
+from gui.pages.heat import tint
+from gui.plots.radar import Radar
+from gui.widgets import capitalised, column, label
+from gui.worker import Worker
+
+_MOST_REASONS = 3
+_HANDS = (Hand.LEFT, Hand.RIGHT)
+
+
+class WhyTab(Tab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._reasons: list[Reason] = []
+        self._easier_tempo = 1.0
+        self.worker = Worker(self)
+        self.heading = label(size=1.15, bold=True)
+        self.reasons = Cards("Reasons; choose one to see its notes")
+        self.radar = Radar(SKILL_AXES, "Skills, left hand against right")
+        self.cells = {(hand, skill): _figure() for hand in _HANDS for skill in SKILLS}
+        self.total = label(quiet=True)
+        self.target = QSpinBox(minimum=EASIEST + 1, maximum=HARDEST - 1, value=3)
+        self.target.setAccessibleName("Level to slow down to")
+        self.advice = label()
+        self.slow_down = QPushButton("Try it")
+        asking = QHBoxLayout()
+        asking.addWidget(label("Slow down to level", bold=True), 1)
+        asking.addWidget(self.target)
+        asking.addWidget(self.slow_down)
+        layout = column(self)
+        for widget in (self.heading, self.reasons, self.radar):
+            layout.addWidget(widget)
+        layout.addLayout(self._table())
+        layout.addWidget(self.total)
+        layout.addSpacing(6)
+        layout.addLayout(asking)
+        layout.addWidget(self.advice)
+        layout.addStretch()
+        self.reasons.chosen.connect(self._highlight)
+        self.target.valueChanged.connect(self._advise)
+        self.slow_down.clicked.connect(lambda: document.set_tempo(self._easier_tempo))
+        document.selection_changed.connect(lambda: self.reasons.mark(None))
+
+    def show_bars(self, analysis: Analysis, first: int, last: int, name: str) -> None:
+        level, shares = analysis.level_between(first, last), skill_shares(analysis, first, last)
+        left, right = (shares[hand].sum() for hand in _HANDS)
+        total = f"{EASIEST} + {left:.2f} left + {right:.2f} right = level {level:.2f}."
+        if self.document.selection:
+            self.heading.setText(f"{name} · level {level:.1f}")
+        else:
+            self.heading.setText(f"{name} · average bar {level:.1f}")
+            terms = ", ".join(f"{t.name.lower()} {t.levels:+z.1f}" for t in analysis.piece_terms)
+            total += f"\nThe piece's level, {analysis.level:.1f}, is made of: {terms}."
+        self.total.setText(total)
+        self._reasons = list(islice(each_reason(analysis, first, last), _MOST_REASONS))
+        self.reasons.show_entries([_entry(reason) for reason in self._reasons])
+        self.radar.show_shapes(skill_shapes(analysis, first, last))
+        for (hand, skill), cell in self.cells.items():
+            cell.setText(f"+{shares[hand, SKILLS.index(skill)]:.2f}")
+        self._advise()
+
+    def _table(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(1)
+        grid.addWidget(label("Levels added", quiet=True), 0, 0)
+        for place, hand in enumerate(_HANDS, start=1):
+            heading = label(hand.name.title(), quiet=True)
+            grid.addWidget(heading, 0, place, Qt.AlignmentFlag.AlignRight)
+            for row, skill in enumerate(SKILLS, start=1):
+                grid.addWidget(self.cells[hand, skill], row, place)
+        for row, skill in enumerate(SKILLS, start=1):
+            grid.addWidget(QLabel(skill.name, toolTip=skill.meaning), row, 0)
+        return grid
+
+    def _highlight(self, number: int) -> None:
+        on = self.reasons.cards[number].isChecked()
+        self.reasons.mark(number if on else None)
+        sources = self.document.sheet.analysis.score.played.source[self._reasons[number].notes]
+        self.document.highlight(frozenset(sources.tolist() if on else ()))
+
+    def _advise(self) -> None:
+        analysis, level = self.document.sheet.analysis, self.target.value()
+        first, last = self.document.bars_in_focus
+
+        def tell(tempo: float | None) -> None:
+            self.slow_down.setEnabled(tempo not in (None, analysis.tempo))
+            if tempo is None:
+                self.advice.setText(f"Slowing down alone does not bring this to level {level}.")
+            elif tempo == analysis.tempo:
+                self.advice.setText(f"This is within level {level} at the present tempo.")
+            else:
+                self._easier_tempo = tempo
+                qpm = tempo * analysis.score.tempo.qpm_at(analysis.score.bars.start_quarter[first])
+                self.advice.setText(f"Level {level} at {tempo:.0%} tempo: quarter = {qpm:.0f}.")
+
+        self.worker.run(lambda: tempo_for_level(analysis, first, last, level), tell)
+
+
+def _figure() -> QLabel:
+    cell = QLabel()
+    cell.setTextFormat(Qt.TextFormat.PlainText)
+    cell.setAlignment(Qt.AlignmentFlag.AlignRight)
+    return cell
+
+
+def _entry(reason: Reason) -> Entry:
+    heading = f"{reason.skill.name}, {reason.hand.words}"
+    shade = tint(0.15 + reason.contribution / 2.5)
+    return Entry(f"+{reason.contribution:.1f}", shade, heading, f"{capitalised(reason.facts)}.")

@@ -1,0 +1,90 @@
+"""Comments and other remarks. They get rows of their own under a system, so they hide no note."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from core.annotation import Annotation, Kind
+from core.engraving.system import SYSTEM_WIDTH
+from gui.pages.layout import Block
+from gui.pages.sheet import Sheet
+from gui.pages.text import INK, font, width_of, wrapped, write
+
+_COLOURS = {
+    Kind.COMMENT: "#1f56ad",
+    Kind.HARD: "#a3322a",
+    Kind.NOT_HARD: "#17715f",
+    Kind.REACH: "#7a36a8",
+}
+_CAPTIONS = {Kind.HARD: "Marked as hard", Kind.NOT_HARD: "Marked as not hard"}
+_SIZE = 25
+_LINE = 32.0
+_RULE = 12.0
+_LEAST_WIDTH = 420.0
+_MOST_LINES = 10  # in a row; a longer comment goes on in the next, which may be on the next page
+
+
+@dataclass(frozen=True)
+class _Remark:
+    kind: Kind
+    bars: QRectF  # null where this goes on from the row above
+    x: float
+    width: float
+    lines: Sequence[str]
+
+    @property
+    def extent(self) -> QRectF:
+        return QRectF(self.x, 0, self.width + 14, 1).united(self.bars.adjusted(2, 0, -2, 0))
+
+
+class _Row(Block):
+    keep_with_previous = True
+
+    def __init__(self, remarks: list[_Remark]) -> None:
+        self._remarks = remarks
+        self.height = _RULE + _LINE * max(len(remark.lines) for remark in remarks)
+
+    def paint(self, painter: QPainter, sheet: Sheet) -> None:
+        for remark in self._remarks:
+            colour = remark_colour(remark.kind, sheet)
+            if not remark.bars.isNull():
+                painter.fillRect(QRectF(remark.bars.x() + 2, 5, remark.bars.width() - 4, 4), colour)
+            for number, line in enumerate(remark.lines):
+                baseline = _RULE + _SIZE + number * _LINE
+                write(painter, remark.x + 2, baseline, line, font(_SIZE), colour)
+
+
+def remark_colour(kind: Kind, sheet: Sheet) -> QColor:
+    return INK if sheet.grey else QColor(_COLOURS[kind])
+
+
+def remark_text(annotation: Annotation) -> str:
+    return ": ".join(filter(None, (_CAPTIONS.get(annotation.kind), annotation.text.strip())))
+
+
+def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> Iterator[Block]:
+    """A remark that began before `new_from_bar` was written out there, and only its rule goes on."""
+    rows: list[list[_Remark]] = []
+    for annotation, bars in sorted(spans, key=lambda span: span[1].left()):
+        text = remark_text(annotation) if annotation.first >= new_from_bar else ""
+        first, *rest = _pieces(annotation.kind, text, bars)
+        free = (row for row in rows if row[-1].extent.right() <= first.extent.left())
+        if not rest and (row := next(free, None)):
+            row.append(first)
+        else:
+            rows += [[piece] for piece in (first, *rest)]
+    return map(_Row, rows)
+
+
+def _pieces(kind: Kind, text: str, bars: QRectF) -> list[_Remark]:
+    face = font(_SIZE)
+    width = min(max(bars.width(), _LEAST_WIDTH, width_of(text, face) / 2.5), SYSTEM_WIDTH)
+    lines = wrapped(text, face, width)
+    width = max((width_of(line, face) for line in lines), default=0.0)
+    x = min(bars.left(), SYSTEM_WIDTH - width)
+    return [
+        _Remark(kind, QRectF() if start else bars, x, width, lines[start : start + _MOST_LINES])
+        for start in range(0, max(len(lines), 1), _MOST_LINES)
+    ]

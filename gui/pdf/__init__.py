@@ -1,0 +1,1 @@
+"""Annotated scores and practice sheets, as PDFs or on a printer."""

@@ -1,0 +1,147 @@
+"""Makes up the pages of a printout, for the preview, a PDF or a printer alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPageSize, QPainter
+
+from core.drills import drills, worth_practising
+from core.engraving.press import Press
+from core.engraving.system import SYSTEM_WIDTH, Job, System
+from gui import phrases
+from gui.pages.furniture import paint_foot, title_blocks
+from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
+from gui.pages.music import SystemBlock, music_blocks
+from gui.pages.shading import Shading
+from gui.pages.sheet import Sheet
+from gui.pages.text import QUIET, font
+from gui.pdf.options import PrintOptions
+from gui.pdf.practice import drill_blocks, drill_name
+from gui.pdf.summary import PassageRow, summary_blocks
+
+
+@dataclass(frozen=True)
+class Piece:
+    path: Path
+    part: int | None
+    sheet: Sheet
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    name: str
+    target: Placed
+    link: Placed | None = None  # a row that leads there when clicked
+
+
+@dataclass(frozen=True)
+class Booklet:
+    sheet: Sheet
+    paper: QPageSize
+    placed: Sequence[Placed]
+    bookmarks: Sequence[Bookmark]
+
+    @property
+    def page_count(self) -> int:
+        return self.placed[-1].page + 1
+
+    @property
+    def page_height(self) -> float:
+        return _height(self.paper)
+
+    def paint(self, painter: QPainter, page: int, area: QRectF) -> None:
+        scale = min(area.width() / PAGE_WIDTH, area.height() / self.page_height)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(area.topLeft())
+        painter.scale(scale, scale)
+        for placed in self.placed:
+            if placed.page == page:
+                paint_placed(painter, placed, self.sheet)
+        paint_foot(painter, self.sheet, page, self.page_height)
+        painter.restore()
+
+
+def area_of(placed: Placed) -> QRectF:
+    return QRectF(MARGIN, placed.top, SYSTEM_WIDTH, placed.block.height)
+
+
+def make_booklet(piece: Piece, options: PrintOptions, press: Press) -> Booklet:
+    sheet = _for_print(piece.sheet, options)
+    paper = QPageSize(QPageSize.PageSizeId.Letter if options.letter else QPageSize.PageSizeId.A4)
+    ranges = list(options.ranges)
+    if options.practice_sheet and not ranges:
+        ranges = worth_practising(sheet.analysis, sheet.annotations)
+    sources = sheet.analysis.score.bars.source.tolist()
+    excerpts = tuple((sources[first], sources[last]) for first, last in ranges)
+    job = Job(piece.path, options.style, piece.part, excerpts)
+    if options.practice_sheet:
+        return _practice_sheet(sheet, paper, ranges, press.systems(job) if ranges else [])
+    return _annotated_score(sheet, paper, press.systems(job), options.summary)
+
+
+def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
+    assert (shading := sheet.shading) is not None
+    view = replace(shading.view, grey=options.grey)
+    return replace(
+        sheet,
+        shading=Shading(shading.analysis, shading.as_written, view),
+        annotations=tuple(each for each in sheet.annotations if options.marks or each.notes),
+        pupil=options.pupil,
+        brackets=not options.practice_sheet,
+    )
+
+
+def _annotated_score(
+    sheet: Sheet, paper: QPageSize, systems: Sequence[System], with_summary: bool
+) -> Booklet:
+    height = _height(paper)
+    front = paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if with_summary else []
+    offset = front[-1].page + 1 if front else 0
+    music = [
+        replace(placed, page=placed.page + offset)
+        for placed in paginate([*title_blocks(sheet), *music_blocks(systems, sheet, height)], height)
+    ]
+    bookmarks = [Bookmark("Summary", front[0])] if front else []
+    bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]
+    return Booklet(sheet, paper, front + music, bookmarks)
+
+
+def _passage_bookmarks(
+    sheet: Sheet, front: list[Placed], music: list[Placed]
+) -> Iterator[Bookmark]:
+    rows = {p.block.rank: (p.block, p) for p in front if isinstance(p.block, PassageRow)}
+    for rank, passage in enumerate(sheet.analysis.passages):
+        for placed in music:
+            block = placed.block
+            if isinstance(block, SystemBlock) and block.holds(passage.first, passage.last):
+                row, link = rows.get(rank, (None, None))
+                if row:
+                    row.page = placed.page
+                yield Bookmark(phrases.passage_name(sheet.analysis, rank), placed, link)
+                break
+
+
+def _practice_sheet(
+    sheet: Sheet, paper: QPageSize, ranges: list[tuple[int, int]], systems: Sequence[System]
+) -> Booklet:
+    height = _height(paper)
+    blocks: list[Block] = [*title_blocks(sheet)]
+    blocks += paragraph("Practice sheet", font(28), QUIET, align=0.5, space_above=4)
+    if not ranges:
+        advice = "No passage stands out as hard. Choose some bars to make a sheet of them."
+        blocks += paragraph(advice, font(28), space_above=60)
+    names = {}
+    for number, drill in enumerate(drills(sheet.analysis, ranges)):
+        names[len(blocks)] = name = drill_name(sheet, number, drill)
+        excerpt = [system for system in systems if system.excerpt == number]
+        blocks += drill_blocks(sheet, name, drill, excerpt, height)
+    placed = paginate(blocks, height)
+    return Booklet(sheet, paper, placed, [Bookmark(name, placed[n]) for n, name in names.items()])
+
+
+def _height(paper: QPageSize) -> float:
+    size = paper.sizePoints()
+    return PAGE_WIDTH * size.height() / size.width()

@@ -1,0 +1,18 @@
+"""What the user can choose about a printout."""
+
+from dataclasses import dataclass
+
+from core.engraving.system import Style
+
+
+@dataclass(frozen=True)
+class PrintOptions:
+    practice_sheet: bool = False
+    letter: bool = False  # else A4
+    grey: bool = False
+    pupil: str = ""
+    # Ranges of bar positions. None given means the whole score, or every hard passage.
+    ranges: tuple[tuple[int, int], ...] = ()
+    summary: bool = True
+    marks: bool = True
+    style: Style = Style.WRITTEN

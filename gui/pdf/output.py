@@ -1,0 +1,90 @@
+"""Puts a booklet into a PDF file or onto a printer."""
+
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
+from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
+
+from core.difficulty import henle
+from core.errors import HardbarsError
+from core.files import replacing
+from core.readers.source import SUFFIXES
+from gui.pages.layout import PAGE_WIDTH
+from gui.pdf.booklet import Booklet, area_of
+
+_FORSCORE_DIFFICULTY = {"easy": 1, "medium": 2, "difficult": 3}
+
+
+def write_pdf(booklet: Booklet, target: Path) -> None:
+    if target.suffix.lower() in SUFFIXES:
+        raise HardbarsError(f"{target.name} is the name of a score. Give the PDF a name in .pdf.")
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(600)
+    writer.setPageSize(booklet.paper)
+    writer.setPageMargins(QMarginsF())
+    paint_pages(writer, [(booklet, page) for page in range(booklet.page_count)])
+    with replacing(target) as scratch:
+        scratch.write_bytes(_finished(bytes(buffer.data().data()), booklet))
+
+
+def paint_pages(device: QPagedPaintDevice, pages: Iterable[tuple[Booklet, int]]) -> None:
+    with QPainter(device) as painter:
+        if not painter.isActive():
+            raise HardbarsError("The printer would not take the job.")
+        for number, (booklet, page) in enumerate(pages):
+            if number:
+                device.newPage()
+            booklet.paint(painter, page, QRectF(0, 0, device.width(), device.height()))
+
+
+def pdf_names(paths: Sequence[Path], practice_sheet: bool) -> list[str]:
+    """A name for each score's PDF. Scores of one name, from different folders, are numbered."""
+    names: dict[str, str] = {}
+    for path in paths:
+        stem = path.stem + (" - practice sheet" if practice_sheet else "")
+        name, copy = f"{stem}.pdf", 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{stem} ({copy}).pdf"
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _finished(pdf: bytes, booklet: Booklet) -> bytes:
+    """Add what Qt cannot write: keywords, bookmarks and links between pages."""
+    from pypdf import PdfWriter
+    from pypdf.annotations import Link
+    from pypdf.generic import ArrayObject, Fit, NameObject
+
+    writer = PdfWriter(clone_from=BytesIO(pdf))
+    sheet, scale = booklet.sheet, booklet.paper.sizePoints().width() / PAGE_WIDTH
+    level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
+    writer.xmp_metadata = None  # Qt's has no title, and some readers would prefer it
+    writer.add_metadata(
+        {
+            "/Title": sheet.title,
+            "/Author": sheet.composer,
+            "/Creator": "Hardbars",
+            "/Keywords": f"forScore-difficulty:{_FORSCORE_DIFFICULTY[henle.band(level)]}",
+        }
+    )
+    for bookmark in booklet.bookmarks:
+        page = bookmark.target.page
+        fit = Fit.xyz(top=(booklet.page_height - bookmark.target.top) * scale)
+        writer.add_outline_item(bookmark.name, page, fit=fit)
+        if bookmark.link:
+            area = area_of(bookmark.link)
+            low, high = (booklet.page_height - y for y in (area.bottom(), area.top()))
+            rect = (area.left() * scale, low * scale, area.right() * scale, high * scale)
+            link = Link(rect=rect, target_page_index=page, fit=fit)
+            added = writer.add_annotation(bookmark.link.page, link)
+            # pypdf writes the page's number where the format requires a reference to the page.
+            target = [writer.pages[page].indirect_reference, fit.fit_type, *fit.fit_args]
+            added[NameObject("/Dest")] = ArrayObject(target)
+    output = BytesIO()
+    writer.write(output)
+    return output.getvalue()

@@ -1,0 +1,44 @@
+"""Sentences about a piece that both the window and the PDFs use."""
+
+from core import words
+from core.difficulty import henle
+from core.difficulty.analysis import Analysis
+from core.difficulty.passages import Passage
+from gui.pages.sheet import Sheet
+from gui.widgets import capitalised
+
+EVEN_PIECE = "No passage stands out: the piece is about equally hard throughout."
+LIVE = "This is a live recording, so its bars are only slices of time."
+
+
+def headline(analysis: Analysis) -> str:
+    return f"Level {analysis.level:.1f} · {henle.band(analysis.level)}"
+
+
+def facts(sheet: Sheet) -> list[str]:
+    analysis = sheet.analysis
+    low, high = analysis.level_range
+    lines = [
+        f"Likely {low:.1f} to {high:.1f} of 9. Lasts {words.duration(analysis.seconds)}.",
+        f"Compare {henle.example(analysis.level).removesuffix('.')}.",
+        words.tempo_sentence(analysis.score.tempo, analysis.tempo),
+    ]
+    if sheet.own_level is not None:
+        lines.insert(0, f"Your own level for it: {sheet.own_level:g}.")
+    return [*lines, LIVE] if analysis.score.is_live else lines
+
+
+def bars_name(analysis: Analysis, first: int, last: int) -> str:
+    return capitalised(words.bar_range(analysis.score.bars, first, last))
+
+
+def passage_name(analysis: Analysis, rank: int) -> str:
+    passage = analysis.passages[rank]
+    return f"{rank + 1}. {bars_name(analysis, passage.first, passage.last)}"
+
+
+def passage_text(analysis: Analysis, passage: Passage) -> str:
+    text = f"{capitalised(passage.reason)}."
+    if passage.repeats:
+        text += f" Repeats {words.bar_range(analysis.score.bars, *passage.repeats)}."
+    return text

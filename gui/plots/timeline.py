@@ -1,0 +1,96 @@
+"""The heat of the whole piece, a column a bar."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QGraphicsRectItem, QVBoxLayout, QWidget
+
+from gui.charts import bar_ticks, timeline_range
+from gui.pages.shading import Shading
+from gui.theme import ACCENT
+
+
+class Timeline(QWidget):
+    bar_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._count = 0
+        self._heights = (0.0, 1.0)
+        self._plot = pg.GraphicsView(background=None)
+        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self._axes = [pg.AxisItem(side, linkView=self._box) for side in ("left", "bottom")]
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(0, 8, 6, 0)
+        grid.setSpacing(0)
+        grid.addItem(self._axes[0], 0, 0)
+        grid.addItem(self._box, 0, 1)
+        grid.addItem(self._axes[1], 1, 1)
+        self._plot.setCentralItem(grid)
+        self._axes[0].setWidth(36)
+        self._columns = pg.BarGraphItem(x0=[0], width=1, height=[0], pen=pg.mkPen(None))
+        self._outline = pg.PlotCurveItem(stepMode="center")
+        self._on_show, self._selected = QGraphicsRectItem(), QGraphicsRectItem()
+        self._on_show.setPen(pg.mkPen(None))
+        self._on_show.setBrush(QColor(128, 128, 128, 56))
+        self._selected.setPen(pg.mkPen(ACCENT, width=2))
+        for item in (self._columns, self._outline):
+            # Drawn once, so that scrolling the score repaints only the marker.
+            item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
+        for item in (self._on_show, self._columns, self._outline, self._selected):
+            self._box.addItem(item)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._plot)
+        self.setAccessibleName("Timeline of the piece")
+        self._recolour()
+
+    def show_shading(self, shading: Shading, whole_scale: bool = False) -> None:
+        values = np.array(shading.values)
+        self._count = len(values)
+        scale = shading.metric.scale(shading.analysis)
+        foot, top = self._heights = timeline_range(
+            [*shading.values, shading.high, scale[whole_scale]], scale
+        )
+        edges = np.arange(self._count + 1)
+        colours = [shading.colour(bar) for bar in range(self._count)]
+        self._columns.setOpts(x0=edges[:-1], y0=foot, height=values - foot, brushes=colours)
+        self._outline.setData(edges, values)
+        self._box.setRange(xRange=(0, self._count), yRange=(foot, top), padding=0)
+        self._axes[0].setTicks([[(value, shading.text(value)) for value in (scale[0], top)]])
+        self._axes[1].setTicks([bar_ticks(shading.analysis.score.bars, 12)])
+
+    def mark_on_show(self, bars: range) -> None:
+        self._mark(self._on_show, bars)
+
+    def mark_selected(self, bars: range) -> None:
+        self._mark(self._selected, bars)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._count:
+            x = self._box.mapSceneToView(self._plot.mapToScene(event.position().toPoint())).x()
+            self.bar_clicked.emit(min(max(int(x), 0), self._count - 1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._recolour()
+
+    def _mark(self, marker: QGraphicsRectItem, bars: range) -> None:
+        foot, top = self._heights
+        marker.setVisible(bool(bars))
+        marker.setRect(QRectF(bars.start, foot, len(bars), top - foot))
+
+    def _recolour(self) -> None:
+        palette = self.palette()
+        self._plot.setBackground(palette.window().color())
+        self._outline.setPen(pg.mkPen(palette.placeholderText().color()))
+        for axis in self._axes:
+            axis.setPen(pg.mkPen(palette.mid().color()))
+            axis.setTextPen(palette.placeholderText().color())
+            axis.setStyle(tickLength=3, hideOverlappingLabels=False)

@@ -1,0 +1,47 @@
+"""What only the screen shows on the music: selection, highlighted notes and playback cursor."""
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gui.document import Document
+from gui.score.pages import Pages
+from gui.theme import ACCENT
+
+_HIGHLIGHT = QColor(20, 100, 255, 110)
+
+
+def paint_overlay(painter: QPainter, area: QRectF, pages: Pages, document: Document) -> None:
+    for block, corner in pages.rows_in(area):
+        if selection := document.selection:
+            outline = block.span(selection.first, selection.last)
+            if not outline.isNull():
+                painter.setPen(QPen(ACCENT, 5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(outline.translated(corner), 7, 7)
+        if document.highlighted:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(_HIGHLIGHT)
+            for head in block.heads(document.highlighted):
+                painter.drawEllipse(head + corner, 17, 15)
+    if line := cursor_line(pages, document):
+        painter.setPen(QPen(_HIGHLIGHT, 22, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(line)
+
+
+def cursor_line(pages: Pages, document: Document) -> QLineF | None:
+    """Through the notes last struck; in a silent bar, at the time's share of its width."""
+    if document.analysis is None or (quarter := document.cursor_quarter) is None:
+        return None
+    score = document.analysis.score
+    bar = max(int(score.bars.start_quarter.searchsorted(quarter, "right")) - 1, 0)
+    row, area = pages.row_of(bar), pages.bar_area(bar)
+    if row is None or area is None:
+        return None
+    block, corner = pages.rows[row]
+    notes = score.played
+    struck = (notes.bar == bar) & (notes.onset_quarter <= quarter)
+    struck &= notes.onset_quarter == notes.onset_quarter[struck].max(initial=-1.0)
+    heads = block.heads(frozenset(notes.source[struck].tolist()))
+    share = (quarter - score.bars.start_quarter[bar]) / max(score.bars.length_quarter[bar], 1e-6)
+    x = max((h.x() + corner.x() for h in heads), default=area.left() + area.width() * min(share, 1))
+    return QLineF(x, area.top(), x, area.bottom())

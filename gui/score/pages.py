@@ -1,0 +1,81 @@
+"""The open piece's pages in one column, in page units: what is where, and painting it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from core.engraving.system import System
+from gui.pages.furniture import paint_foot, title_blocks
+from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, Placed, paginate, paint_placed
+from gui.pages.music import SystemBlock, music_blocks
+from gui.pages.sheet import Sheet
+from gui.pages.tiles import tiled_ink
+
+GAP = 36.0
+PITCH = A4_HEIGHT + GAP
+
+
+class Pages:
+    def __init__(self, systems: Sequence[System], sheet: Sheet) -> None:
+        music = music_blocks(systems, sheet, A4_HEIGHT, tiled_ink)
+        self._placed = paginate(chain(title_blocks(sheet), music), A4_HEIGHT) if systems else []
+        self._count = self._placed[-1].page + 1 if systems else 0
+        self.height = self._count * PITCH + GAP
+        # Each system with the corner that it paints from.
+        self.rows = [
+            (placed.block, QPointF(MARGIN, _top(placed)))
+            for placed in self._placed
+            if isinstance(placed.block, SystemBlock)
+        ]
+
+    def rows_in(self, area: QRectF) -> Iterator[tuple[SystemBlock, QPointF]]:
+        for block, corner in self.rows:
+            if corner.y() <= area.bottom() and area.top() <= corner.y() + block.height:
+                yield block, corner
+
+    def row_of(self, bar: int) -> int | None:
+        row = bisect_right(self.rows, bar, key=lambda row: row[0].bars.start) - 1
+        return row if row >= 0 and bar in self.rows[row][0].bars else None
+
+    def bar_area(self, bar: int) -> QRectF | None:
+        if (row := self.row_of(bar)) is None:
+            return None
+        block, corner = self.rows[row]
+        area = block.span(bar, bar)
+        return None if area.isNull() else area.translated(corner)
+
+    def bar_at(self, point: QPointF) -> int | None:
+        for block, corner in self.rows_in(QRectF(point, point)):
+            for box, bars in block.boxes:
+                if bars and block.column(box).contains(point - corner):
+                    return bars.start
+        return None
+
+    def bar_beside(self, bar: int, rows_down: int) -> int:
+        """The bar straight above or below."""
+        row, area = self.row_of(bar), self.bar_area(bar)
+        if row is None or area is None or not 0 <= row + rows_down < len(self.rows):
+            return bar
+        block, corner = self.rows[row + rows_down]
+        x = area.center().x() - corner.x()
+        distances = ((abs(block.column(box).center().x() - x), b.start) for box, b in block.boxes)
+        return min(distances, default=(0, bar))[1]
+
+    def paint(self, painter: QPainter, area: QRectF, sheet: Sheet) -> None:
+        last = min(int(area.bottom() // PITCH), self._count - 1)
+        for page in range(max(int(area.top() // PITCH), 0), last + 1):
+            paper = QRectF(0, GAP + page * PITCH, PAGE_WIDTH, A4_HEIGHT)
+            painter.fillRect(paper.adjusted(-3, -1, 3, 6), QColor(0, 0, 0, 28))
+            painter.fillRect(paper, Qt.GlobalColor.white)
+            if paper.bottom() - 120 < area.bottom():
+                paint_foot(painter, sheet, page, paper.bottom())
+        for placed in self._placed:
+            if area.top() - placed.block.height <= _top(placed) <= area.bottom():
+                paint_placed(painter, placed, sheet, GAP + placed.page * PITCH)
+
+
+def _top(placed: Placed) -> float:
+    return GAP + placed.page * PITCH + placed.top

@@ -1,0 +1,87 @@
+"""The window's actions and menus, declared in one place."""
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from gui.icons import icon
+
+
+class Actions:
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        make = self._action
+        self.open = make("&Open…", "Ctrl+O", "open")
+        self.library = make("&Library", "Ctrl+L", "library", checkable=True)
+        self.export = make("&Export PDF…", "Ctrl+E", "export")
+        self.print = make("&Print…", "Ctrl+P")
+        self.quit = make("&Quit", "Ctrl+Q")
+        self.comment = make("&Comment on these bars", "C")
+        self.set_tempo = make("Set the piece's &tempo…", "Ctrl+T")
+        self.zoom_in = make("Zoom &in", "Ctrl++; Ctrl+=", "zoom-in")
+        self.zoom_out = make("Zoom &out", "Ctrl+-", "zoom-out")
+        self.fit_width = make("Fit &width", "Ctrl+1", "fit-width", checkable=True)
+        self.fit_page = make("Fit &page", "Ctrl+2", "fit-page", checkable=True)
+        self.by_hand = make("Heat for each &hand", "H", checkable=True)
+        self.absolute = make("Heat on the &absolute scale", "A", checkable=True)
+        self.go_to_bar = make("To &bar…", "Ctrl+G")
+        self.next_passage = make("&Next hard passage", "N")
+        self.previous_passage = make("&Previous hard passage", "P")
+        self.practise = make("P&ractise", "Ctrl+R", "practise", checkable=True)
+        self.play = make("&Play or stop", "Space")
+        self.about = make("&About Hardbars")
+        self.show_folder = make("Show my &data and the error log")
+
+        self.by_hand.setIconText("Each hand")
+        self.absolute.setIconText("1–9")
+        self.samples, self.recent = QMenu("Open &sample", window), QMenu("Open &recent", window)
+        self.parts, self.notation = QMenu("Pa&rt to analyse", window), QMenu("&Notation", window)
+        self.theme = QMenu("&Theme", window)
+        opening = (self.open, self.recent, self.samples, self.library)
+        self.file_menu = self._menu("&File", opening, (self.export, self.print), (self.quit,))
+        self.edit_menu = self._menu("&Edit", (self.comment, self.set_tempo, self.parts))
+        zooming = (self.zoom_in, self.zoom_out, self.fit_width, self.fit_page)
+        self.view_menu = self._menu(
+            "&View", zooming, (self.by_hand, self.absolute), (self.notation, self.theme)
+        )
+        going = (self.go_to_bar, self.next_passage, self.previous_passage)
+        self._menu("&Go", going)
+        self.practice_menu = self._menu("&Practice", (self.practise, self.play))
+        self._menu("&Help", (self.show_folder, self.about))
+        self.need_a_score = (
+            *(self.export, self.print, self.comment, self.set_tempo, self.by_hand, self.absolute),
+            *(*zooming, *going, self.practise, self.play),
+        )
+
+    def _action(
+        self, text: str, keys: str = "", picture: str = "", checkable: bool = False
+    ) -> QAction:
+        action = QAction(text, self._window, checkable=checkable)
+        if keys:
+            action.setShortcuts([QKeySequence(key) for key in keys.split("; ")])
+            native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{action.iconText()} ({native})")
+        if picture:
+            action.setIcon(icon(picture))
+            action.setIconVisibleInMenu(False)
+        return action
+
+    def _menu(self, title: str, *groups: tuple[QAction | QMenu, ...]) -> QMenu:
+        menu = self._window.menuBar().addMenu(title)
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions([i.menuAction() if isinstance(i, QMenu) else i for i in group])
+        return menu
+
+
+def fill_choices(menu: QMenu, names: list[str], chosen: int) -> QActionGroup:
+    """Make a menu one choice among names. Each action's data is its place."""
+    menu.clear()
+    for old in menu.findChildren(QActionGroup):
+        old.deleteLater()
+    group = QActionGroup(menu)
+    for place, name in enumerate(names):
+        action = group.addAction(menu.addAction(name))
+        action.setCheckable(True)
+        action.setChecked(place == chosen)
+        action.setData(place)
+    return group

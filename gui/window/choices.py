@@ -1,0 +1,84 @@
+"""The menus that list things: samples, recent files, parts, notations and themes."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication, QMenu
+
+from core.engraving.system import Style
+from core.samples import samples
+from gui.document import Document
+from gui.theme import Theme, apply_theme
+from gui.widgets import literal
+from gui.window.actions import fill_choices
+
+_MOST_RECENT = 10
+
+
+def recent_files() -> list[Path]:
+    stored = QSettings().value("recent", [], list)
+    assert isinstance(stored, list)
+    return [Path(name) for name in stored]
+
+
+def remember(path: Path) -> None:
+    if path not in (sample.path for sample in samples()):
+        paths = dict.fromkeys([path, *recent_files()])
+        QSettings().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+
+
+def offer_recent(menu: QMenu, open_path: Callable[[Path], None]) -> None:
+    def fill() -> None:
+        menu.clear()
+        for path in recent_files():
+            name = literal(f"{path.name}  ({path.parent.name})")
+            menu.addAction(name).triggered.connect(partial(_call, open_path, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+
+
+def offer_samples(menu: QMenu, open_path: Callable[[Path], None]) -> None:
+    for sample in samples():
+        action = menu.addAction(f"{sample.composer}: {sample.title}")
+        action.triggered.connect(partial(_call, open_path, sample.path))
+
+
+def offer_parts(menu: QMenu, document: Document, choose: Callable[[int | None], None]) -> None:
+    def fill() -> None:
+        parts = document.analysis.score.parts if document.analysis else ()
+        names = [literal(part.name) or f"Part {n}" for n, part in enumerate(parts, start=1)]
+        options = [None, *range(len(parts))]
+        chosen = options.index(document.details.part) if document.details.part in options else 0
+        group = fill_choices(menu, ["The piano, wherever it is", *names], chosen)
+        group.triggered.connect(lambda action: choose(options[action.data()]))
+
+    menu.aboutToShow.connect(fill)
+
+
+def offer_notations(menu: QMenu, choose: Callable[[Style], None]) -> None:
+    group = fill_choices(menu, [style.value for style in Style], 0)
+    group.triggered.connect(lambda action: choose(list(Style)[action.data()]))
+
+
+def offer_themes(menu: QMenu) -> None:
+    """Also applies the remembered theme."""
+
+    def current() -> Theme:
+        return Theme.__members__.get(str(QSettings().value("theme")), Theme.SYSTEM)
+
+    def choose(theme: Theme) -> None:
+        QSettings().setValue("theme", theme.name)
+        apply_theme(theme)
+
+    group = fill_choices(menu, list(Theme), list(Theme).index(current()))
+    group.triggered.connect(lambda action: choose(list(Theme)[action.data()]))
+    QApplication.styleHints().colorSchemeChanged.connect(lambda: apply_theme(current()))
+    apply_theme(current())
+
+
+def _call(open_path: Callable[[Path], None], path: Path, _checked: bool = False) -> None:
+    open_path(path)

@@ -1,0 +1,56 @@
+"""The window's small questions."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from core.errors import HardbarsError
+from core.labels import find_bars
+from core.readers.source import SUFFIXES
+from core.score import Score
+from gui.document import Document
+from gui.window.choices import recent_files
+
+
+def ask_for_score(parent: QWidget) -> Path | None:
+    start = next((path.parent for path in recent_files()), Path.home())
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
+    name, _ = QFileDialog.getOpenFileName(
+        parent,
+        "Open a score",
+        str(start),
+        f"Scores ({patterns});;All files (*)",
+        options=QFileDialog.Option.HideNameFilterDetails,
+    )
+    return Path(name) if name else None
+
+
+def go_to_bar(parent: QWidget, document: Document) -> None:
+    text, accepted = QInputDialog.getText(parent, "Go to bar", "Bar number, or a range like 9-16:")
+    if accepted and text.strip():
+        try:
+            first, last = find_bars(document.sheet.analysis.score.bars, text)
+        except HardbarsError as error:
+            document.told.emit(str(error))
+        else:
+            document.select(last, first)
+
+
+def ask_for_tempo(parent: QWidget, score: Score) -> int | None:
+    """Quarter notes a minute; 0 stands for the score's own."""
+    question = "Quarter notes a minute at the start (0 restores the score's own):"
+    now = round(score.tempo.qpm[0])
+    qpm, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, 600)
+    return qpm if accepted else None
+
+
+def about(parent: QWidget) -> None:
+    QMessageBox.about(
+        parent,
+        "About Hardbars",
+        f"<h3>Hardbars {version('hardbars')}</h3>"
+        "<p>Shows pianists where a piece is hard, and why. Levels are estimates on "
+        "G. Henle Verlag's scale of 1 to 9; they are not Henle's own ratings.</p>"
+        "<p>Engraving by Verovio, window by Qt, samples from music21's corpus. MIT licence.</p>",
+    )

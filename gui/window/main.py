@@ -1,0 +1,206 @@
+"""The main window. It only wires its parts together."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from core.folders import data_folder
+from gui.document import Document
+from gui.opener import Opener
+from gui.score.view import ZOOM_STEP, Fit, ScoreView
+from gui.widgets import column
+from gui.window import choices
+from gui.window.actions import Actions
+from gui.window.status import Banner, StatusBar
+from gui.window.toolbar import Toolbar
+
+if TYPE_CHECKING:
+    from gui.library.panel import LibraryPanel
+    from gui.window.panels import Panels
+
+_TIMELINE_HEIGHT = 84
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True, windowTitle="Hardbars")
+        self.do = Actions(self)
+        choices.offer_themes(self.do.theme)
+        self.document = Document(self)
+        self.opener = Opener(self.document, self)
+        self.view = ScoreView(self.document)
+        self.toolbar = Toolbar(self.do, self.document)
+        self.banner, self.status = Banner(), StatusBar(self.document, self.opener)
+        # These fill in once the first page is on show.
+        self.panels: Panels | None = None
+        self.library: LibraryPanel | None = None
+        self.side, self.timeline_place = QWidget(), QWidget()
+        self._arrange()
+        self._connect()
+        self._restore()
+        self._enable()
+
+    def open(self, path: Path) -> None:
+        if path.is_dir():
+            self.do.library.setChecked(True)
+            self._library().add_folder(path)
+        else:
+            self.banner.hide()
+            self.do.library.setChecked(False)
+            self.opener.open(path.absolute())
+
+    def event(self, event: QEvent) -> bool:
+        # Space plays, except on a button that has the keyboard's focus.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:  # noqa: SIM102
+            if event.key() == Qt.Key.Key_Space and isinstance(self.focusWidget(), QAbstractButton):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings = QSettings()
+        settings.setValue("window/geometry", self.saveGeometry())
+        settings.setValue("window/split", self._split.saveState())
+        settings.setValue("window/fit", self.view.fit.name)
+        settings.setValue("window/zoom", self.view.zoom)
+        self._panels_due.timeout.disconnect()
+        self.opener.close()
+        for part in (self.panels, self.library):
+            if part:
+                part.shut_down()
+
+    def _arrange(self) -> None:
+        music = QWidget()
+        self.under_score = column(music, margin=0, spacing=0)
+        self.under_score.addWidget(self.view, 1)
+        self.under_score.addWidget(self.timeline_place)
+        self.timeline_place.setFixedHeight(_TIMELINE_HEIGHT)
+        self.side.setMinimumWidth(320)
+        self._split = QSplitter()
+        self._split.addWidget(music)
+        self._split.addWidget(self.side)
+        self._split.setStretchFactor(0, 1)
+        self._split.setCollapsible(0, False)
+        self._split.setSizes([900, 370])
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._split)
+        centre = QWidget()
+        rows = column(centre, margin=0, spacing=0)
+        rows.addWidget(self.banner)
+        rows.addWidget(self._stack, 1)
+        self.setCentralWidget(centre)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.view.setFocus()
+
+    def _connect(self) -> None:
+        do, document, view = self.do, self.document, self.view
+        choices.offer_recent(do.recent, self.open)
+        choices.offer_samples(do.samples, self.open)
+        choices.offer_notations(do.notation, self.opener.set_style)
+        do.open.triggered.connect(self._ask_for_score)
+        do.library.toggled.connect(self._show_library)
+        do.export.triggered.connect(lambda: self.export([]))
+        do.print.triggered.connect(lambda: self.export([], printing=True))
+        do.quit.triggered.connect(self.close)
+        do.zoom_in.triggered.connect(lambda: view.zoom_by(ZOOM_STEP))
+        do.zoom_out.triggered.connect(lambda: view.zoom_by(1 / ZOOM_STEP))
+        do.fit_width.triggered.connect(lambda: view.set_fit(Fit.WIDTH))
+        do.fit_page.triggered.connect(lambda: view.set_fit(Fit.PAGE))
+        do.next_passage.triggered.connect(lambda: document.step_passage(1))
+        do.previous_passage.triggered.connect(lambda: document.step_passage(-1))
+        do.about.triggered.connect(self._about)
+        folder = QUrl.fromLocalFile(data_folder())
+        do.show_folder.triggered.connect(lambda: QDesktopServices.openUrl(folder))
+        view.zoomed.connect(self._show_fit)
+        document.told.connect(self.banner.tell)
+        document.opened.connect(self._opened)
+        document.details_changed.connect(self._show_title)
+        self.opener.refused.connect(self.banner.tell)
+        # The music comes first; the timer is for a score whose engraving is slow or fails.
+        self._panels_due = QTimer(self, singleShot=True)
+        self._panels_due.timeout.connect(self._build_panels)
+        view.painted.connect(lambda heat: heat and not self.panels and self._panels_due.start(0))
+
+    def export(self, paths: list[Path], printing: bool = False) -> None:
+        """The open piece, if no paths are given."""
+        from gui.pdf.dialog import ExportDialog
+
+        dialog = ExportDialog(self, self.document, paths, self.opener.style, printing)
+        dialog.told.connect(self.banner.tell)
+        dialog.open()
+
+    def _restore(self) -> None:
+        settings = QSettings()
+        geometry, split = settings.value("window/geometry"), settings.value("window/split")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 900)))
+        if isinstance(split, QByteArray):
+            self._split.restoreState(split)
+        zoom = settings.value("window/zoom", 1.0, float)
+        self.view.zoom = zoom if isinstance(zoom, float) else 1.0
+        self.view.set_fit(Fit.__members__.get(str(settings.value("window/fit")), Fit.WIDTH))
+
+    def _opened(self) -> None:
+        assert self.document.path is not None
+        choices.remember(self.document.path)
+        self._show_title()
+        self._enable()
+        if not self.panels:
+            self._panels_due.start(400)
+
+    def _build_panels(self) -> None:
+        from gui.window.panels import Panels
+
+        self.panels = self.panels or Panels(self)
+
+    def _library(self) -> LibraryPanel:
+        if self.library is None:
+            from gui.library.panel import LibraryPanel
+
+            self.library = LibraryPanel()
+            self.library.open_requested.connect(self.open)
+            self.library.export_pdfs_requested.connect(self.export)
+            self.library.told.connect(self.banner.tell)
+            self._stack.addWidget(self.library)
+        return self.library
+
+    def _show_library(self, shown: bool) -> None:
+        self._stack.setCurrentWidget(self._library() if shown else self._split)
+        (self._library() if shown else self.view).setFocus()
+        self.status.show_score_hints(not shown)
+        self._enable()
+
+    def _enable(self) -> None:
+        on_show = self.document.path is not None and not self.do.library.isChecked()
+        self.toolbar.enable_score_controls(on_show)
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{' '.join(self.document.sheet.title.split())[:120]} – Hardbars")
+
+    def _show_fit(self) -> None:
+        self.do.fit_width.setChecked(self.view.fit is Fit.WIDTH)
+        self.do.fit_page.setChecked(self.view.fit is Fit.PAGE)
+
+    def _ask_for_score(self) -> None:
+        from gui.window import dialogs
+
+        if path := dialogs.ask_for_score(self):
+            self.open(path)
+
+    def _about(self) -> None:
+        from gui.window import dialogs
+
+        dialogs.about(self)

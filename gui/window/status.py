@@ -1,0 +1,86 @@
+"""How the window speaks: a banner for messages, and a status bar with progress and the legend."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QStatusBar, QToolButton, QWidget
+
+from gui.document import Document
+from gui.icons import icon
+from gui.opener import Opener
+from gui.pages.furniture import legend_width, paint_legend
+from gui.pages.text import font
+from gui.widgets import label
+
+_HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Message")
+        self.message = label()
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        close = QToolButton(icon=icon("close"), autoRaise=True, accessibleName="Dismiss")
+        close.clicked.connect(self.hide)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 5, 5, 5)
+        row.addWidget(self.message, 1)
+        row.addWidget(close)
+        self.hide()
+
+    def tell(self, text: str) -> None:
+        self.message.setText(text)
+        self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(70, 130, 220, 56))
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, document: Document, opener: Opener) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._opener = opener
+        self.doing = label(quiet=True)
+        self.doing.setWordWrap(False)
+        self.doing.setMinimumWidth(1)
+        self.doing.setIndent(6)
+        self.progress = QProgressBar(textVisible=False, accessibleName="Progress", visible=False)
+        self.progress.setFixedSize(120, 10)
+        self.legend = _Legend(document)
+        self.addWidget(self.doing, 1)
+        self.addPermanentWidget(self.progress)
+        self.addPermanentWidget(self.legend)
+        opener.progressed.connect(self._show_progress)
+
+    def show_score_hints(self, shown: bool) -> None:
+        self.doing.setVisible(shown)
+        self.legend.setVisible(shown)
+
+    def _show_progress(self) -> None:
+        reading, engraving = self._opener.reading, self._opener.is_engraving
+        percent = 0 if reading else round(100 * self._opener.share_engraved)
+        doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else _HINT
+        self.doing.setText(doing)
+        self.progress.setMaximum(100 if percent else 0)
+        self.progress.setValue(percent)
+        self.progress.setVisible(bool(reading or engraving))
+
+
+class _Legend(QLabel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(accessibleName="Legend of the heat")
+        self._document = document
+        document.appearance_changed.connect(self._refresh)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(10, self.height() / 2 - 6, self.width() - 20, 11)
+        with QPainter(self) as painter:
+            pen = self.palette().windowText().color()
+            paint_legend(painter, area, self._document.sheet, self._face(), pen)
+
+    def _face(self) -> QFont:
+        return font(QFontInfo(self.font()).pixelSize())
+
+    def _refresh(self) -> None:
+        self.setFixedWidth(round(legend_width(self._document.sheet, self._face())) + 20)
+        self.update()
