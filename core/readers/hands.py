@@ -42,7 +42,7 @@ def _left_hand(notes: Notes, staves: list[int], tempo: Tempo) -> Bools:
     if len(staves) == 2:
         return _relieved(notes, notes.staff == staves[1])
     if len(staves) == 1 and not _needs_two_hands(notes):
-        return np.full(len(notes), np.median(notes.pitch_midi) < _BASS_MELODY)
+        return np.full(len(notes), np.mean(notes.pitch_midi < _BASS_MELODY) > 0.5)
     return _separated(notes, staves, tempo)
 
 
@@ -56,8 +56,8 @@ def _needs_two_hands(notes: Notes) -> bool:
     if high.max() - low.min() > _WIDEST_MELODY or leaps.sum() > max(3 * _RARE * len(time), 2):
         return True
     # A tenth written as one chord is meant for one hand. Keys that merely sound together are not.
-    is_written = not notes.velocity_midi.any() and len(np.unique(notes.voice)) == 1
-    if not is_written and np.median(high - low) >= _OCTAVE and np.median(low) < _MIDDLE_C:
+    is_written = not notes.velocity_midi.any() and np.ptp(notes.voice) == 0
+    if not is_written and np.mean((high - low >= _OCTAVE) & (low < _MIDDLE_C)) > 0.5:
         return True  # a beginner's two hands in octaves
     reach = WIDEST_CHORD if is_written else _EASY_REACH
     too_wide = high - low > reach

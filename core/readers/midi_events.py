@@ -74,8 +74,8 @@ def read_events(data: bytes) -> Events:
                 start = end
     except (IndexError, struct.error):
         raise HardbarsError(_DAMAGED) from None
-    marks = (events.metres, events.signatures, events.programs, events.lyrics)
-    limits.check_limit(sum(map(len, marks)), _MAX_MARKS, "signatures, instruments and syllables")
+    marks = len(events.metres) + len(events.signatures) + len(events.programs) + len(events.lyrics)
+    limits.check_limit(marks, _MAX_MARKS, "signatures, instruments and syllables")
     return events
 
 

@@ -95,7 +95,9 @@ def _streams(events: Events, keys: Keys, has_title: bool) -> list[_Stream]:
     for index, number in enumerate(numbers.tolist()):
         track, channel = divmod(number, 16)
         rows = np.flatnonzero(stream_of_key == index)
-        set_by = (programs[:, 2] == channel) & (programs[:, 0] <= np.median(keys.on_tick[rows]))
+        set_by = (programs[:, 2] == channel) & (
+            programs[:, 0] <= keys.on_tick[rows[len(rows) // 2]]
+        )
         # Past sixteen instruments, tracks share a channel number on different ports.
         own = set_by & (programs[:, 1] == track)
         chosen = programs[own if own.any() else set_by, 3]
@@ -131,7 +133,7 @@ def _are_hands(upper: Keys, lower: Keys) -> bool:
         too_wide = high - low > WIDEST_CHORD
         if too_wide.sum() > max(_MOST_OUT_OF_REACH * len(low), 2):
             return False
-    _, above, below = np.intersect1d(*times, return_indices=True)
+    _, above, below = np.intersect1d(*times, assume_unique=True, return_indices=True)
     entangled = lows[0][above] < highs[1][below]
     return bool(entangled.sum() <= max(_MOST_ENTANGLED * len(above), 8))
 

@@ -62,7 +62,7 @@ class _Line:
         self.kept[order[:-1][same]] = False
 
     def fold_ornaments(self) -> None:
-        """A quick shake between neighbouring keys is one note with a sign, unless it is measured."""
+        """A quick shake between neighbouring keys is one note with a sign, unless measured."""
         is_quick = self.kept & (self.end - self.onset < 2 * _QUICK)
         following = self._next_neighbours(np.flatnonzero(is_quick))
         is_unmeasured = ~self._on_grid(self.onset, _EXACT, (16, 12, 5))
@@ -122,7 +122,7 @@ class _Line:
         leader = np.where(spread > _LONGEST_ROLL, np.arange(len(time)), leader)
         self.onset[rows] = time[leader][moment]
         # A spread of a few ticks only makes a sequenced chord sound human.
-        is_rolled = np.isin(leader, leader[time - time[leader] > 1 / 24])
+        is_rolled = np.bincount(leader, time - time[leader] > 1 / 24)[leader] > 0
         self.flags[rows[is_rolled[moment]]] |= NoteFlag.ROLLED
 
     def find_graces(self) -> None:

@@ -18,7 +18,8 @@ class Timing(Enum):
 
 
 def recognise_timing(on_tick: Ints, ticks_per_quarter: float) -> Timing:
-    moments = np.unique(on_tick)
+    """From the ticks of all keys pressed, in order."""
+    moments = on_tick[np.diff(on_tick, prepend=-1) > 0]
     if len(moments) < _TOO_FEW_TO_TELL:
         return Timing.WRITTEN
     # Gaps, not places: after a cadenza of odd length a written file can stay off the grid.

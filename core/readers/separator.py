@@ -9,17 +9,20 @@ leaves both hands something they can play. docs/midi.md gives the accuracy.
 
 import json
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+import resources
 from core.readers.reach import FINGERS, WIDEST_CHORD
 from core.score import Bools, Floats, Ints
 
 Cues = NDArray[np.float32]
 Layers = list[tuple[Cues, Cues]]  # weights and offsets
+
+WEIGHTS = Path(resources.__file__).with_name("separator.json")
 
 _LONGEST_HOLD = 24  # onsets for which a held key still places its hand
 _FAR = 30  # semitones beyond which all distances are alike
@@ -130,7 +133,7 @@ def separate(onset: Floats, end: Floats, pitch: Ints, leaning: Floats) -> Bools:
     Notes are sorted by onset and then pitch, with time in seconds. `leaning` is what is known
     already, as log odds of the right hand.
     """
-    edges = [*np.unique(np.searchsorted(onset, onset[::_BLOCK])).tolist(), len(onset)]
+    edges = sorted({*np.searchsorted(onset, onset[::_BLOCK]).tolist(), len(onset)})
     left = np.zeros(len(onset), dtype=bool)
     for block in map(slice, edges, edges[1:]):
         stream = Stream(onset[block], end[block], pitch[block])
@@ -152,7 +155,7 @@ def weigh(layers: Layers, cues: Cues) -> Floats:
 
 @cache
 def _rounds() -> list[Layers]:
-    rounds = json.loads(files("resources").joinpath("separator.json").read_bytes())["rounds"]
+    rounds = json.loads(WEIGHTS.read_bytes())["rounds"]
     return [[(np.array(w, np.float32), np.array(b, np.float32)) for w, b in r] for r in rounds]
 
 

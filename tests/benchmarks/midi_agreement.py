@@ -44,7 +44,7 @@ def report(pairs):
         "MIDI's notes in the score": f"{len(matched) / sum(len(m) for _, m in alike):.1%}",
         "same length": f"{same[:, 0].mean():.1%}",
         "same spelling": f"{same[:, 1].mean():.1%}",
-        "estimate is the first signature": f"{np.mean([(e - k[0]) % 12 == 0 for e, k in keys]):.1%}",
+        "key estimated right": f"{np.mean([(e - k[0]) % 12 == 0 for e, k in keys]):.1%}",
     }
 
 

@@ -12,10 +12,9 @@ import numpy as np
 
 from core.readers.hands import with_hands
 from core.readers.midi import read_midi
-from core.readers.separator import Stream, weigh
+from core.readers.separator import WEIGHTS, Stream, weigh
 from core.score import Hand, Part
 from tests.benchmarks.midi_corpus import twins
-from tests.support import ROOT
 
 ROUNDS = 3
 EPOCHS = 8
@@ -61,7 +60,7 @@ def fit(scores):
         rounds.append(list(zip(network.coefs_, network.intercepts_, strict=True)))
     stored = [[[a.astype(float).round(3).tolist() for a in pair] for pair in r] for r in rounds]
     text = json.dumps({"version": 1, "rounds": stored}, separators=(",", ":"))
-    (ROOT / "resources" / "separator.json").write_text(text + "\n", encoding="utf-8")
+    WEIGHTS.write_text(text + "\n", encoding="utf-8")
 
 
 def last_cues(stream, rounds):
