@@ -1,7 +1,10 @@
 """MEI, ABC and MuseScore files as MusicXML, converted once and kept by their content."""
 
 import hashlib
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 from core.errors import HardbarsError
 from core.files import replacing
@@ -12,30 +15,41 @@ _VERSION = 1  # raise it when a conversion changes, so that earlier ones are not
 
 
 def to_musicxml(data: bytes, suffix: str) -> bytes:
-    cached = (
-        cache_folder() / "converted" / f"{hashlib.sha256(data).hexdigest()}-{_VERSION}.musicxml"
-    )
+    """A cache that cannot be read or written costs only time."""
+    name = f"{hashlib.sha256(data).hexdigest()}-{_VERSION}.musicxml"
+    cached = cache_folder() / "converted" / name
     with suppress(OSError):
         return cached.read_bytes()
-    if suffix in (".mscz", ".mscx"):
-        from core.readers.musescore import export_musicxml
-
-        converted = export_musicxml(data, suffix)
-    else:
-        limits.check_size(len(data), limits.MAX_CONVERTED_BYTES)
-        converted = _through_music21(data, suffix)
-    # A cache that cannot be written costs only time.
-    with suppress(OSError, HardbarsError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached) as scratch:
+    # The window's reader and its engraver ask at the same moment, and one can wait for the other.
+    with _holding(cached.with_suffix(".lock")):
+        with suppress(OSError):
+            return cached.read_bytes()
+        converted = _convert(data, suffix)
+        with suppress(HardbarsError), replacing(cached) as scratch:
             scratch.write_bytes(converted)
-    return converted
+        return converted
 
 
-def _through_music21(data: bytes, suffix: str) -> bytes:
-    import music21
+def _convert(data: bytes, suffix: str) -> bytes:
+    if suffix == ".abc":
+        from core.readers.convert_abc import abc_to_musicxml
 
-    from core.readers.markup import decode
+        return abc_to_musicxml(data)
+    if suffix == ".mei":
+        from core.readers.convert_mei import mei_to_musicxml
 
-    score = music21.converter.parseData(decode(data), format=suffix[1:])
-    return music21.musicxml.m21ToXml.GeneralObjectExporter(score).parse()
+        return mei_to_musicxml(data)
+    from core.readers.musescore import export_musicxml
+
+    return export_musicxml(data, suffix)
+
+
+@contextmanager
+def _holding(lock: Path) -> Iterator[None]:
+    """SQLite's is the one file lock in the standard library that works on every system."""
+    with ExitStack() as stack:
+        with suppress(OSError, sqlite3.Error):
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            database = sqlite3.connect(lock, timeout=limits.CONVERSION_SECONDS)
+            stack.enter_context(closing(database)).execute("BEGIN EXCLUSIVE")
+        yield

@@ -6,7 +6,8 @@ MEGABYTE = 1_000_000
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
-MAX_CONVERTED_BYTES = 10 * MEGABYTE  # MEI and ABC, whose converters are slow
+MAX_MEI_BYTES = 20 * MEGABYTE  # the converters of MEI and ABC are slow
+MAX_ABC_BYTES = 1 * MEGABYTE
 MAX_TOKENS = 8_000_000  # XML tags or kern fields: these, not bytes, are what takes memory
 MAX_BARS = 20_000
 MAX_NOTES = 500_000

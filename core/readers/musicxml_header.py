@@ -62,9 +62,10 @@ def _credits(root: Element) -> list[tuple[str, str, Element]]:
     for credit in root.iterfind("credit"):
         runs = credit.findall("credit-words")
         text = _clean(" ".join(run.text or "" for run in runs))
-        if text and credit.get("page", "1") == "1" and "©" not in text and not text.isdigit():
-            if number(runs[0].get("default-y"), height) >= height / 2:
-                credits.append((credit.findtext("credit-type") or "", text, runs[0]))
+        if not text or credit.get("page", "1") != "1" or "©" in text or text.isdigit():
+            continue
+        if number(runs[0].get("default-y"), height) >= height / 2:
+            credits.append((credit.findtext("credit-type") or "", text, runs[0]))
     return credits
 
 

@@ -77,7 +77,8 @@ def kern_lines(source: Source) -> list[str]:
     limits.check_limit(text.count("\n") + text.count("\t"), limits.MAX_TOKENS, "fields")
     # A field left empty stands for a null token.
     lines = [line.rstrip(" \t") for line in re.sub(r"\t[\t ]+", "\t", text).split("\n")]
-    return ["." + line if line[0] == "\t" else line.lstrip(" ") for line in lines if line]
+    lines = ["." + line if line[0] == "\t" else line.lstrip(" ") for line in lines if line]
+    return _run_together(lines) if sum(line.startswith("**") for line in lines) > 1 else lines
 
 
 def kern_note_id(line: int, field: int, subtoken: int) -> int:
@@ -159,6 +160,24 @@ def _refuse_unreadable(data: bytes, suffix: str) -> None:
         )
     if editor := _OTHER_EDITORS.get(suffix):
         raise HardbarsError(f"only {editor} reads its own files, so export MusicXML from there")
+
+
+def _run_together(lines: list[str]) -> list[str]:
+    """Verovio draws only the first movement of those that open and close their own spines."""
+    kept: list[str] = []
+    header = ""
+    last = 0  # the latest line that is no comment
+    for line in lines:
+        if line == header and kept[last].count("\t") == header.count("\t"):
+            if kept[last].startswith("*-"):
+                del kept[last]
+                last = min(last, len(kept) - 1)
+        elif not line.startswith("!!!!SEGMENT"):
+            if not line.startswith("!!"):
+                last = len(kept)
+                header = line if line.startswith("**") else header
+            kept.append(line)
+    return kept
 
 
 def _make_partwise(root: Element) -> None:
