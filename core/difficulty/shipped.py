@@ -1,0 +1,55 @@
+"""The trained models as JSON: the file that ships, and those that `hardbars train` writes."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import resources
+from core.difficulty.demands import DEMANDS
+from core.difficulty.model import Model
+from core.difficulty.paper import Linear, PaperModels
+
+SHIPPED = Path(resources.__file__).with_name("difficulty.json")
+_FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    hardbars: Model
+    paper: PaperModels
+
+
+@cache
+def shipped_models() -> Models:
+    return from_json(SHIPPED.read_text(encoding="utf-8"))
+
+
+@cache
+def model_version() -> str:
+    """A digest of the shipped models, for caches of their results."""
+    return f"{zlib.crc32(SHIPPED.read_bytes()):08x}"
+
+
+def to_json(models: Models) -> str:
+    document = {"format": _FORMAT, **asdict(models)}
+    keys = (demand.key for demand in DEMANDS)
+    document["hardbars"]["weights"] = dict(zip(keys, models.hardbars.weights.T, strict=True))
+    return json.dumps(document, indent=1, default=lambda array: array.round(7).tolist()) + "\n"
+
+
+def from_json(text: str) -> Models:
+    document = json.loads(text, object_hook=_with_arrays)
+    hardbars, paper = document["hardbars"], document["paper"]
+    hardbars["weights"] = np.array([hardbars["weights"][demand.key] for demand in DEMANDS]).T
+    limits = paper.pop("radar_limits")
+    linear = {name: Linear(**fields) for name, fields in paper.items()}
+    return Models(Model(**hardbars), PaperModels(**linear, radar_limits=limits))
+
+
+def _with_arrays(fields: dict[str, Any]) -> dict[str, Any]:
+    return {k: np.array(v) if isinstance(v, list) else v for k, v in fields.items()}
