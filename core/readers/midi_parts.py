@@ -133,7 +133,7 @@ def _are_hands(upper: Keys, lower: Keys) -> bool:
         too_wide = high - low > WIDEST_CHORD
         if too_wide.sum() > max(_MOST_OUT_OF_REACH * len(low), 2):
             return False
-    _, above, below = np.intersect1d(*times, assume_unique=True, return_indices=True)
+    _, above, below = np.intersect1d(times[0], times[1], assume_unique=True, return_indices=True)
     entangled = lows[0][above] < highs[1][below]
     return bool(entangled.sum() <= max(_MOST_ENTANGLED * len(above), 8))
 

@@ -8,7 +8,7 @@ from tests.benchmarks.midi_hands import merged, two_track_scores
 from tests.core.readers.midi_files import line, read
 from tests.support import needs_data
 
-WALTZ = [(36, 76), (55, 60, 64, 79), (55, 60, 64, 77), (43, 74), (53, 59, 62, 71), (53, 59, 62, 74)]
+WALTZ = [(36, 76), (55, 60, 64, 79), (55, 60, 64, 77), (43, 79), (53, 59, 62, 77), (53, 59, 62, 79)]
 
 
 def hands(staves, *rows, flags=0):
