@@ -173,7 +173,7 @@ class _Adviser:
         start = self._latest_end_quarter.searchsorted(quarter - _SLACK_QUARTER)
         rows = np.arange(start, self._notes.onset_quarter.searchsorted(quarter, "right"))
         is_held = self._end_quarter[rows] > quarter + _SLACK_QUARTER
-        return rows[is_held | (self._notes.onset_quarter[rows] == quarter)]
+        return np.asarray(rows[is_held | (self._notes.onset_quarter[rows] == quarter)])
 
     def _other_hand_can_take(self, pitches: Ints, sounding: Notes, stroke: int) -> bool:
         strokes, hand = self._strokes, Hand(self._strokes.hand[stroke])

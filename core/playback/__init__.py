@@ -1,0 +1,1 @@
+"""Turns a Score into sound: for the speaker, or for a WAV or MIDI file."""

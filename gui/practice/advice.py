@@ -1,0 +1,21 @@
+"""What the piece on show asks of this player's hands and level."""
+
+from dataclasses import dataclass
+
+from core.difficulty.analysis import Analysis, tempo_for_level
+from core.library.records import BarRange, Profile
+from core.reach import Reach, WideChord, beyond_reach
+
+
+@dataclass(frozen=True)
+class Advice:
+    chords: tuple[WideChord, ...] = ()
+    easy_tempos: tuple[tuple[BarRange, float | None], ...] = ()  # of each hard passage
+
+
+def advise(as_written: Analysis, profile: Profile) -> Advice:
+    chords = beyond_reach(as_written.score, Reach(profile.right_reach, profile.left_reach))
+    if (level := profile.level) is None:
+        return Advice(chords)
+    ranges = [(passage.first, passage.last) for passage in as_written.passages]
+    return Advice(chords, tuple((b, tempo_for_level(as_written, *b, level)) for b in ranges))

@@ -1,0 +1,129 @@
+"""The transport controls and the keyboard, shown under the score."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from core import words
+from core.score import Hand
+from gui.icons import icon
+from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
+from gui.practice.practice import Practice
+from gui.widgets import capitalised, column, label
+
+
+class PracticeBar(QWidget):
+    def __init__(self, practice: Practice) -> None:
+        super().__init__()
+        self._practice = practice
+        self._marked_bars: object = None
+        self._marked: Keys = frozenset()
+        actions, document, transport = practice.actions, practice.document, practice.transport
+        self.setAccessibleName("Practice controls")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.play = _button()
+        self.play.setAutoRaise(False)
+        self.play.setToolTip("Play or stop (Space)")
+        self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Stop") + 46)
+        self.status = label(quiet=True)
+        self.status.setWordWrap(False)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.keyboard = Keyboard()
+
+        row = QHBoxLayout()
+        row.setSpacing(2)
+        row.addWidget(self.play)
+        row.addSpacing(8)
+        row.addWidget(self.status, 1)
+        left, _, right = hands = actions.hands.actions()
+        for action, hand in ((left, Hand.LEFT), (right, Hand.RIGHT)):
+            action.setIcon(_dot(HAND_COLOURS[hand]))
+            action.setIconVisibleInMenu(False)
+        for group in (
+            [actions.loop, actions.trainer],
+            hands,
+            [actions.count_in, actions.metronome],
+        ):
+            row.addSpacing(12)
+            for action in group:
+                row.addWidget(_button(action))
+        layout = column(self, margin=5, spacing=4)
+        layout.addLayout(row)
+        layout.addWidget(self.keyboard)
+
+        self.play.clicked.connect(practice.toggle_playback)
+        for signal in (
+            *(document.analysed, document.selection_changed, actions.loop.toggled),
+            *(actions.trainer.toggled, transport.playing_changed, transport.moved),
+        ):
+            signal.connect(self._show)
+        transport.playing_changed.connect(self._show_play)
+        self._show()
+        self._show_play()
+
+    def _show_play(self) -> None:
+        name = "stop" if self._practice.transport.is_playing else "play"
+        self.play.setIcon(icon(name))
+        self.play.setText(capitalised(name))
+
+    def _show(self) -> None:
+        moment = self._practice.transport.moment
+        self.status.setText(self._status())
+        self.keyboard.show_keys(self._keys_in_view(), moment.keys if moment else frozenset())
+
+    def _status(self) -> str:
+        document, actions = self._practice.document, self._practice.actions
+        if (analysis := document.analysis) is None:
+            return ""
+        excerpt = self._practice.transport.excerpt
+        what = words.bar_range(analysis.score.bars, *document.bars_in_focus)
+        if document.selection is None:
+            what = "whole piece"
+        elif excerpt.last is None:
+            what = f"from {what}"
+        tempo = f"{analysis.tempo:.0%}"
+        if actions.trainer.isChecked():
+            following = actions.options(analysis.tempo).next_tempo
+            tempo += f", then {following:.0%}" if following != analysis.tempo else ", full speed"
+        return f"{capitalised(what)} at {tempo}"
+
+    def _keys_in_view(self) -> Keys:
+        """Of the bar that is being heard, or else of the selected bar."""
+        document, bar = self._practice.document, self._practice.transport.bar
+        if bar is None and document.selection:
+            bar = document.selection.end
+        if document.analysis is None or bar is None:
+            return frozenset()
+        if (document.analysis.score, bar) != self._marked_bars:
+            self._marked_bars, notes = (
+                (document.analysis.score, bar),
+                document.analysis.score.played,
+            )
+            notes = notes.take(notes.bar == bar)
+            self._marked = frozenset(
+                zip(notes.pitch_midi.tolist(), map(Hand, notes.hand), strict=True)
+            )
+        return self._marked
+
+
+def _button(action: QAction | None = None) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setIconSize(QSize(18, 18))
+    button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+    if action:
+        button.setDefaultAction(action)
+        button.setAccessibleName(action.text().replace("&", ""))
+    if action is None or not action.icon().isNull():
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def _dot(colour: QColor) -> QIcon:
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(22, 18, 36, 36)
+    return QIcon(pixmap)

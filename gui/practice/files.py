@@ -1,0 +1,111 @@
+"""The practice room's dealings with files: exporting sound, and choosing a SoundFont."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from core import words
+from core.errors import HardbarsError
+from core.files import replacing
+from core.playback.export import check_soundfont, check_target, write_excerpt
+from core.playback.request import Excerpt, Options
+from core.pool import Failed, map_paths
+from gui.document import Document
+from gui.worker import Worker
+
+_FONT_KEY, _FOLDER_KEY = "practice/soundfont", "practice/export_folder"
+_FORMATS = {"WAV sound (*.wav)": "wav", "MIDI file (*.mid)": "mid"}
+
+
+class SoundFiles(QObject):
+    """The synthesiser holds the GIL, so both jobs run in a process of their own."""
+
+    soundfont_changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._is_closing = False
+        self._exporter, self._checker = Worker(self), Worker(self)
+        for worker in (self._exporter, self._checker):
+            worker.failed.connect(document.told)
+
+    @property
+    def soundfont(self) -> Path | None:
+        chosen = str(QSettings().value(_FONT_KEY, "", str))
+        return Path(chosen) if chosen else None
+
+    def ask_for_soundfont(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            QApplication.activeWindow(), "Choose a SoundFont", filter="SoundFonts (*.sf2)"
+        )
+        if name:
+            self.try_soundfont(Path(name))
+
+    def try_soundfont(self, path: Path) -> None:
+        self._checker.run(
+            partial(self._elsewhere, check_soundfont, path), lambda _: self.use_soundfont(path)
+        )
+
+    def use_soundfont(self, path: Path | None) -> None:
+        QSettings().setValue(_FONT_KEY, str(path or ""))
+        self.soundfont_changed.emit()
+
+    def ask_to_export(self, options: Options) -> None:
+        document = self._document
+        if not (document.path and document.analysis):
+            return
+        name = document.path.stem
+        if document.selection:
+            bars = words.bar_range(document.analysis.score.bars, *document.bars_in_focus)
+            name += " " + re.sub(r"[^\w ]", "-", bars)
+        folder = str(QSettings().value(_FOLDER_KEY, str(Path.home()), str))
+        dialog = QFileDialog(QApplication.activeWindow(), "Export passage", folder)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(_FORMATS))
+        dialog.setDefaultSuffix("wav")
+        dialog.selectFile(f"{name}.wav")
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_FORMATS[chosen]))
+        if dialog.exec():
+            target = Path(dialog.selectedFiles()[0])
+            QSettings().setValue(_FOLDER_KEY, str(target.parent))
+            self.export(target, options)
+        dialog.deleteLater()
+
+    def export(self, target: Path, options: Options) -> None:
+        """The selected bars, or else the whole piece with its repeats."""
+        document = self._document
+        source, analysis = document.path, document.analysis
+        assert source
+        assert analysis
+        if self._exporter.is_busy:
+            document.told.emit("The last export is still being written. Try again in a moment.")
+            return
+        excerpt = Excerpt(*document.bars_in_focus) if document.selection else Excerpt()
+        once = replace(options, loop=False)
+        write = partial(write_excerpt, analysis.score, excerpt, once, self.soundfont)
+
+        def job() -> None:
+            check_target(target, source)
+            with replacing(target) as scratch:
+                self._elsewhere(write, scratch)
+
+        document.told.emit(f"Writing {target.name}…")
+        self._exporter.run(job, lambda _: document.told.emit(f"Saved {target}."))
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._exporter.close()
+        self._checker.close()
+
+    def _elsewhere(self, function: Callable[[Path], None], path: Path) -> None:
+        outcomes = list(map_paths(function, [path], 1, lambda: self._is_closing))
+        if not outcomes:
+            raise HardbarsError("Hardbars was closed before it had finished.")
+        if isinstance(outcomes[0], Failed):
+            raise HardbarsError(outcomes[0].message)

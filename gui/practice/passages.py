@@ -1,0 +1,109 @@
+"""The list of passages to work on, each with its state and the tempo reached."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+
+from core.library import records
+from core.library.records import BarRange, State
+from gui.icons import icon
+from gui.inspector.cards import Cards, Entry
+from gui.pages.heat import level_tint
+from gui.phrases import bars_name
+from gui.practice.practice import Practice
+from gui.widgets import capitalised, column, label
+
+_SLOWEST_ADVICE = 0.2  # where the tempo slider ends
+_SIGNS = {State.TO_DO: "○", State.WORKING: "◐", State.DONE: "●"}
+
+
+class PassageList(QWidget):
+    def __init__(self, practice: Practice) -> None:
+        super().__init__()
+        self._practice = practice
+        self.rows: list[_Row] = []
+        self._layout = column(self, margin=0, spacing=0)
+        self._layout.addSpacing(4)
+        self._layout.addWidget(label("Loop any other bars to add them here.", quiet=True))
+        self._layout.addStretch()
+
+    def refresh(self) -> None:
+        passages = self._practice.passages()
+        for place in range(len(self.rows), len(passages)):
+            self.rows.append(_Row(self._practice))
+            self._layout.insertWidget(place, self.rows[-1])
+        for place, row in enumerate(self.rows):
+            if place < len(passages):
+                row.show_passage(passages[place])
+            row.setVisible(place < len(passages))
+
+
+class _Row(QWidget):
+    def __init__(self, practice: Practice) -> None:
+        super().__init__()
+        self._practice = practice
+        self.bars = (0, 0)
+        self.card = Cards("Passage")
+        self.state = QToolButton(autoRaise=True)
+        self.state.setToolTip("Where you stand with these bars")
+        self.state.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.state.setMinimumWidth(self.fontMetrics().horizontalAdvance("◐ Working") + 22)
+        self.state.setMenu(menu := QMenu(self))
+        for state in State:
+            menu.addAction(_caption(state), partial(self._set_state, state))
+        menu.addSeparator()
+        self._forget = menu.addAction("Forget my progress", self._forget_progress)
+        self.loop = QToolButton(autoRaise=True)
+        self.loop.setCheckable(True)
+        self.loop.setIconSize(QSize(18, 18))
+        self.loop.setIcon(icon("loop"))
+        self.loop.setToolTip("Loop these bars, at the tempo last reached")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.card, 1)
+        layout.addWidget(self.state)
+        layout.addWidget(self.loop)
+        self.card.chosen.connect(lambda: practice.document.select(*reversed(self.bars)))
+        self.loop.clicked.connect(self._loop)
+
+    def show_passage(self, bars: BarRange) -> None:
+        practice, document = self._practice, self._practice.document
+        assert document.analysis
+        self.bars, progress = bars, practice.progress(bars)
+        name, level = bars_name(document.analysis, *bars), document.analysis.level_between(*bars)
+        self.card.show_entries([Entry(f"{level:.1f}", level_tint(level), name, self._note())])
+        is_selected = document.selection is not None and document.bars_in_focus == bars
+        self.card.mark(0 if is_selected else None)
+        self.state.setText(_caption(progress.state))
+        self.state.setAccessibleName(f"{name}: {progress.state}")
+        self._forget.setEnabled(progress != records.Practice(*bars))
+        is_looping = practice.transport.is_playing and practice.actions.loop.isChecked()
+        self.loop.setChecked(is_selected and is_looping)
+        self.loop.setAccessibleName(f"Loop {name.lower()}")
+
+    def _note(self) -> str:
+        if reached := self._practice.progress(self.bars).tempo:
+            return f"Reached {reached:.0%}"
+        easy = dict(self._practice.advice.easy_tempos).get(self.bars)
+        if easy is None or easy < _SLOWEST_ADVICE:
+            return "Not played yet"
+        return "Within your level" if easy == 1 else f"Your level at {easy:.0%}"
+
+    def _set_state(self, state: State) -> None:
+        self._practice.marks.set_practice(replace(self._practice.progress(self.bars), state=state))
+
+    def _forget_progress(self) -> None:
+        self._practice.marks.set_practice(records.Practice(*self.bars))
+
+    def _loop(self, wanted: bool) -> None:
+        if wanted:
+            self._practice.loop(self.bars)
+        else:
+            self._practice.transport.stop()
+
+
+def _caption(state: State) -> str:
+    return f"{_SIGNS[state]} {capitalised(state)}"

@@ -1,0 +1,192 @@
+"""The practice room's state. It is always there, whether or not its widgets are on show."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
+
+from core.annotation import Kind
+from core.library import records
+from core.library.records import BarRange, Profile, Resume, State
+from core.playback.player import Player
+from core.playback.request import Excerpt
+from core.reach import reach_annotations
+from gui.document import Document
+from gui.marks.marks import Marks
+from gui.practice.actions import PracticeActions
+from gui.practice.advice import Advice, advise
+from gui.practice.files import SoundFiles
+from gui.practice.hands import HandsDialog
+from gui.practice.transport import Transport
+from gui.worker import Worker
+
+
+class Practice(QObject):
+    advised = Signal()  # `advice`
+
+    def __init__(
+        self,
+        document: Document,
+        marks: Marks,
+        parent: QObject | None = None,
+        player: Player | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.document, self.marks = document, marks
+        self.advice = Advice()
+        self.actions = actions = PracticeActions(self)
+        self.files = SoundFiles(document, self)
+        self._player = player or Player()
+        self.transport = Transport(document, actions, self._player, self)
+        self._adviser, self._warmer = Worker(self), Worker(self)
+        self._advised_on: object = None
+        self._resumed: Path | None = None
+        self._awaits_record = False
+
+        document.opened.connect(self._open)
+        document.analysed.connect(self._advise)
+        for signal in (document.analysed, document.selection_changed, actions.loop.toggled):
+            signal.connect(self._keep_place)
+        marks.loaded.connect(self._resume)
+        marks.profile_changed.connect(self._advise)
+        marks.profile_changed.connect(self._tint)
+        self.transport.played_through.connect(self._keep_progress)
+        self.files.soundfont_changed.connect(self._change_piano)
+        actions.only_above.toggled.connect(self._tint)
+        actions.profile.triggered.connect(self._ask_for_profile)
+        actions.export.triggered.connect(self._export)
+        actions.choose_font.triggered.connect(self.files.ask_for_soundfont)
+        actions.default_font.triggered.connect(lambda: self.files.use_soundfont(None))
+
+        self._take_soundfont()
+        self._advise()
+        self._tint()
+        if marks.record.resume:
+            self._resume()
+
+    def warm_up(self) -> None:
+        """Start the sound's helper processes, so that the first note comes at once."""
+        self._warmer.run(partial(self._player.warm_up, self.transport.soundfont), lambda _: None)
+
+    def toggle_playback(self) -> None:
+        if self.transport.is_playing:
+            self.transport.pause()
+        else:
+            self.transport.play()
+
+    def loop(self, bars: BarRange) -> None:
+        """Loop a passage, at the tempo last reached in it."""
+        self.transport.stop()
+        self.document.select(*reversed(bars))
+        if tempo := self.progress(bars).tempo:
+            self.document.set_tempo(tempo)
+        self.actions.loop.setChecked(True)
+        self.transport.play()
+
+    def passages(self) -> list[BarRange]:
+        """The hard passages, hardest first, and then the user's own by bar."""
+        analysis, record = self.document.as_written, self.marks.record
+        marked = [(mark.kind, mark.bars) for mark in record.marks if mark.bars]
+        easy = [bars for kind, bars in marked if kind is Kind.NOT_HARD]
+        found = [
+            (passage.first, passage.last)
+            for passage in (analysis.passages if analysis else ())
+            if not any(first <= passage.first and passage.last <= last for first, last in easy)
+        ]
+        own = {bars for kind, bars in marked if kind is Kind.HARD}
+        own |= {
+            (p.first, p.last) for p in record.practice if p != records.Practice(p.first, p.last)
+        }
+        return found + sorted(own.difference(found))
+
+    def progress(self, bars: BarRange) -> records.Practice:
+        kept = (each for each in self.marks.record.practice if (each.first, each.last) == bars)
+        return next(kept, records.Practice(*bars))
+
+    def shut_down(self) -> None:
+        """Call this before the marks are shut down, so that the place is kept."""
+        self.transport.pause()
+        for part in (self._adviser, self._warmer, self.files, self._player):
+            part.close()
+
+    def _open(self) -> None:
+        self._advised_on, self.advice = None, Advice()
+        self.advised.emit()
+        if self.document.path != self._resumed:
+            self._awaits_record, self._resumed = True, None
+            self.actions.loop.setChecked(False)
+
+    def _resume(self) -> None:
+        document, resume = self.document, self.marks.record.resume
+        if resume and document.path != self._resumed and document.selection is None:
+            self._awaits_record = True
+            document.set_tempo(resume.tempo)
+            if resume.loop and resume.loop != document.bars_in_focus:
+                document.select(*reversed(resume.loop))
+            elif resume.bar and not resume.loop:
+                document.select(resume.bar)
+            self.actions.loop.setChecked(resume.loop is not None)
+        self._resumed, self._awaits_record = document.path, False
+
+    def _keep_place(self) -> None:
+        document, kept = self.document, self.marks.record.resume or Resume()
+        if document.analysis and not self._awaits_record:
+            bar = document.selection.first if document.selection else kept.bar
+            loop = document.bars_in_focus if self.actions.loop.isChecked() else None
+            if (resume := Resume(bar, loop, document.analysis.tempo)) != kept:
+                self.marks.set_resume(resume)
+
+    def _keep_progress(self, excerpt: Excerpt, tempo: float) -> None:
+        """Bars become a passage of the user's own by being looped."""
+        if excerpt.last is None:
+            return
+        bars = excerpt.first, excerpt.last
+        before = self.progress(bars)
+        state = State.WORKING if before.state is State.TO_DO else before.state
+        after = replace(before, state=state, tempo=tempo)
+        if after != before and (self.actions.loop.isChecked() or bars in self.passages()):
+            self.marks.set_practice(after)
+
+    def _advise(self) -> None:
+        analysis, profile = self.document.as_written, self.marks.profile
+        if analysis and (analysis, profile) != self._advised_on:
+            self._advised_on = analysis, profile
+            if profile == Profile():
+                self._adviser.cancel()
+                self._take_advice(Advice())
+            else:
+                self._adviser.run(partial(advise, analysis, profile), self._take_advice)
+
+    def _take_advice(self, advice: Advice) -> None:
+        self.advice = advice
+        self.document.annotate("reach", reach_annotations(advice.chords))
+        self.advised.emit()
+
+    def _tint(self) -> None:
+        level, action = self.marks.profile.level, self.actions.only_above
+        action.setEnabled(level is not None)
+        if (wanted := level if action.isChecked() else None) != self.document.heat.only_above:
+            self.document.tint_only_above(wanted)
+
+    def _take_soundfont(self) -> None:
+        self.transport.soundfont = self.files.soundfont
+        self.actions.default_font.setEnabled(self.files.soundfont is not None)
+
+    def _change_piano(self) -> None:
+        self._take_soundfont()
+        font = self.files.soundfont
+        self.document.told.emit(f"Playing on {font.name if font else 'the standard piano'}.")
+        if self.transport.is_playing:
+            self.transport.pause()
+            self.transport.play()
+        else:
+            self.warm_up()
+
+    def _ask_for_profile(self) -> None:
+        HandsDialog(self.marks, self.actions.only_above, QApplication.activeWindow()).open()
+
+    def _export(self) -> None:
+        if self.document.analysis:
+            self.files.ask_to_export(self.actions.options(self.document.analysis.tempo))
