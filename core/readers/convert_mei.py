@@ -30,7 +30,7 @@ def mei_to_musicxml(data: bytes) -> bytes:
 
 
 def _convert(mei: str) -> list[bytes]:
-    from converter21.mei import MeiReader
+    from converter21.mei.meireader import MeiReader
     from music21.metadata import Metadata
     from music21.musicxml.m21ToXml import GeneralObjectExporter
     from music21.stream import Opus

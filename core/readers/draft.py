@@ -1,5 +1,6 @@
 """What the notation readers collect as they go, and how it becomes a Score."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -104,8 +105,11 @@ class Draft:
         )
 
     def finish(self, notes: DraftNotes, part: int | None) -> Score:
-        silent = np.flatnonzero(np.bincount(notes.part, minlength=len(self.parts)) == 0)
-        played = choose_parts(self.parts, part, silent=set(silent.tolist()))
+        counts = np.bincount(notes.part, minlength=len(self.parts)).tolist()
+        syllables = Counter(lyric.part for lyric in self.lyrics)
+        silent = [index for index, count in enumerate(counts) if not count]
+        sung = [index for index, count in syllables.items() if count > counts[index] / 5]
+        played = choose_parts(self.parts, part, silent, sung)
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
 
@@ -164,7 +168,10 @@ class Draft:
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
             raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
         top_staff = np.array([each.staves.start for each in self.parts])
-        offset = np.minimum(_aligned(bar, offset), bars.length_quarter[bar])
+        offset = np.clip(_aligned(bar, offset), 0.0, bars.length_quarter[bar])
+        # Grace notes that close a bar stand with the note they lead to.
+        spills = (offset == bars.length_quarter[bar]) & (bar < len(bars) - 1)
+        bar, offset = bar + spills, np.where(spills, 0.0, offset)
         notes = Notes(
             onset_quarter=bars.start_quarter[bar] + offset,
             duration_quarter=duration,

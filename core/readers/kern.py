@@ -16,10 +16,13 @@ from core.readers.tempo import TempoMark, concerns_tempo
 from core.score import Score
 
 _SAME_TIME = 1e-6
+_LINE_STEP = kern_note_id(1, 0, 0)
+_FIELD_STEP = kern_note_id(0, 1, 0)
 _MOST_SPINES = 1000
 _METRE = re.compile(r"\*M(\d{1,3}(?:\+\d{1,3})*)/(\d{1,3})(?:%(\d{1,2}))?")
 _SECTION = re.compile(r"\*>([^\[\]]*?)([1-9]?)")
 _TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
+_LYRIC_SPINES = ("**text", "**silbe")
 _HARMONY_SPINES = ("**harm", "**rhrm", "**dcml")
 
 
@@ -91,7 +94,7 @@ class _KernReader:
         if len(fields) != len(self.spines):
             fields = self._mend(fields)
         notes, bar, now = self.draft.notes, len(self.draft.bars) - 1, self.now
-        source = kern_note_id(line_number, 0, 0)
+        source = line_number * _LINE_STEP
         moves, following = False, float("inf")
         for text, spine in zip(fields, self.spines, strict=True):
             source += _FIELD_STEP
@@ -137,7 +140,7 @@ class _KernReader:
         if kind.startswith("**dyn"):
             signs = dynamics_in(placed.text.strip("<>()[]yX "))
             self.draft.dynamics += [placed._replace(text=sign) for sign in signs]
-        elif kind in ("**text", "**silbe"):
+        elif kind in _LYRIC_SPINES:
             self.draft.lyrics.append(placed._replace(text=plain_text(placed.text).strip("-")))
         elif kind in _HARMONY_SPINES:
             self.draft.harmonies.append(placed)
@@ -190,8 +193,11 @@ class _KernReader:
         for kind in kinds:
             place += kind == "**kern"
             staff = self.staves[max(place, 0)] if count else None
-            is_repeat = any(s.kind == kind == "**text" and s.staff is staff for s in self.spines)
-            self.spines.append(_Spine("verse" if is_repeat else kind, staff, kind == "**kern"))
+            if staff and kind in _LYRIC_SPINES:
+                staff.is_sung = True
+                is_later_verse = self.spines and self.spines[-1].kind in (*_LYRIC_SPINES, "")
+                kind = "" if is_later_verse else kind
+            self.spines.append(_Spine(kind, staff, kind == "**kern"))
         self.opened = list(self.spines)
         self._number_voices()
 
@@ -269,6 +275,3 @@ class _KernReader:
         for text in map(plain_text, texts):
             if concerns_tempo(text):
                 self.draft.tempo_marks.append(TempoMark(self._bar_index, self.now, text))
-
-
-_FIELD_STEP = kern_note_id(0, 1, 0)

@@ -4,10 +4,12 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
-from core.readers.parts import names_keyboard
+from core.readers.parts import names_keyboard, names_other_instrument
 from core.score import Part
 
+_KEYBOARD_CODES = ("klav", "forte", "porta", "reedo", "rh", "lh")
 _RECORD = re.compile(r"!!!([A-Z]{3})\d?(@@?[\w-]+)?\s*:(.*)")
 
 
@@ -19,7 +21,7 @@ class Staff:
     part_number: int | None = None
     name: str = ""
     instrument: str = ""
-    is_keyboard: bool = False
+    is_sung: bool = False
     part: int = 0
     within_part: int = 0
 
@@ -32,27 +34,30 @@ class Staff:
             self.name = plain_text(token[3:])
         elif re.match(r"\*I[a-z]", token):
             self.instrument = token[2:]
-        if token in ("*ICklav", "*LH", "*RH", "*Ilh", "*Irh", "*Iorgan", "*Iforte", "*Icemba"):
-            self.is_keyboard = True
+        elif token == "*ICklav":
+            self.instrument = self.instrument or "klav"
+
+    @property
+    def is_keyboard(self) -> bool:
+        return self.instrument in _KEYBOARD_CODES or names_keyboard(
+            f"{self.name} {self.instrument}"
+        )
+
+    @property
+    def is_other_instrument(self) -> bool:
+        named = self.is_sung or bool(self.instrument) or names_other_instrument(self.name)
+        return named and not self.is_keyboard
 
 
 def group_into_parts(staves: Sequence[Staff]) -> list[Part]:
     """Give each staff, listed from the left, its part and its place in it."""
     ordered = list(reversed(staves))
-    numbers = [staff.number for staff in ordered]
-    if None not in numbers and len(set(numbers)) == len(numbers):
+    numbers = {staff.number for staff in ordered}
+    if None not in numbers and len(numbers) == len(ordered):
         ordered.sort(key=lambda staff: staff.number or 0)
-    # Several spines on one staff, with no instruments named, are the voices of a fugue.
-    named = any(staff.instrument or staff.name for staff in ordered)
-    one_player = not named and (
-        len(ordered) <= 2 or (None not in numbers and len(set(numbers)) <= 3)
-    )
     groups: list[list[Staff]] = []
-    for staff in ordered:
-        if groups and (one_player or _same_player(groups[-1], staff)):
-            groups[-1].append(staff)
-        else:
-            groups.append([staff])
+    for is_other, run in groupby(ordered, key=lambda staff: staff.is_other_instrument):
+        groups += [[staff] for staff in run] if is_other else _players(list(run))
     parts = []
     for index, group in enumerate(groups):
         for place, staff in enumerate(group):
@@ -60,26 +65,24 @@ def group_into_parts(staves: Sequence[Staff]) -> list[Part]:
         top = ordered.index(group[0])
         instrument = next((staff.instrument for staff in group if staff.instrument), "")
         name = next((staff.name for staff in group if staff.name), "")
-        if len(groups) == 1 and len(group) > 1 and not names_keyboard(name):
-            name = "Piano"  # first editions print the piece's number where the name would stand
+        if len(group) > 1 and len(groups) == 1 and not names_keyboard(name):
+            name = "Piano"  # editions print the piece's number where the name would stand
         parts.append(Part(name, range(top, top + len(group)), instrument))
     return parts
 
 
-def _same_player(group: list[Staff], staff: Staff) -> bool:
-    above = group[-1]
-    if above.part_number is not None and above.part_number == staff.part_number:
-        return True
-    if _is_keyboard(group[0]) or _is_keyboard(staff):
-        if not (staff.instrument or staff.name) or not (above.instrument or above.name):
-            return _is_keyboard(group[0]) or len(group) == 1
-        is_second_piano = len(group) == 2 and above.part_number != staff.part_number
-        return _is_keyboard(group[0]) and _is_keyboard(staff) and not is_second_piano
-    return False
-
-
-def _is_keyboard(staff: Staff) -> bool:
-    return staff.is_keyboard or names_keyboard(f"{staff.name} {staff.instrument}")
+def _players(staves: list[Staff]) -> list[list[Staff]]:
+    """Neighbouring staves that may be a keyboard's, by who plays them."""
+    numbers = [staff.number for staff in staves]
+    are_voices = None not in numbers and len(set(numbers)) < len(numbers)
+    if len(staves) <= 3 or are_voices:
+        return [staves]
+    if all(staff.part_number for staff in staves):
+        return [list(run) for _, run in groupby(staves, key=lambda staff: staff.part_number)]
+    if not any(staff.is_keyboard for staff in staves):
+        return [[staff] for staff in staves]
+    is_duet = len(staves) == 4 and staves[2].name not in ("", staves[0].name, staves[1].name)
+    return [staves[:2], staves[2:]] if is_duet else [staves]
 
 
 def reference_records(lines: Sequence[str]) -> dict[str, str]:
@@ -103,5 +106,5 @@ def composer(records: dict[str, str]) -> str:
 
 
 def plain_text(text: str) -> str:
-    text = re.sub(r"</?[a-z]{1,4}>|\\n", " ", text[:500])
+    text = re.sub(r"</?[a-z]{1,4}>|\\n|[\x00-\x1f]", " ", text[:500])
     return " ".join(html.unescape(text).split())

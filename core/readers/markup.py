@@ -23,22 +23,40 @@ def decode(data: bytes) -> str:
 def parse_xml(data: bytes) -> Element:
     """Parse without namespaces, and without reading any DTD or other file that the text names."""
     limits.check_limit(data.count(b"<"), limits.MAX_TOKENS, "XML tags")
-    # With collect_ids=False, which looks harmless, libxml2 loads the DTD.
-    parser = etree.XMLParser(
-        resolve_entities="internal",  # type: ignore[arg-type]
-        remove_blank_text=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
     try:
-        root = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        raise HardbarsError(f"its XML is damaged or cut short at line {error.lineno}") from error
+        root = etree.fromstring(data, _parser(None))
+    except etree.XMLSyntaxError:
+        # A text editor saves in an encoding of its own, and leaves the declaration as it was.
+        root = _parse_text(decode(data).strip("\0\x1a \t\r\n"))
     if root.tag.startswith("{"):
         for element in root.iter("*"):
             element.tag = etree.QName(element).localname
         etree.cleanup_namespaces(root)
     return root
+
+
+def _parse_text(text: str) -> Element:
+    try:
+        return etree.fromstring(text.encode(), _parser("utf-8"))
+    except etree.XMLSyntaxError as error:
+        if not text.startswith("<"):
+            cause = "it is not XML, so it cannot be a score of that kind"
+        elif "entity" in str(error).lower() and "<!ENTITY" in text:
+            cause = "its XML defines entities that name other files or expand without bound"
+        else:
+            cause = f"its XML is damaged or cut short at line {error.lineno}"
+        raise HardbarsError(cause) from error
+
+
+def _parser(encoding: str | None) -> etree.XMLParser:
+    # With collect_ids=False, which looks harmless, libxml2 loads the DTD.
+    return etree.XMLParser(
+        encoding=encoding,
+        resolve_entities="internal",  # type: ignore[arg-type]
+        remove_blank_text=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
 
 
 def number(text: str | None, default: float) -> float:

@@ -1,6 +1,7 @@
 """Reads MusicXML. The loop over a note's children is where the time goes, so it stays flat."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache
 
 from core.errors import HardbarsError
@@ -46,7 +47,7 @@ def read_musicxml(root: Element, part: int | None) -> Score:
     )
     entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
     source = top_staff = 0
-    extents: dict[int, tuple[float, float]] = {}
+    extents: list[_Extent] = []
     for element in root.iterfind("part"):
         reader = _PartReader(draft, source, extents)
         reader.read(element)
@@ -55,16 +56,30 @@ def read_musicxml(root: Element, part: int | None) -> Score:
         top_staff = staves.stop
         limits.check_limit(top_staff, limits.MAX_STAVES, "staves")
         draft.parts.append(musicxml_header.describe_part(entries.get(element.get("id")), staves))
-    for index, bar in enumerate(draft.bars):
-        # Hidden padding may complete a bar, but only what is printed can overfill it.
-        printed, padded = extents[index]
-        full = 4 * bar.metre[0] / bar.metre[1] if bar.metre else padded
-        bar.length_quarter = max(printed, min(padded, full))
+    for bar, extent in zip(draft.bars, extents, strict=True):
+        bar.length_quarter = extent.length(bar.metre)
     return draft.finish(send_voices_home(draft.take_notes()), part)
 
 
+@dataclass(slots=True)
+class _Extent:
+    """How far into a bar each kind of thing reaches, over all parts."""
+
+    may_be_short: bool
+    printed: float = 0.0
+    padding: float = 0.0  # hidden notes and gaps
+    bar_rest: float = 0.0
+
+    def length(self, metre: tuple[int, int] | None) -> float:
+        """Padding can complete a bar, but only what is printed can overfill it."""
+        # Some editors give a pickup's bar rest the length of a whole bar.
+        bar_rest = 0.0 if self.may_be_short and self.printed else self.bar_rest
+        full = 4 * metre[0] / metre[1] if metre else math.inf
+        return max(self.printed, min(max(self.padding, bar_rest), full))
+
+
 class _PartReader:
-    def __init__(self, draft: Draft, source: int, extents: dict[int, tuple[float, float]]) -> None:
+    def __init__(self, draft: Draft, source: int, extents: list[_Extent]) -> None:
         self.draft = draft
         self.source = source
         self.extents = extents
@@ -82,38 +97,38 @@ class _PartReader:
         for index, measure in enumerate(element.iterfind("measure")):
             if index == len(bars):
                 self.draft.add_bar(measure.get("number") or str(index + 1), index)
+                self.extents.append(_Extent(index == 0 or measure.get("implicit") == "yes"))
             bar = bars[index]
             bar.ending_passes = bar.ending_passes or self.passes
             try:
-                printed, padded = self._read_measure(measure, index)
+                self._read_measure(measure, index, self.extents[index])
             except (ValueError, KeyError, OverflowError) as error:
                 raise HardbarsError(f"bar {bar.label} has a damaged note") from error
             bar.metre = bar.metre or self.metre
-            so_far = self.extents.get(index, (0.0, 0.0))
-            self.extents[index] = max(so_far[0], printed), max(so_far[1], padded)
         write_out_tremolos(self.draft, self.tremolos)
 
-    def _read_measure(self, measure: Element, bar: int) -> tuple[float, float]:
-        """Gives how far the printed notes and rests reach, and how far anything does."""
+    def _read_measure(self, measure: Element, bar: int, extent: _Extent) -> None:
         notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
-        cursor = drift = onset = printed = padded = 0.0
+        cursor = drift = onset = printed = 0.0
         layer = 0
         for element in measure:
             tag = element.tag
             if tag != "note":
-                if tag == "backup" or tag == "forward":
-                    move = _length(element.findtext("duration")) / self.divisions
-                    padded = max(padded, cursor)
-                    cursor = max(cursor - drift + (move if tag == "forward" else -move), 0.0)
-                    drift = 0.0
-                    layer += tag == "backup"
-                else:
-                    self._read_mark(element, bar, cursor)
+                if tag == "backup":
+                    cursor, drift = self._moved(cursor, drift, element, -1), 0.0
+                    layer += 1
+                elif tag == "forward":
+                    cursor, drift = self._moved(cursor, drift, element, 1), 0.0
+                    extent.padding = max(extent.padding, cursor)
+                elif tag != "print":
+                    self._read_mark(element, bar, max(cursor, 0.0))
                 continue
 
-            pitch = tuplet = tremolo = lyric = rest = None
-            duration, staff, voice, flags, in_chord = 0.0, 0, 0, 0, False
+            pitch = tuplet = tremolo = lyric = None
+            staff = voice = flags = 0
+            duration = -1.0
+            in_chord = is_bar_rest = False
             visible = element.get("print-object") != "no"
             for child in element:
                 tag = child.tag
@@ -139,11 +154,11 @@ class _PartReader:
                         elif tag == "tremolo":
                             tremolo = sign
                         elif tag == "dynamics":
-                            self._read_mark(sign, bar, onset if in_chord else cursor)
+                            self._read_mark(sign, bar, max(onset if in_chord else cursor, 0.0))
                 elif tag == "time-modification":
-                    tuplet = child
+                    tuplet = child[0].text if len(child) else None
                 elif tag == "rest":
-                    rest = child
+                    is_bar_rest = child.get("measure") == "yes"
                 elif tag == "tie":
                     flags |= _TIES.get(child.get("type", ""), 0)
                 elif tag == "grace":
@@ -153,25 +168,25 @@ class _PartReader:
                 elif tag == "lyric":
                     lyric = lyric or musicxml_marks.first_verse_syllable(child)
 
-            if flags & _GRACE:
+            if duration <= 0 or flags & _GRACE:
+                if duration < 0 and not flags & _GRACE:
+                    raise ValueError("a note with no duration")
                 duration = 0.0
-                flags |= _GRACE_CHORD if in_chord else 0
-            elif tuplet is not None:
-                rounding = _rounding(
-                    duration, self.divisions, tuplet[0].text if len(tuplet) else None
-                )
+                flags |= _GRACE | _GRACE_CHORD if in_chord else _GRACE
+            elif tuplet:
+                rounding = _rounding(duration, self.divisions, tuplet)
                 duration += rounding
                 drift += 0.0 if in_chord else rounding
             if not in_chord:
-                onset = cursor
-                if rest is None or bar or rest.get("measure") != "yes":
-                    cursor += duration
-                    if (
-                        cursor > printed
-                        and visible
-                        and (rest is None or rest.get("measure") != "yes")
-                    ):
-                        printed = cursor
+                # Going back too far is harmless, and a later gap may make up for it.
+                onset = 0.0 if cursor < 0 and visible else cursor
+                cursor = onset + duration
+                if not visible:
+                    extent.padding = max(extent.padding, cursor)
+                elif is_bar_rest:
+                    extent.bar_rest = max(extent.bar_rest, cursor)
+                elif cursor > printed:
+                    printed = cursor
             if pitch and visible:
                 if tremolo is not None:
                     self.tremolos.append((len(notes), element, tremolo))
@@ -187,7 +202,15 @@ class _PartReader:
                 self.draft.lyrics.append(Placed(bar, onset, part, lyric))
             source += 1
         self.source = source
-        return printed, max(padded, cursor)
+        extent.printed = max(extent.printed, printed)
+
+    def _moved(self, cursor: float, drift: float, move: Element, direction: int) -> float:
+        """Editors count a move from either the rounded or the true time: take the rounder result."""
+        text = move[0].text if len(move) and move[0].tag == "duration" else None
+        true = cursor + direction * _length(text) / self.divisions
+        if not drift:
+            return true
+        return min(true - drift, true, key=lambda time: round(abs(math.remainder(time, 1 / 8)), 9))
 
     def _read_mark(self, element: Element, bar: int, offset: float) -> None:
         tag, draft = element.tag, self.draft
@@ -261,7 +284,7 @@ def _velocity(percent_of_forte: str) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _rounding(duration: float, divisions: float, actual_notes: str | None) -> float:
+def _rounding(duration: float, divisions: float, actual_notes: str) -> float:
     """What a tuplet's note lost when its length was rounded to whole divisions."""
     count = number(actual_notes, 0)
     if count < 1 or abs(math.remainder(duration * count * 16, 1)) < 1e-9:

@@ -6,53 +6,71 @@ from collections.abc import Container, Sequence
 from core.errors import HardbarsError
 from core.score import Part
 
-_KEYBOARD = re.compile(
-    r"pian|\bpno|\bpf|\bpft|klavier|clavi|cemb|harpsi|clavec|keyb|flügel|fortep|virginal|spinet"
-    r"|zongora|klavír|форте|ピアノ|钢琴|鋼琴|피아노",
-    re.IGNORECASE,
+_KEYBOARD = (
+    r"(?i)pian|\bpno|\bpft?e?\b|klav[ií]|clav[ie]|cemb|harpsi|keyb|\bflügel\b|fortep|virginal|spinet"
+    r"|\borg[ae]|orgue|zongora|форте|ピアノ|钢琴|鋼琴|피아노|\b(right|left) hand|\b[rl]\.? ?h\b"
 )
-_HAND = re.compile(
-    r"\b(right|left|upper|lower|up|down|[rl]\.? ?h|m\.? ?[dgs]|rechte?s?|linke?s?|droite|gauche)\b",
-    re.IGNORECASE,
+_OTHER_INSTRUMENT = (
+    r"(?i)\b(voi[cx]|voce|voz|vocal|vox|sing|gesang|canto|chant|cho[ir]|sopr|mezzo|alto|tenor"
+    r"|barit|viol|vln|vla|vc\b|geige|bratsche|cello|contrab|kontrab|double bass|string|fl[uöûa][tu]"
+    r"|piccolo|recorder|obo|hautbois|[ck]larinet|bassoon|fagot|sax|tr[ou]m[pb]|horn|corno|cor\b"
+    r"|posaune|tuba|guit|gitar|chitar|lute|ukul|mandol|harpe?\b|harfe|arpa|drum|perc|timpan)"
 )
-_PLACEHOLDER = re.compile(
-    r"\W*(musicxml|unnamed)?\W*(part|staff|track|instr\w*|p)?[\W\d]*", re.IGNORECASE
-)
-_KEYBOARD_PROGRAMS = range(8)
+_ANOTHER_PLAYER = r"(?i)prim[oa]|second|ossia|teacher|\b(I|II|1|2)\b"
+_KEYBOARD_PROGRAMS = frozenset((None, *range(9), *range(16, 21)))
 
 
 def choose_parts(
-    parts: Sequence[Part], part: int | None, silent: Container[int] = ()
+    parts: Sequence[Part], part: int | None, silent: Container[int] = (), sung: Container[int] = ()
 ) -> tuple[int, ...]:
-    """The parts that the pianist plays: the user's choice, else the best guess."""
+    """The parts that the pianist plays: the user's choice, else the best guess.
+
+    Where no part could be a keyboard's, as in a quartet, the pianist takes them all.
+    """
     if part is not None:
         if not 0 <= part < len(parts):
             raise HardbarsError(f"it has no part {part + 1}, only {len(parts)}")
         if part in silent:
             raise HardbarsError(f"its part {part + 1} holds no pitched notes")
         return (part,)
-    ranks = [(index not in silent, *_keyboard_rank(each)) for index, each in enumerate(parts)]
-    best = [index for index, rank in enumerate(ranks) if rank == max(ranks)]
-    if len(parts[best[0]].staves) > 1:
-        return (best[0],)
-    if len(parts) == 2 and (len(best) == 2 or not any(map(_is_other_instrument, parts))):
+    others = {
+        index
+        for index, each in enumerate(parts)
+        if _is_other_instrument(each) or (index in sung and len(each.staves) == 1)
+    }
+    if len(parts) == 2 and len(others) != 1 and parts[-1].staves.stop == 2:
         return (0, 1)
-    return tuple(best)
+    sounding = [index for index in range(len(parts)) if index not in silent]
+    possible = [index for index in sounding if index not in others] or sounding
+    named = [i for i in possible if names_keyboard(f"{parts[i].name} {parts[i].instrument}")]
+    for main in (*named, *possible):
+        if len(parts[main].staves) > 1:
+            beside = [i for i in named if abs(i - main) == 1 and i not in others]
+            return tuple(sorted([main, *(i for i in beside if _is_extra(parts[i], parts[main]))]))
+    return tuple(named if named and len(possible) > 2 else possible)
 
 
 def names_keyboard(text: str) -> bool:
-    return bool(_KEYBOARD.search(text))
+    return bool(text.strip() and re.search(_KEYBOARD, text))
 
 
-def _keyboard_rank(part: Part) -> tuple[bool, bool, bool]:
-    named = bool(_KEYBOARD.search(f"{part.name} {part.instrument}") or _HAND.search(part.name))
-    grand_staff = len(part.staves) > 1
-    # Editors give every part the piano's sound by default, so it says less than a name does.
-    sounds_so = part.program_midi in _KEYBOARD_PROGRAMS and not _is_other_instrument(part)
-    return named or (grand_staff and not _is_other_instrument(part)), grand_staff, sounds_so
+def names_other_instrument(text: str) -> bool:
+    return bool(text and not names_keyboard(text) and re.search(_OTHER_INSTRUMENT, text))
 
 
 def _is_other_instrument(part: Part) -> bool:
-    if _KEYBOARD.search(f"{part.name} {part.instrument}") or _HAND.search(part.name):
-        return False
-    return not _PLACEHOLDER.fullmatch(part.name)
+    # Editors give every part the piano's sound by default, so a name says more than a sound.
+    for text in (part.name, part.instrument):
+        if names_keyboard(text) or names_other_instrument(text):
+            return not names_keyboard(text)
+    return part.program_midi not in _KEYBOARD_PROGRAMS
+
+
+def _is_extra(part: Part, main: Part) -> bool:
+    """Whether a part is a third staff that was entered as a piano of its own."""
+    names = f"{part.name} {main.name}"
+    return (
+        len(part.staves) == 1
+        and names_keyboard(part.name)
+        and not re.search(_ANOTHER_PLAYER, names)
+    )

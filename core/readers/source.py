@@ -186,7 +186,7 @@ def _make_partwise(root: Element) -> None:
     for measure in root.findall("measure"):
         root.remove(measure)
         for content in measure.findall("part"):
-            name = content.attrib.pop("id", "")
+            name = str(content.attrib.pop("id", ""))
             if name not in parts:
                 parts[name] = etree.SubElement(root, "part", id=name)
             content.tag = "measure"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.score import Bars, NoteFlag, Notes
+from core.score import Bars, Floats, Ints, NoteFlag, Notes
 
 # Bits that readers add to a note's flags, and that `join_ties` takes away again.
 TIE_START = 1 << 16
@@ -17,9 +17,10 @@ _LONGEST_GAP_QUARTER = 4.0
 
 def join_ties(notes: Notes, bars: Bars) -> Notes:
     """Add each continuation to the note before it. A tie with nothing to continue is ignored."""
-    tied = np.flatnonzero(notes.flags & (TIE_START | TIE_STOP))
-    if not len(tied):
+    if not (notes.flags & (TIE_START | TIE_STOP)).any():
         return notes
+    notes = _with_missing_starts(notes)
+    tied = np.flatnonzero(notes.flags & (TIE_START | TIE_STOP))
     is_grace = notes.has(NoteFlag.GRACE)
     tied = tied[np.lexsort((~is_grace[tied], notes.onset_quarter[tied]))]
     durations = notes.duration_quarter.copy()
@@ -55,3 +56,18 @@ def join_ties(notes: Notes, bars: Bars) -> Notes:
             ties[:] = [*ties[-7:], (onset + duration, voice, first, struck)]
     flags = notes.flags & ~(TIE_START | TIE_STOP)
     return replace(notes, duration_quarter=durations, flags=flags).take(keep)
+
+
+def _with_missing_starts(notes: Notes) -> Notes:
+    """Start a tie on each note that ends where a continuation of its pitch has none to continue."""
+
+    def keys(quarter: Floats) -> Ints:
+        return np.rint(quarter * 96).astype(np.int64) * 128 + notes.pitch_midi
+
+    ends = keys(notes.onset_quarter + notes.duration_quarter)
+    continued = set(keys(notes.onset_quarter)[notes.flags & TIE_STOP != 0].tolist())
+    orphans = continued.difference(ends[notes.flags & TIE_START != 0].tolist())
+    if not orphans:
+        return notes
+    is_start = np.isin(ends, list(orphans)) & (notes.duration_quarter > 0)
+    return replace(notes, flags=notes.flags | is_start * TIE_START)
