@@ -1,0 +1,145 @@
+"""Cross-validated balanced accuracy of a small model search.
+
+Everything that is fitted sees a training fold alone: filling gaps, scaling, principal components
+and the choice of models. No work has files on both sides of a split, inner or outer.
+"""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.feature_selection import f_classif
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedGroupKFold
+
+from core.score import Floats, Ints
+
+INNER_FOLDS = 3
+COMPONENTS = 10
+_MOST_DEVIATIONS = 3  # a rare interval would otherwise make its one piece an outlier
+_ENSEMBLE = 2
+
+
+def split(labels: Ints, groups: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """The training and test rows of each fold."""
+    count = min(folds, len(set(groups.tolist())), int(np.bincount(labels).max()))
+    with warnings.catch_warnings(action="ignore"):  # that a small class misses some folds
+        splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+        return [fold for fold in splitter.split(labels, labels, groups) if len(fold[1])]
+
+
+def balanced_accuracy(labels: Ints, predicted: Ints) -> float:
+    """The mean recall of the classes, over the predictions of all folds together."""
+    return float(
+        np.mean([(predicted[labels == each] == each).mean() for each in set(labels.tolist())])
+    )
+
+
+def guessed(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
+    """What a model that sees no features predicts."""
+    predicted = np.empty_like(labels)
+    for train, test in split(labels, groups, folds, seed):
+        dummy = DummyClassifier(strategy="stratified", random_state=seed + int(test[0]))
+        predicted[test] = dummy.fit(train, labels[train]).predict(test)
+    return predicted
+
+
+def predictions(
+    values: Floats, labels: Ints, groups: Ints, folds: int, seed: int, reduce: bool
+) -> Ints:
+    """Each row's label, as predicted by models that never saw its work."""
+    predicted = np.empty_like(labels)
+    for train, test in split(labels, groups, folds, seed):
+        chosen = _search(values[train], labels[train], groups[train], seed, reduce)
+        votes = _votes(values, labels, train, test, reduce, chosen)
+        predicted[test] = votes.sum(axis=0).argmax(axis=1)
+    return predicted
+
+
+def _search(values: Floats, labels: Ints, groups: Ints, seed: int, reduce: bool) -> list[int]:
+    """The best few of _MODELS, which then vote as auto-sklearn's ensembles do."""
+    everyone = list(range(len(_MODELS)))
+    predicted = np.empty((len(_MODELS), len(labels)), dtype=np.int64)
+    for train, test in split(labels, groups, INNER_FOLDS, seed):
+        predicted[:, test] = _votes(values, labels, train, test, reduce, everyone).argmax(axis=2)
+    return sorted(everyone, key=lambda m: -balanced_accuracy(labels, predicted[m]))[:_ENSEMBLE]
+
+
+def _votes(
+    values: Floats, labels: Ints, train: Ints, test: Ints, reduce: bool, models: list[int]
+) -> Floats:
+    """Models x test rows x classes: probabilities."""
+    known = labels[train]
+    votes = np.zeros((len(models), len(test), labels.max() + 1))
+    seen, unseen = _standardised(values[train], values[test])
+    if len(set(known.tolist())) < 2 or not seen.size:
+        return votes
+    if reduce:
+        seen, unseen = _components(seen, unseen, COMPONENTS)
+    for vote, index in zip(votes, models, strict=True):
+        prepare, model = _MODELS[index]
+        fitting, asked = prepare(seen, unseen, known)
+        fitted = clone(model).fit(fitting, known)
+        vote[:, fitted.classes_] = fitted.predict_proba(asked)
+    return votes
+
+
+def _standardised(seen: Floats, unseen: Floats) -> tuple[Floats, Floats]:
+    """Gaps become the mean. Constant columns, and copies of others, are left out."""
+    varies = np.fmax.reduce(seen) > np.fmin.reduce(seen)
+    first = {seen[:, column].tobytes(): column for column in np.flatnonzero(varies)[::-1]}
+    columns = sorted(first.values())
+    seen, unseen = seen[:, columns], unseen[:, columns]
+    centre, scale = np.nanmean(seen, axis=0), np.nanstd(seen, axis=0) + 1e-12
+    scaled = [np.nan_to_num((each - centre) / scale) for each in (seen, unseen)]
+    return scaled[0].clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS), scaled[1].clip(
+        -_MOST_DEVIATIONS, _MOST_DEVIATIONS
+    )
+
+
+def _components(seen: Floats, unseen: Floats, count: int) -> tuple[Floats, Floats]:
+    """Principal components, scaled together to a total variance of 1."""
+    centre = seen.mean(axis=0)
+    seen, unseen = seen - centre, unseen - centre
+    if len(seen) < seen.shape[1]:  # the rows' products are then the smaller matrix
+        variances, vectors = np.linalg.eigh(seen @ seen.T)
+        vectors = seen.T @ vectors / np.sqrt(np.maximum(variances, 1e-12))
+    else:
+        variances, vectors = np.linalg.eigh(seen.T @ seen)
+    kept = np.flatnonzero(variances > 1e-9 * variances[-1])[-count:]
+    axes = vectors[:, kept] / np.sqrt(variances[kept].sum() / len(seen))
+    return seen @ axes, unseen @ axes
+
+
+def _as_given(seen: Floats, unseen: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    return seen, unseen
+
+
+def _rotated(seen: Floats, unseen: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """A ridge penalty is blind to rotation, so this changes nothing but the time to fit."""
+    return _components(seen, unseen, len(seen))
+
+
+def _most_telling(seen: Floats, unseen: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    with warnings.catch_warnings(action="ignore"):  # a column that is constant within classes
+        strength = np.nan_to_num(f_classif(seen, labels)[0])
+    columns = np.argsort(-strength, kind="stable")[: max(seen.shape[1] // 10, COMPONENTS // 2)]
+    return _rotated(seen[:, columns], unseen[:, columns], labels)
+
+
+def _logistic(strength: float) -> Any:
+    return LogisticRegression(C=strength, class_weight="balanced", max_iter=1000)
+
+
+_MODELS = (
+    (_rotated, _logistic(100)),
+    (_rotated, _logistic(3)),
+    (_most_telling, _logistic(10)),
+    (
+        _as_given,
+        ExtraTreesClassifier(100, min_samples_leaf=2, class_weight="balanced", random_state=0),
+    ),
+)

@@ -1,0 +1,204 @@
+"""The Character panel: the key, ranges, melody, rhythm and texture of a piece or a passage."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
+
+from core.features.character import Chart, Range, character
+from core.score import Hand, Score
+
+_LOWEST_KEY, _HIGHEST_KEY, _MIDDLE_C = 21, 108, 60
+_WHITE_KEYS = 52
+_KEY_CENTRES = (0.5, 1, 1.5, 2, 2.5, 3.5, 4, 4.5, 5, 5.5, 6, 6.5)  # in white keys from C
+_MARGIN = 12
+
+
+class CharacterPanel(QWidget):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Character")
+        self._caption = QLabel("Open a score to see its character.")
+        self._caption.setTextFormat(Qt.TextFormat.PlainText)
+        self._caption.setWordWrap(True)
+        self._key = _Columns("Key", "How long each note sounds. Pale ones lie outside the key.")
+        self._ranges = _Ranges(
+            "Range", "How often each hand strikes each key. The dot is middle C."
+        )
+        self._moves = _Columns("Melody", "The moves from note to note, in all voices.")
+        self._values = _Columns("Note values", "Dotted notes and tuplets join the nearest value.")
+        self._texture = _Columns("Texture", "The time for which so many notes sound together.")
+        self._plots = (self._key, self._ranges, self._moves, self._values, self._texture)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
+        layout.setSpacing(16)
+        layout.addWidget(self._caption)
+        for plot in self._plots:
+            layout.addWidget(plot)
+            plot.hide()
+        layout.addStretch()
+
+    def show_bars(self, score: Score, first: int, last: int) -> None:
+        """Describe the bars at positions `first` to `last`, inclusive."""
+        found = character(score, first, last)
+        self._caption.setText(found.caption if found else "The pianist has only rests here.")
+        if found:
+            self._key.show_chart(found.key)
+            self._ranges.show_ranges(found.ranges)
+            self._moves.show_chart(found.moves)
+            self._values.show_chart(found.values)
+            self._texture.show_chart(found.texture)
+        for plot in self._plots:
+            plot.setVisible(found is not None)
+
+
+class _Plot(QWidget):
+    """A heading and a summary on one line, and a picture below them."""
+
+    LINES = 5.6  # its height, in lines of text
+
+    def __init__(self, title: str, explanation: str) -> None:
+        super().__init__()
+        self._summary = ""
+        self.setAccessibleName(title)
+        self.setToolTip(explanation)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, round(self.LINES * self.fontMetrics().height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            line = self.fontMetrics().height()
+            font = QFont(self.font())
+            font.setBold(True)
+            painter.setFont(font)
+            painter.setPen(self._ink())
+            heading = QRectF(0, 0, self.width(), line)
+            title = painter.drawText(heading, Qt.AlignmentFlag.AlignLeft, self.accessibleName())
+            painter.setFont(self.font())
+            room = int(self.width() - title.width() - _MARGIN)
+            summary = self.fontMetrics().elidedText(
+                self._summary, Qt.TextElideMode.ElideRight, room
+            )
+            painter.drawText(heading, Qt.AlignmentFlag.AlignRight, summary)
+            font = QFont(self.font())
+            font.setPixelSize(round(0.85 * self.fontInfo().pixelSize()))
+            painter.setFont(font)
+            self._draw(painter, QRectF(self.rect()).adjusted(0, line + 4, 0, 0))
+
+    def _draw(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def _ink(self, strength: float = 1) -> QColor:
+        return _faded(self.palette().color(QPalette.ColorRole.WindowText), strength)
+
+    def _accent(self, strength: float = 1) -> QColor:
+        # The active colour, since some styles grey it out while another window has the focus.
+        colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
+        return _faded(colour, strength)
+
+
+class _Columns(_Plot):
+    _chart = Chart("")
+
+    def show_chart(self, chart: Chart) -> None:
+        self._chart, self._summary = chart, chart.summary
+        shares = ", ".join(f"{column.name} {column.share:.0%}" for column in chart.columns)
+        self.setAccessibleDescription(f"{chart.summary}. {shares}".strip())
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            columns = self._chart.columns
+            if 0 <= (index := event.pos().x() * len(columns) // self.width()) < len(columns):
+                text = f"{columns[index].name}: {columns[index].share:.0%}\n{self.toolTip()}"
+                QToolTip.showText(event.globalPos(), text, self)
+                return True
+        return super().event(event)
+
+    def _draw(self, painter: QPainter, area: QRectF) -> None:
+        columns, line = self._chart.columns, painter.fontMetrics().height()
+        floor = area.bottom() - line - 2
+        painter.fillRect(QRectF(0, floor, area.width(), 1), self._ink(0.25))
+        if not columns:
+            return
+        width = area.width() / len(columns)
+        has_figures = width > painter.fontMetrics().horizontalAdvance("100%")
+        scale = (floor - area.top() - line * has_figures) / max(each.share for each in columns)
+        for index, column in enumerate(columns):
+            left, height = index * width, column.share * scale
+            if column.share:
+                bar = QRectF(left + 0.16 * width, floor, 0.68 * width, -max(height, 1))
+                painter.fillRect(bar.normalized(), self._accent(1 if column.stands_out else 0.4))
+            painter.setPen(self._ink(0.85 if column.stands_out else 0.65))
+            centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(QRectF(left, floor + 2, width, line), centred, column.label)
+            if has_figures and column.share >= 0.005:
+                painter.setPen(self._ink(0.7))
+                above = QRectF(left, floor - height - line, width, line)
+                painter.drawText(above, centred, f"{column.share:.0%}")
+
+
+class _Ranges(_Plot):
+    """The right hand above a keyboard, and the left hand below it."""
+
+    LINES = 7.4
+    _ranges: tuple[Range, ...] = ()
+
+    def show_ranges(self, ranges: tuple[Range, ...]) -> None:
+        self._ranges = ranges
+        self.setAccessibleDescription(". ".join(each.summary for each in ranges))
+        self.update()
+
+    def _draw(self, painter: QPainter, area: QRectF) -> None:
+        line, key = painter.fontMetrics().height(), area.width() / _WHITE_KEYS
+        keys = QRectF(0, round(area.center().y() - 0.7 * line), area.width(), round(1.4 * line))
+        self._draw_keyboard(painter, keys, key)
+        for hand in self._ranges:
+            is_right = hand.hand is Hand.RIGHT
+            edge, away = (keys.top() - 2, -1) if is_right else (keys.bottom() + 2, 1)
+            room = keys.top() - area.top() - line - 5
+            low, high = (_key_centre(pitch) * key for pitch in (hand.lowest, hand.highest))
+            extent = QRectF(low - key / 2, edge, high - low + key, away * 2)
+            painter.fillRect(extent.normalized(), self._accent(0.5))
+            for pitch in hand.use.nonzero()[0].tolist():
+                height = away * (2 + room * hand.use[pitch])
+                bar = QRectF((_key_centre(pitch) - 0.25) * key, edge, key / 2, height)
+                painter.fillRect(bar.normalized(), self._accent())
+            width = painter.fontMetrics().horizontalAdvance(hand.summary) + 2
+            left = max(min((low + high - width) / 2, area.width() - width), 0)
+            top = area.top() if is_right else area.bottom() - line
+            painter.setPen(self._ink(0.85))
+            painter.drawText(QRectF(left, top, width, line), hand.summary)
+
+    def _draw_keyboard(self, painter: QPainter, keys: QRectF, key: float) -> None:
+        roles = QPalette.ColorRole.Base, QPalette.ColorRole.Text
+        black, white = sorted(map(self.palette().color, roles), key=QColor.lightness)
+        painter.fillRect(keys, _faded(white, 0.85))
+        for place in range(1, _WHITE_KEYS):
+            painter.fillRect(
+                QRectF(place * key, keys.top(), 0.5, keys.height()), _faded(black, 0.5)
+            )
+        for pitch in range(_LOWEST_KEY, _HIGHEST_KEY):
+            if (centre := _key_centre(pitch)).is_integer():
+                shape = QRectF((centre - 0.28) * key, keys.top(), 0.62 * key, 0.6 * keys.height())
+                painter.fillRect(shape, _faded(black, 0.85))
+        painter.setPen(self._ink(0.35))
+        painter.drawRect(keys.adjusted(0.5, 0.5, -0.5, -0.5))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._accent())
+        dot = QPointF(_key_centre(_MIDDLE_C) * key, keys.bottom() - 0.2 * keys.height())
+        painter.drawEllipse(dot, 0.4 * key, 0.4 * key)
+
+
+def _key_centre(pitch: int) -> float:
+    """In white keys from the left edge of a piano."""
+    octave, pitch_class = divmod(min(max(pitch, _LOWEST_KEY), _HIGHEST_KEY), 12)
+    return float(7 * octave + _KEY_CENTRES[pitch_class] - 12)
+
+
+def _faded(colour: QColor, strength: float) -> QColor:
+    faded = QColor(colour)
+    faded.setAlphaF(strength * colour.alphaF())
+    return faded
