@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from core.features.catalogue import FAMILIES, SETS
 from core.features.collection import export_features
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_running_arguments(parser)
 
     add = parser.add_argument_group("what to describe").add_argument
-    names = {"type": _commas, "action": "extend", "metavar": "NAME,..."}
+    names: dict[str, Any] = {"type": _commas, "action": "extend", "metavar": "NAME,..."}
     add("--families", **names, help="families or sets of them (default: all but music21)")
     add("--parts", **names, help="parts, by instrument, family, name or number")
     add("--exclude", action="append", metavar="PATTERN", help="leave out files that match")

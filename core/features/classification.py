@@ -1,12 +1,13 @@
 """How well feature sets, alone and combined, predict the labels of files."""
 
+import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -15,7 +16,8 @@ from core.features import validation
 from core.features.labels import Example, listed_path, read_records
 from core.features.progress import Progress
 from core.features.table import IDENTITY
-from core.score import Floats
+from core.pool import Failed, map_paths
+from core.score import Floats, Ints
 from core.words import plural
 
 FEWEST_WORKS = 3  # one to test on, and two for the search within the training fold
@@ -100,20 +102,31 @@ def compare(
         raise HardbarsError(
             f"{plural(len(labels), 'file')} of {works} works are too few for {folds} folds."
         )
-    predict = joblib.delayed(validation.predictions)
-    tasks = (
-        predict(np.hstack([sets[name] for name in names]), labels, groups, folds, seed, reduce)
-        for names in chosen
-        for reduce in (False, True)
-    )
-    scores: list[float] = []
-    progress(0, 2 * len(chosen))
-    for predicted in joblib.Parallel(jobs or -1, return_as="generator", max_nbytes=None)(tasks):
-        scores.append(validation.balanced_accuracy(labels, predicted))
-        progress(len(scores), 2 * len(chosen))
+    task = partial(_accuracies, labels=labels, groups=groups, folds=folds, seed=seed)
+    scores: dict[Path, list[float]] = {}
+    progress(0, len(chosen))
+    with tempfile.TemporaryDirectory() as folder:
+        files = {Path(folder, f"{index}.npy"): names for index, names in enumerate(chosen)}
+        for file, names in files.items():
+            np.save(file, np.hstack([sets[name] for name in names]))
+        for outcome in map_paths(task, files, jobs):
+            if isinstance(outcome, Failed):
+                raise HardbarsError(outcome.message)
+            scores[outcome.path] = outcome.value
+            progress(len(scores), len(chosen))
     accuracies = (
-        Accuracy(names, sum(sets[name].shape[1] for name in names), whole, reduced)
-        for names, whole, reduced in zip(chosen, scores[::2], scores[1::2], strict=True)
+        Accuracy(names, sum(sets[name].shape[1] for name in names), *scores[file])
+        for file, names in files.items()
     )
     dummy = validation.balanced_accuracy(labels, validation.guessed(labels, groups, folds, seed))
     return Comparison(tuple(accuracies), dummy)
+
+
+def _accuracies(file: Path, labels: Ints, groups: Ints, folds: int, seed: int) -> list[float]:
+    values = np.load(file)
+    return [
+        validation.balanced_accuracy(
+            labels, validation.predictions(values, labels, groups, folds, seed, reduce)
+        )
+        for reduce in (False, True)
+    ]

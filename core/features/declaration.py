@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import SupportsFloat
 
 from core.features.statistics import Column
 from core.features.view import View
 
 TEXT = "text"  # the unit of a feature whose values are words
 
-Value = float | str | None | Column | Sequence[float | str | None] | Mapping[str, float]
+Value = SupportsFloat | str | Column | Sequence[float | str | None] | Mapping[str, float] | None
 
 
 class Scope(StrEnum):

@@ -16,7 +16,7 @@ _QUALITY_EDGES = np.array([-12, -5, -1, 2, 6, 13])
 
 def staff_steps(semitones: Ints, fifths: Ints) -> Ints:
     """Lines and spaces moved, with the sign: 0 for a unison, 2 for a third up."""
-    return 4 * fifths + 7 * ((semitones - 7 * fifths + 6) // 12)
+    return np.asarray(4 * fifths + 7 * ((semitones - 7 * fifths + 6) // 12))
 
 
 def quality(upward_fifths: Ints) -> Ints:

@@ -40,7 +40,7 @@ def signature(score: Score) -> Signatures:
 def nearest(signatures: Signatures, row: int) -> Ints:
     """All the other rows, closest first."""
     order = np.argsort(((signatures - signatures[row]) ** 2).sum(axis=1), kind="stable")
-    return order[order != row]
+    return np.asarray(order[order != row])
 
 
 def _hand(notes: Notes, hand: Hand, tempo: Tempo) -> list[Floats]:

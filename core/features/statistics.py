@@ -17,7 +17,7 @@ MOMENTS = ("mean", "sd", "skewness", "kurtosis")
 PEAKS = ("top", "top_share", "second_to_top", "gap", "common", "variety", "entropy")
 
 
-def ratio(top: float, bottom: float) -> float:
+def ratio(top: Any, bottom: Any) -> float:
     return float(top / bottom) if bottom else nan
 
 
@@ -66,7 +66,7 @@ def moments(values: Column) -> tuple[float, ...]:
     squares = z * z
     skewness = squares @ z * n / ((n - 1) * (n - 2))
     kurtosis = (squares @ squares * n * (n + 1) / (n - 1) - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
-    return centre, sd, skewness, kurtosis
+    return centre, sd, float(skewness), float(kurtosis)
 
 
 def trimmed(values: Column) -> Column:
@@ -98,8 +98,8 @@ def peaks(histogram: Floats, common: float = 0.09) -> tuple[float, ...]:
         histogram[top],
         histogram[second] / histogram[top],
         abs(top - second) if histogram[second] else nan,
-        np.count_nonzero(histogram >= common),
-        np.count_nonzero(histogram),
+        int(np.count_nonzero(histogram >= common)),
+        int(np.count_nonzero(histogram)),
         entropy(histogram),
     )
 
@@ -115,7 +115,7 @@ def changes(*columns: Column) -> Bools:
 
 def run_lengths(starts: Bools) -> Ints:
     edges = np.append(np.flatnonzero(starts), len(starts))
-    return edges[1:] - edges[:-1]
+    return np.asarray(edges[1:] - edges[:-1])
 
 
 def patterns(symbols: Ints, group: Ints, length: int) -> tuple[Ints, Ints]:

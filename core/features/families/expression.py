@@ -50,10 +50,8 @@ def _levels(view: View) -> tuple[Floats, Floats]:
     levels = np.bincount(moment, [_level(mark.text) or 0 for mark in marks]) / np.bincount(moment)
     changed = stats.changes(levels)
     bars = view.score.bars
-    edges = (
-        np.append(0, bars.end_quarter),
-        np.append(0, np.cumsum(bars.length_quarter / excerpt.beat_quarter)),
-    )
+    counted = np.cumsum(bars.length_quarter / excerpt.beat_quarter)
+    edges = np.append(0, bars.end_quarter), np.append(0, counted)
     beats = np.interp([*onsets[changed], excerpt.end_quarter], *edges)
     return levels[changed], np.diff(beats)
 
@@ -148,8 +146,9 @@ LYRICS = Family(
         Feature("notes_per_syllable", "notes", "1 is syllabic, and more is melismatic.",
                 lambda v: len(_singers(v).lines) / _syllables(v)),
         Feature("sung_bars", "share", "The bars in which any of these parts sounds.",
-                lambda v: stats.mean(_singers(v).sounding_bars.any(axis=0))),
-        Feature("tessitura", "semitones", "The mean pitch above each line's last note.", _tessitura),
+                lambda v: stats.mean(_singers(v).sounding_bars.max(axis=0))),
+        Feature("tessitura", "semitones", "The mean pitch above each line's last note.",
+                _tessitura),
     ),
     lambda v: _syllables(v) > 0,
 )

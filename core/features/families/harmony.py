@@ -11,7 +11,8 @@ from core.features.numerals import AUGMENTED_SIXTHS, DEGREES, Label, read_label
 from core.features.view import View
 from core.score import Floats
 
-_ROOTS = (*stats.numbered(7, first=1), "flat_2", "flat_3", "flat_6", "flat_7", "sharp_4", "sharp_6", "sharp_7")  # fmt: skip
+_ALTERED = ("flat_2", "flat_3", "flat_6", "flat_7", "sharp_4", "sharp_6", "sharp_7")
+_ROOTS = (*stats.numbered(7, first=1), *_ALTERED)
 _SIXTHS = ("italian", "german", "french")
 _TRIADS = ("major", "minor", "diminished", "augmented")
 _TYPES = (
@@ -146,7 +147,8 @@ HARMONY = Family(
         _by_chord("type", "The chords of each type.", _type, _TYPES),
         _by_chord("function", "The chords of each function.", _function, _FUNCTIONS),
         _by_chord("function_mode", "The same, by the case of the numeral.",
-                  lambda c: f"{_function(c)}_{_mode(c.numeral)}", stats.crossed(_FUNCTIONS, _MODES)),
+                  lambda c: f"{_function(c)}_{_mode(c.numeral)}",
+                  stats.crossed(_FUNCTIONS, _MODES)),
         _by_chord("inversion", "The chords in each position.",
                   lambda c: _INVERSIONS.get(c.figure, "third"), _POSITIONS),
         _by_chord("change", "Suspensions (4, 6 or 64), added notes and other changes.",

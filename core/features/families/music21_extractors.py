@@ -39,7 +39,7 @@ def _rebuilt(view: View) -> Any:
     for row in lines.row:
         line, onset = (notes.staff[row], notes.voice[row]), float(notes.onset_quarter[row])
         if line not in parts:
-            parts[line] = stream.Part()
+            parts[line] = stream.Part()  # type: ignore[no-untyped-call]
             parts[line].insert(0, meter.TimeSignature(f"{bars.beats[0]}/{bars.beat_type[0]}"))
             parts[line].insert(0, key.KeySignature(int(bars.key_fifths[0])))
             for at, qpm in zip(view.score.tempo.onset_quarter, view.score.tempo.qpm, strict=True):
@@ -54,10 +54,11 @@ def _rebuilt(view: View) -> Any:
 def _extract(view: View, library: str) -> dict[str, float]:
     from music21 import features
 
-    values = {}
+    values: dict[str, float] = {}
     with warnings.catch_warnings(action="ignore"):
         instance = _instance(view)
-        for extractor_type in features.extractorsById("all", library=[library]):
+        chosen = features.extractorsById("all", [library])  # type: ignore[no-untyped-call]
+        for extractor_type in chosen:
             extractor = extractor_type(instance)
             names = [re.sub(r"\W+", "_", name).lower() for name in extractor.getAttributeLabels()]
             try:
@@ -70,7 +71,7 @@ def _extract(view: View, library: str) -> dict[str, float]:
 
 # fmt: off
 MUSIC21 = Family(
-    "music21", "music21's extractors, under its names. Off by default, as they take seconds a file.",
+    "music21", "music21's extractors, under its names. Off by default: they take seconds a file.",
     WHOLE,
     (
         Feature("jsymbolic", "various", "Those that it re-implements from jSymbolic.",

@@ -156,7 +156,7 @@ INSTRUMENTS = Family(
                 lambda v: _family_shares(v, None), INSTRUMENT_FAMILIES, WHOLE),
         Feature("family_time", "share", "The same, weighted by duration.",
                 lambda v: _family_shares(v, v.notes.duration_quarter), INSTRUMENT_FAMILIES, WHOLE),
-        Feature("note_ratio", "ratio", "For each pair of parts, the upper's notes over the lower's.",
+        Feature("note_ratio", "ratio", "For each two parts, the upper's notes over the lower's.",
                 _note_ratios, NAMED_BY_THE_SCORE, WHOLE),
         Feature("note_share", "share", "This scope's part of all the notes, with grace notes.",
                 lambda v: len(v.written) / len(v.score.notes), (), EVERY_SCOPE[1:]),

@@ -10,8 +10,9 @@ from core.features.view import View
 from core.score import Bools, Floats, Ints
 
 VALUES = {
-    "32nd": 0.125, "16th": 0.25, "8th": 0.5, "dotted_8th": 0.75, "quarter": 1, "dotted_quarter": 1.5,
-    "half": 2, "dotted_half": 3, "whole": 4, "dotted_whole": 6, "breve": 8, "dotted_breve": 12,
+    "32nd": 0.125, "16th": 0.25, "8th": 0.5, "dotted_8th": 0.75, "quarter": 1,
+    "dotted_quarter": 1.5, "half": 2, "dotted_half": 3, "whole": 4, "dotted_whole": 6, "breve": 8,
+    "dotted_breve": 12,
 }  # fmt: skip
 _LENGTHS = np.array([*VALUES.values()])
 _GROUPS = {
@@ -22,8 +23,11 @@ _GROUPS = {
     "very_long": [9, 10, 11],
     "dotted": [3, 5, 7, 9, 11],
 }
-_RATIOS = ("quarter", "third", "half", "two_thirds", "same", "three_halves", "double", "triple", "quadruple")  # fmt: skip
-_RATIO_OCTAVES = np.log2([1 / 4, 1 / 3, 1 / 2, 2 / 3, 1, 3 / 2, 2, 3, 4])
+_RATIOS = {
+    "quarter": 1 / 4, "third": 1 / 3, "half": 1 / 2, "two_thirds": 2 / 3, "same": 1,
+    "three_halves": 3 / 2, "double": 2, "triple": 3, "quadruple": 4,
+}  # fmt: skip
+_RATIO_OCTAVES = np.log2([*_RATIOS.values()])
 _PLACES = ("downbeat", "beat", "half_beat", "third_of_beat", "quarter_of_beat", "other")
 _PATTERN_LENGTHS = (4, 8)
 _SHORTEST_REST = 0.1
@@ -145,15 +149,15 @@ RHYTHM = Family(
                 "A dotted or double-dotted note, then a shorter one in the same beat.",
                 _dotted_figures, ("dotted", "double_dotted")),
         Feature("next_length", "share", "A note's length against that of the note just before.",
-                _successions, _RATIOS),
+                _successions, (*_RATIOS,)),
         Feature("place", "share", "Where in the bar a line strikes.", _places, _PLACES),
-        Feature("held_over", "share", "Notes held from off a beat over the next, or over a barline.",
+        Feature("held_over", "share", "Notes held from off a beat over a beat, or over a barline.",
                 _syncopations, ("beat", "barline")),
-        Feature("contrast", "nPVI", "How much successive gaps between attacks differ, from 0 to 200.",
+        Feature("contrast", "nPVI", "How much successive gaps between attacks differ, 0 to 200.",
                 _contrast),
         Feature("recurrence", "share", "Runs of so many notes whose rhythm repeats another run's.",
                 _recurrence, tuple(map(str, _PATTERN_LENGTHS))),
-        Feature("silence", "quarters", "Rests of the whole scope between its notes, and their share.",
+        Feature("silence", "quarters", "Rests of all the scope's lines at once, and their share.",
                 _silences, ("share", *stats.EXTENT)),
         Feature("rest", "quarters", "Rests between the notes of a line, and their share.",
                 _line_rests, ("share", *stats.EXTENT)),

@@ -59,15 +59,9 @@ def _strands(view: View) -> list[float]:
     means = [stats.mean(column) for column in table.T]
     velocity = table[:, -1]
     loudest = table[velocity.argmax()] if not np.isnan(velocity).any() else table[0] * nan
-    return [
-        *(stats.spread(column)[1] for column in table.T),
-        *(
-            stats.ratio(*pair)
-            for row in (table[0], table[-1], loudest)
-            for pair in zip(row, means, strict=True)
-        ),
-        -stats.mean(np.diff(table[:, _STRAND.index("height")])),
-    ]
+    picked = np.array([table[0], table[-1], loudest]) / np.where(means, means, nan)
+    separation = -stats.mean(np.diff(table[:, _STRAND.index("height")]))
+    return [*(stats.spread(column)[1] for column in table.T), *picked.ravel(), separation]
 
 
 def _overlap(view: View) -> float:
@@ -129,7 +123,7 @@ def _treatments(view: View) -> Floats:
 
 
 def _on_beat(view: View) -> Bools:
-    return (view.beat[view.duets.row] % 1 == 0) & (not view.score.is_live)
+    return np.asarray(view.beat[view.duets.row] % 1 == 0) & (not view.score.is_live)
 
 
 def _dissonance(view: View) -> list[float]:
@@ -181,14 +175,16 @@ COUNTERPOINT = Family(
                 "The same, by the interval reached. Compound intervals count as simple, and "
                 "unisons as octaves.", _arrivals, stats.crossed(_MOTIONS, _SIZES)),
         Feature("interval", "share", "The intervals between them.", _sizes, _SIZES),
-        Feature("on_beat", "share", "The same, on beats.", lambda v: _sizes(v, _on_beat(v)), _SIZES),
+        Feature("on_beat", "share", "The same, on beats.",
+                lambda v: _sizes(v, _on_beat(v)), _SIZES),
         Feature("succession", "share", "Each interval, followed by each.",
                 _successions, stats.crossed(_SIZES, _SIZES, "_to_")),
         Feature("dissonance", "share", "Seconds, fourths, tritones and sevenths.",
                 _dissonance, ("all", "on_beat", "off_beat")),
         Feature("treatment", "share", "How those dissonances are reached and left.",
                 _treatments, _TREATMENTS),
-        Feature("attack", "share", "Which of the two strikes.", _attacks, ("upper", "lower", "both")),
+        Feature("attack", "share", "Which of the two strikes.",
+                _attacks, ("upper", "lower", "both")),
         Feature("crossing", "share", "The moments at which the lower lies above the upper.",
                 lambda v: stats.mean(v.duets.semitones < 0)),
         Feature("imitation", "share", "Runs of so many moves whose shape another strand has too.",

@@ -92,8 +92,8 @@ VERTICAL = Family(
         Feature("class_peaks", "peaks", "Of those classes.",
                 lambda v: stats.peaks(_intervals(v, 12, octave=12)), stats.PEAKS),
         Feature("group", "share",
-                "Groups of classes. Seconds, sevenths and the tritone are dissonant; the last value "
-                "is those over the rest.",
+                "Groups of classes. Seconds, sevenths and the tritone are dissonant; the last "
+                "value is those over the rest.",
                 _interval_groups, (*_INTERVAL_GROUPS, "dissonance_ratio")),
         Feature("pitches", "pitches", "How many sound at once, silence aside.",
                 lambda v: _over_time(v, v.slices.pitch_count), stats.SPREAD),
