@@ -193,8 +193,10 @@ class Store:
             return [Path(os.fsdecode(path)) for (path,) in rows]
 
     def add_folder(self, folder: Path) -> None:
-        with self.database.writing() as db:
-            db.execute("REPLACE INTO folders VALUES (?)", (os.fsencode(folder),))
+        """Unless one of the library's folders holds it already."""
+        if not any(map(folder.is_relative_to, self.folders())):
+            with self.database.writing() as db:
+                db.execute("REPLACE INTO folders VALUES (?)", (os.fsencode(folder),))
 
     def remove_folder(self, folder: Path) -> None:
         """Her data on the pieces in it is kept."""

@@ -43,12 +43,7 @@ class MarksActions(QObject):
 
     def may_close(self) -> bool:
         """Saves what waits; where that fails, asks whether to give it up."""
-        return self._marks.link.flush() or dialogs.confirm(
-            self._window,
-            "Your latest changes could not be saved. To keep them, make room on the disk or "
-            "export the piece's marks to another one.",
-            "Close and lose them",
-        )
+        return self._marks.link.flush() or dialogs.confirm_loss(self._window)
 
     def _action(self, text: str, run: Callable[[], None]) -> QAction:
         action = QAction(text, self)

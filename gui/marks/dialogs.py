@@ -125,6 +125,14 @@ def ask_what_to_open(parent: QWidget | None, title: str, kinds: dict[str, str]) 
     return Path(answer) if answer else None
 
 
+def confirm_loss(parent: QWidget | None) -> bool:
+    text = (
+        "Your latest changes could not be saved. To keep them, make room on the disk; "
+        "a piece's marks can also be exported to another disk."
+    )
+    return confirm(parent, text, "Close and lose them")
+
+
 def confirm(parent: QWidget | None, text: str, verb: str) -> bool:
     cancel = QMessageBox.StandardButton.Cancel
     box = QMessageBox(QMessageBox.Icon.Warning, "Hardbars", text, cancel, parent)

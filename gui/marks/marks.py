@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
-from os.path import commonprefix
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -195,15 +194,10 @@ class _Change(QUndoCommand):
         return 1 if self._is_typing else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        """A run of typing is one step. Taking out more than a letter starts another."""
+        """A run of typing is one step. Cutting or typing over words starts another."""
         if not (isinstance(other, _Change) and other._old and other._new):
             return False
-        before, after = other._old[0].text, other._new[0].text
-        is_small = (
-            len(commonprefix([before, after])) + len(commonprefix([before[::-1], after[::-1]]))
-            >= len(before) - 1
-        )
-        if other._old == self._new and is_small:
-            self._new = other._new
-            return True
-        return False
+        if other._old != self._new or len(other._new[0].text) < len(other._old[0].text) - 2:
+            return False
+        self._new = other._new
+        return True

@@ -1,0 +1,139 @@
+"""The library table's columns: what each shows, how it sorts, and the table as CSV."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from core import words
+from core.files import replacing
+from core.library.shelf import Entry, Shelf, fold
+from core.score import Floats, Ints
+from core.spreadsheet import safe_cell
+
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    heading: str
+    meaning: str
+    text: Callable[[Entry], str]
+    figure: Callable[[Entry], float] | None = None  # to sort by, in place of the text
+    is_own: Callable[[Entry], bool] = lambda _: False  # the user's word, or follows from it
+
+
+def _clock(entry: Entry) -> str:
+    return "{}:{:02}".format(*divmod(round(entry.summary.seconds), 60))
+
+
+def _stretch(entry: Entry) -> str:
+    if not entry.stretch:
+        return "none"
+    return words.interval(entry.stretch).removeprefix("an ").removeprefix("a ")
+
+
+TITLE = Column("Title", "", lambda e: e.title, is_own=lambda e: bool(e.details.title))
+COMPOSER = Column("Composer", "", lambda e: e.composer, is_own=lambda e: bool(e.details.composer))
+LEVEL = Column(
+    "Level",
+    "The estimate, from 1 to 9, at your own tempo and part if you have set them",
+    lambda e: f"{e.summary.level:.1f}",
+    lambda e: e.summary.level,
+)
+OWN_LEVEL = Column(
+    "Yours",
+    "Your own level for the piece. Filters and suggestions use it in place of the estimate",
+    lambda e: f"{e.details.level:g}" if e.details.level else "",
+    lambda e: e.details.level or np.nan,
+    lambda _: True,
+)
+PEAK = Column(
+    "Hardest",
+    "The level of the hardest passage",
+    lambda e: f"{e.summary.peak:.1f}",
+    lambda e: e.summary.peak,
+)
+STRIP = Column(
+    "Start to end",
+    "How hard the piece is along its length. Sorts from even pieces to those with a spike",
+    lambda _: "",
+    lambda e: max(e.summary.strip) - sum(e.summary.strip) / len(e.summary.strip),
+)
+LENGTH = Column(
+    "Minutes", "Without repeats", _clock, lambda e: e.summary.seconds, lambda e: bool(e.details.qpm)
+)
+KEY = Column("Key", "Estimated from the notes", lambda e: e.summary.key)
+STRETCH = Column(
+    "Stretch",
+    "The widest chord that one hand strikes. Rolled chords do not count",
+    _stretch,
+    lambda e: e.stretch,
+)
+SKILL = Column(
+    "Main skill",
+    "What it asks for more than your other pieces of its level do",
+    lambda e: e.main_skill.name,
+)
+TAGS = Column("Tags", "", lambda e: ", ".join(e.tags), is_own=lambda _: True)
+
+COLUMNS = (TITLE, COMPOSER, LEVEL, OWN_LEVEL, PEAK, STRIP, LENGTH, KEY, STRETCH, SKILL, TAGS)
+
+
+class Order:
+    """Sorts rows of one shelf. Blanks come last either way, and ties go by title."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._ranks = {column: _ranks(shelf, column) for column in COLUMNS}
+
+    def sort(self, rows: Ints, column: Column, descending: bool) -> Ints:
+        ranks = self._ranks[column][rows]
+        return rows[np.lexsort((self._ranks[TITLE][rows], -ranks if descending else ranks))]
+
+
+def _ranks(shelf: Shelf, column: Column) -> Floats:
+    if column.figure:
+        return np.array(list(map(column.figure, shelf.entries)), dtype=float)
+    texts = list(map(column.text, shelf.entries))
+    places = {text: place for place, text in enumerate(sorted(set(texts) - {""}, key=_natural))}
+    return np.array([places.get(text, np.nan) for text in texts], dtype=float)
+
+
+@lru_cache(maxsize=50_000)
+def _natural(text: str) -> str:
+    """So that no. 2 comes before no. 10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(8), fold(text).lstrip("\"'“«([ "))
+
+
+def write_csv(target: Path, entries: Iterable[Entry]) -> None:
+    with (
+        replacing(target) as scratch,
+        # Without the byte order mark, Excel garbles accents.
+        scratch.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        table = csv.writer(file)
+        table.writerow(_CSV)
+        for entry in entries:
+            cells = (cell(entry) for cell in _CSV.values())
+            table.writerow([safe_cell(each) if isinstance(each, str) else each for each in cells])
+
+
+_CSV: dict[str, Callable[[Entry], str | float | None]] = {
+    "Title": TITLE.text,
+    "Composer": COMPOSER.text,
+    "Level": lambda e: round(e.summary.level, 1),
+    "Your level": lambda e: e.details.level,
+    "Hardest passage": lambda e: round(e.summary.peak, 1),
+    "Minutes": lambda e: round(e.summary.seconds / 60, 2),
+    "Your tempo": lambda e: e.details.qpm,
+    "Key": KEY.text,
+    "Widest stretch": STRETCH.text,
+    "Widest stretch in semitones": lambda e: e.stretch,
+    "Main skill": SKILL.text,
+    "Tags": TAGS.text,
+    "File": lambda e: e.path,
+}

@@ -1,0 +1,153 @@
+"""Bringing the catalogue up to date with the library's folders."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from core.errors import HardbarsError
+from core.library import catalogue
+from core.library.catalogue import File
+from core.library.fingerprint import Fingerprint
+from core.library.records import Piece
+from core.library.store import Store
+from core.library.summary import Summary, summarise
+from core.pool import Done, Failed, map_paths
+from core.readers.limits import MAX_FILE_BYTES
+from core.readers.source import find_scores
+from core.samples import samples
+
+_BATCH_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int  # of new and changed files; 0 where files were only removed or set up anew
+
+
+def scan(
+    store: Store, cancelled: Callable[[], bool] = lambda: False, retry: bool = False
+) -> Iterator[Progress]:
+    """Yield each time the catalogue has changed, so never where nothing has.
+
+    A file that failed is read again only once it changes, or with `retry`.
+    """
+    folders = store.folders()
+    present = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112
+    paths = [*(sample.path for sample in samples()), *find_scores(present)]
+    stamps = {name: _stamp(name) for name in map(str, paths)}
+    known = {file.path: file for file in catalogue.files()}
+    if gone := known.keys() - stamps.keys():
+        catalogue.forget(gone)
+    changed = [
+        File(path, stamp)
+        for path, stamp in stamps.items()
+        if not (file := known.get(path)) or file.stamp != stamp or (retry and file.failure)
+    ]
+    if gone or changed:
+        yield Progress(0, len(changed))
+    if changed:
+        yield from _Reading(store, changed, cancelled).run()
+    if not cancelled():
+        yield from apply_settings(store, cancelled)
+
+
+def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[Progress]:
+    """Summarise the pieces that have a tempo or part of the user's own, where that is new."""
+    listings, editions = store.listings(), catalogue.digests()
+    wanted = {}
+    for file in catalogue.files() if listings else ():
+        digest, parts = editions.get(file.content, ("", 0))
+        if listing := listings.get(digest):
+            details = listing.details_for(parts)
+            if catalogue.variant(file.content, details) not in editions:
+                wanted[Path(file.path)] = file, details
+    task = partial(summarise, {path: details for path, (_, details) in wanted.items()})
+    with closing(map_paths(task, wanted, cancelled=cancelled)) as outcomes:
+        for outcome in outcomes:
+            file, details = wanted[outcome.path]
+            summary = (
+                outcome.value if isinstance(outcome, Done) else catalogue.summary(file.content)
+            )
+            if summary and _stamp(file.path) == file.stamp:
+                catalogue.add([], {catalogue.variant(file.content, details): summary})
+                yield Progress(0, 0)
+
+
+def piece_of(path: str, summary: Summary) -> Piece:
+    fingerprint = Fingerprint(summary.digest, summary.fingerprint)
+    return Piece(Path(os.path.realpath(path)), fingerprint, summary.parts)
+
+
+class _Reading:
+    def __init__(self, store: Store, files: list[File], cancelled: Callable[[], bool]) -> None:
+        self._store, self._files, self._cancelled = store, files, cancelled
+        self._in_flight: dict[Path, File] = {}
+        self._batch: list[tuple[File, Summary | None]] = []
+        self._done = 0
+
+    def run(self) -> Iterator[Progress]:
+        saved_at = time.monotonic()
+        outcomes = map_paths(partial(summarise, {}), self._uncached(), cancelled=self._cancelled)
+        with closing(outcomes):
+            for outcome in outcomes:
+                self._take(outcome)
+                if time.monotonic() - saved_at > _BATCH_SECONDS:
+                    yield self._save()
+                    saved_at = time.monotonic()
+        yield self._save()
+
+    def _uncached(self) -> Iterator[Path]:
+        """Files that were only moved, copied or touched go straight into the batch."""
+        cached = catalogue.digests()
+        for file in self._files:
+            if self._cancelled():
+                return
+            path = Path(file.path)
+            hashed = replace(file, content=_content(path))
+            if hashed.content in cached and (summary := catalogue.summary(hashed.content)):
+                self._batch.append((hashed, summary))
+            else:
+                self._in_flight[path] = hashed
+                yield path
+
+    def _take(self, outcome: Done[Summary] | Failed) -> None:
+        file = self._in_flight.pop(outcome.path)
+        if isinstance(outcome, Failed):
+            self._batch.append((replace(file, content="", failure=outcome.message), None))
+        elif file.content and _stamp(file.path) == file.stamp:
+            self._batch.append((file, outcome.value))
+        # Else it was saved while it was being read, and is left to the next scan.
+
+    def _save(self) -> Progress:
+        batch, self._batch = self._batch, []
+        read = [(file, summary) for file, summary in batch if summary]
+        # A store that cannot be written is no reason to show no table. Opening a piece follows it.
+        with suppress(HardbarsError):
+            self._store.follow([piece_of(file.path, summary) for file, summary in read])
+        catalogue.add([file for file, _ in batch], {file.content: each for file, each in read})
+        self._done += len(batch)
+        return Progress(self._done, len(self._files))
+
+
+def _stamp(path: str) -> str:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return ""
+    # Copying tools keep a file's modification time, but cannot keep its time of last change.
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _content(path: Path) -> str:
+    """Empty for what the readers will refuse, with a better reason than could be given here."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
+            digest = hashlib.sha256(path.read_bytes()).hexdigest()[:32]
+            return digest + ascii(path.suffix.lower())  # the suffix can decide how it is read
+    return ""

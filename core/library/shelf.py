@@ -1,0 +1,157 @@
+"""The library at one moment: the catalogue joined with the user's own data, ready to query."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.annotation import Details
+from core.difficulty.skills import SKILLS, Skill
+from core.difficulty.strokes import HANDS
+from core.library import catalogue
+from core.library.catalogue import File
+from core.library.records import Profile
+from core.library.store import Store
+from core.library.summary import Summary
+from core.library.training import Training
+from core.reach import Reach
+from core.samples import names, samples
+from core.score import Bools, Hand, Ints
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters whose accent Unicode does not part from them, and signs that are typed otherwise.
+_PLAIN = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "♭": "b", "♯": "#"}
+)
+_NO_DETAILS = Details()
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    summary: Summary  # at her own tempo and part
+    names: tuple[str, str]  # the title and composer that stand where she gives none
+    details: Details
+    tags: tuple[str, ...]
+    main_skill: Skill
+
+    @property
+    def title(self) -> str:
+        return self.details.title or self.names[0]
+
+    @property
+    def composer(self) -> str:
+        return self.details.composer or self.names[1]
+
+    @property
+    def stretch(self) -> int:
+        return max(self.summary.right_span, self.summary.left_span)
+
+
+@dataclass(frozen=True)
+class Query:
+    """Every condition that is set must hold."""
+
+    text: str = ""
+    levels: tuple[float, float] | None = None  # inclusive
+    most_seconds: float | None = None
+    widest: int | None = None  # semitones
+    reach: Reach | None = None
+    skill: Skill | None = None
+    hand: Hand | None = None  # that the skill is trained in
+    tag: str | None = None
+    folder: Path | None = None
+
+
+class Shelf:
+    """Rows are positions in `entries`. The arrays have one each."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry] = (),
+        failures: Sequence[File] = (),
+        folders: Sequence[Path] = (),
+        profile: Profile | None = None,
+        is_unsettled: bool = False,
+    ) -> None:
+        self.entries, self.failures, self.folders = entries, failures, folders
+        self.profile = profile or Profile()
+        self.is_unsettled = is_unsettled  # a piece awaits analysis at her own tempo or part
+        self.rows = {entry.path: row for row, entry in enumerate(entries)}
+        summaries = [entry.summary for entry in entries]
+        # Hers where she has given one, and as it is shown, so that "up to 4" takes in a 4.0.
+        self.levels = np.array([e.details.level or round(e.summary.level, 1) for e in entries])
+        self.training = Training(summaries)
+        self._seconds = np.round([summary.seconds for summary in summaries])
+        self._spans = np.array([(s.right_span, s.left_span) for s in summaries]).reshape(-1, 2)
+        self._texts = [fold(_searched(entry)) for entry in entries]
+        spellings = {tag.casefold(): tag for entry in entries for tag in entry.tags}
+        self.tags = sorted(spellings.values(), key=fold)
+
+    def matching(self, query: Query) -> Ints:
+        keep = np.ones(len(self.entries), dtype=bool)
+        for word in fold(query.text).replace(",", " ").split():
+            keep &= _flags([word in text for text in self._texts])
+        if query.levels:
+            keep &= (min(query.levels) <= self.levels) & (self.levels <= max(query.levels))
+        if query.most_seconds is not None:
+            keep &= self._seconds < query.most_seconds
+        if query.widest is not None:
+            keep &= self._spans.max(axis=1) <= query.widest
+        if query.reach:
+            keep &= (self._spans <= [query.reach.of(hand) or np.inf for hand in HANDS]).all(axis=1)
+        if query.skill:
+            keep &= self.training.trains(query.skill, query.hand)
+        if query.tag is not None:
+            tag = query.tag.casefold()
+            keep &= _flags([tag in map(str.casefold, entry.tags) for entry in self.entries])
+        if query.folder:
+            inside = os.path.join(query.folder, "")  # noqa: PTH118
+            keep &= _flags([entry.path.startswith(inside) for entry in self.entries])
+        return np.flatnonzero(keep)
+
+
+def load_shelf(store: Store) -> Shelf:
+    files, summaries, listings = catalogue.files(), catalogue.summaries(), store.listings()
+    sample_paths = {str(sample.path) for sample in samples()}
+    rows, is_unsettled = [], False
+    for file in files:
+        if summary := summaries.get(file.content):
+            listing = listings.get(summary.digest)
+            details = listing.details_for(summary.parts) if listing else _NO_DETAILS
+            adjusted = summaries.get(catalogue.variant(file.content, details))
+            summary, is_unsettled = adjusted or summary, is_unsettled or not adjusted
+            own = summary.title, summary.composer
+            if not summary.title or file.path in sample_paths:
+                own = names(Path(file.path), *own)
+            rows.append((file.path, summary, own, details, listing.tags if listing else ()))
+    main = Training([row[1] for row in rows]).main.tolist()
+    entries = [Entry(*row, SKILLS[skill]) for row, skill in zip(rows, main, strict=True)]
+    folders = store.folders()
+    failures = [*_missing(folders), *sorted((f for f in files if f.failure), key=lambda f: f.path)]
+    return Shelf(entries, failures, folders, store.profile(), is_unsettled)
+
+
+def _missing(folders: Sequence[Path]) -> list[File]:
+    cause = "This folder is not there any more. Its marks are kept for when its files turn up."
+    return [File(str(f), "", failure=cause) for f in folders if not os.path.isdir(f)]  # noqa: PTH112
+
+
+def _searched(entry: Entry) -> str:
+    stem = entry.path.rpartition(os.sep)[2].rpartition(".")[0]
+    return "\n".join([entry.details.title, entry.details.composer, *entry.names, *entry.tags, stem])
+
+
+def _flags(values: list[bool]) -> Bools:
+    return np.array(values, dtype=bool)

@@ -1,0 +1,72 @@
+"""The little that the library keeps of a piece's analysis. Workers import only this module."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.annotation import Details
+from core.difficulty.analysis import Analysis, analyse
+from core.features.similarity import signature
+from core.library.fingerprint import Fingerprint
+from core.piece import read_piece
+from core.reach import widest_chords
+from core.score import Floats
+from core.tonality import score_key
+
+STRIP_STEPS = 20  # of a level
+_STRIP_CELLS = 48
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Its fields are the cache's columns, so arrays are held as their bytes."""
+
+    title: str
+    composer: str
+    parts: int
+    level: float
+    peak: float  # the hardest passage's level
+    seconds: float
+    key: str
+    right_span: int  # the widest unrolled chord, in semitones
+    left_span: int
+    skills: bytes  # float32, hands x SKILLS: the levels that each adds
+    strip: bytes  # the hardest bar of each stretch of the piece, in STRIP_STEPS
+    signature: bytes  # float32
+    digest: str
+    fingerprint: bytes
+
+
+def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
+    score = read_piece(path, settings.get(path, Details()))
+    analysis, fingerprint = analyse(score), Fingerprint.of(score)
+    shares = analysis.bar_shares(0, len(score.bars) - 1)
+    return Summary(
+        " ".join(score.title.split()),
+        " ".join(score.composer.split()),
+        len(score.parts),
+        float(analysis.level),
+        _peak(analysis),
+        analysis.seconds,
+        score_key(score).name,
+        *widest_chords(score),
+        np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
+        _strip(analysis.bar_levels),
+        signature(score).tobytes(),
+        fingerprint.digest,
+        fingerprint.packed,
+    )
+
+
+def _peak(analysis: Analysis) -> float:
+    """In an even piece, where no passage stands out, that of the hardest bar."""
+    levels = [passage.level for passage in analysis.passages]
+    return float(max(levels) if levels else analysis.bar_levels.max())
+
+
+def _strip(levels: Floats) -> bytes:
+    cells = min(len(levels), _STRIP_CELLS)
+    hardest = np.maximum.reduceat(levels, np.arange(cells) * len(levels) // cells)
+    return bytes(np.clip(np.round(hardest * STRIP_STEPS), 0, 255).astype(np.uint8))

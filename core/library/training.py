@@ -1,0 +1,53 @@
+"""What each piece trains: the skills that it asks for more than other pieces of its level do.
+
+By the levels that they add, speed and reading would lead in nearly every piece.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.difficulty.henle import EASIEST, HARDEST
+from core.difficulty.skills import SKILLS, Skill
+from core.library.summary import Summary
+from core.score import Bools, Floats, Hand
+
+_NEAR_LEVELS = 1.0
+_FAR_WEIGHT = 0.02  # so that a piece alone at its level still has others to be measured by
+_SMALL_SHARE = 0.005  # a skill that is next to absent everywhere cannot stand out by a trace
+_STANDS_OUT = 0.06  # about a quarter of real pieces reach this, for each hand and skill
+
+
+class Training:
+    """Arrays have a row for each of the summaries."""
+
+    def __init__(self, summaries: Sequence[Summary]) -> None:
+        packed = np.frombuffer(b"".join(each.skills for each in summaries), dtype=np.float32)
+        self._loads = packed.reshape(-1, len(Hand) - 1, len(SKILLS)).astype(float)
+        shares = self._loads / np.maximum(self._loads.sum(axis=(1, 2), keepdims=True), 1e-9)
+        usual = _usual(shares, np.array([each.level for each in summaries]))
+        self._excess = (shares - usual) / np.sqrt(usual + _SMALL_SHARE)
+        in_both = np.where(shares.any(axis=1), self._excess.sum(axis=1), -np.inf)
+        self.main = in_both.argmax(axis=1)  # places in SKILLS
+
+    def load(self, skill: Skill, hand: Hand | None) -> Floats:
+        """The levels that one skill adds, in one hand or in both."""
+        by_hand = self._loads[:, :, SKILLS.index(skill)]
+        return np.asarray(by_hand.sum(axis=1) if hand is None else by_hand[:, hand])
+
+    def trains(self, skill: Skill, hand: Hand | None) -> Bools:
+        """A piece always trains its main skill, in the hand in which that stands out more."""
+        place = SKILLS.index(skill)
+        excess = self._excess[:, :, place]
+        is_main = (self.main == place)[:, None] & (excess == excess.max(axis=1, keepdims=True))
+        by_hand = (excess > _STANDS_OUT) | is_main
+        return np.asarray(by_hand.any(axis=1) if hand is None else by_hand[:, hand])
+
+
+def _usual(shares: Floats, levels: Floats) -> Floats:
+    """For each piece, the mean shares of the pieces near its level."""
+    tenths = np.arange(10 * EASIEST, 10 * HARDEST + 1)
+    weights = np.exp(-0.5 * ((tenths[:, None] / 10 - levels) / _NEAR_LEVELS) ** 2) + _FAR_WEIGHT
+    weights /= weights.sum(axis=1, keepdims=True)
+    nearest = np.round(10 * levels).astype(int).clip(tenths[0], tenths[-1]) - tenths[0]
+    return np.asarray(np.tensordot(weights, shares, 1)[nearest])

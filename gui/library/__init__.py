@@ -1,0 +1,1 @@
+"""The library: a table of the user's scores to filter, compare and tag."""

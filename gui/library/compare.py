@@ -1,0 +1,112 @@
+"""Two or three pieces side by side, on the same scales."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QWidget
+
+from core import words
+from core.difficulty.analysis import Analysis, analyse
+from core.library.shelf import Entry
+from core.piece import read_piece
+from gui import phrases
+from gui.charts import SKILL_AXES, skill_shapes
+from gui.pages.heat import HeatView
+from gui.pages.shading import Shading
+from gui.widgets import column, label, scrolling
+from gui.worker import Worker
+
+
+class Comparison(QWidget):
+    open_requested = Signal(Path)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.worker = Worker(self)
+        self.back = QPushButton("Back to the library")
+        self.back.clicked.connect(self.closed)
+        self._scroll = scrolling(QWidget())
+        self._grid = QGridLayout()
+        self._note = label(quiet=True)
+        top = QHBoxLayout()
+        top.addWidget(self.back)
+        top.addSpacing(8)
+        top.addWidget(self._note, 1)
+        layout = column(self, margin=12, spacing=10)
+        layout.addLayout(top)
+        layout.addWidget(self._scroll, 1)
+        self.worker.failed.connect(self._note.setText)
+
+    def compare(self, entries: Sequence[Entry]) -> None:
+        self._note.setText(
+            "Each bar's level from start to end, and the skills, on the same scales."
+        )
+        self._scroll.setWidget(page := QWidget())
+        self._grid = QGridLayout(page)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(32)
+        self._grid.setRowStretch(3, 2)
+        self._grid.setRowStretch(4, 3)
+        for place, entry in enumerate(entries):
+            heading, open_it = QHBoxLayout(), QPushButton("Open")
+            open_it.setAccessibleName(f"Open {entry.title}")
+            open_it.clicked.connect(partial(self.open_requested.emit, Path(entry.path)))
+            heading.addWidget(_line(entry.title, size=1.25, bold=True), 1)
+            heading.addWidget(open_it, 0, Qt.AlignmentFlag.AlignTop)
+            self._grid.addLayout(heading, 0, place)
+            self._grid.addWidget(_line(entry.composer, quiet=True), 1, place)
+            self._grid.setColumnStretch(place, 1)
+        self.worker.stream(
+            lambda: ((place, entry, _read(entry)) for place, entry in enumerate(entries)),
+            lambda read: self._show(*read),
+        )
+
+    def _show(self, place: int, entry: Entry, analysis: Analysis) -> None:
+        from gui.plots.radar import Radar
+        from gui.plots.timeline import Timeline
+
+        facts = QWidget()
+        lines = column(facts, margin=0, spacing=2)
+        lines.addWidget(_line(phrases.headline(analysis), size=1.25, bold=True))
+        lines.addWidget(_line("\n".join(_facts(entry, analysis))))
+        lines.addStretch()
+        timeline, radar = Timeline(), Radar(SKILL_AXES, f"Skills in {entry.title}")
+        timeline.setMinimumHeight(110)
+        timeline.setAccessibleName(f"Timeline of {entry.title}")
+        timeline.show_shading(Shading(analysis, analysis, HeatView(absolute=True)), True)
+        timeline.mark_on_show(range(0))
+        timeline.mark_selected(range(0))
+        radar.show_shapes(skill_shapes(analysis, 0, len(analysis.bar_levels) - 1))
+        for row, widget in enumerate((facts, timeline, radar), start=2):
+            self._grid.addWidget(widget, row, place)
+
+
+def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False) -> QLabel:
+    """A long word must not widen its column."""
+    line = label(text, size=size, bold=bold, quiet=quiet)
+    line.setMinimumWidth(1)
+    line.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return line
+
+
+def _read(entry: Entry) -> Analysis:
+    import_module("pyqtgraph")  # here, or it would stall the GUI thread
+    analysis = analyse(read_piece(Path(entry.path), entry.details))
+    _ = analysis.passages
+    return analysis
+
+
+def _facts(entry: Entry, analysis: Analysis) -> list[str]:
+    chords = f"chords up to {words.interval(entry.stretch)}" if entry.stretch else "no chords"
+    lines = [f"{words.duration(analysis.seconds)}, {entry.summary.key}, {chords}."]
+    if entry.details.level:
+        lines.insert(0, f"Your own level for it: {entry.details.level:g}.")
+    if not analysis.passages:
+        return [*lines, phrases.EVEN_PIECE]
+    hardest = max(analysis.passages, key=lambda passage: passage.level)
+    where = words.bar_range(analysis.score.bars, hardest.first, hardest.last)
+    return [*lines, f"Hardest at {where}, level {hardest.level:.1f}: {hardest.reason}."]

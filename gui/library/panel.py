@@ -1,0 +1,284 @@
+"""The library as a page of the window. It wires the parts together."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QStackedLayout, QWidget
+
+from core.library.columns import COLUMNS
+from core.library.scan import piece_of
+from core.library.shelf import Query
+from core.words import plural
+from gui.library.activity import Activity
+from gui.library.commands import Commands, button_for
+from gui.library.compare import Comparison
+from gui.library.dialogs import FailuresDialog, TagsDialog
+from gui.library.exports import Exports
+from gui.library.filters import Filters
+from gui.library.keeper import Keeper
+from gui.library.suggest import Suggestions
+from gui.library.table import PieceTable
+from gui.marks.dialogs import DetailsDialog, confirm_loss, split_tags
+from gui.widgets import column, label, literal
+
+_INVITATION = (
+    "These are the samples. To see your own scores here, choose “Add folder…” "
+    "or drop a folder on the window."
+)
+
+
+class LibraryPanel(QWidget):
+    open_requested = Signal(Path)
+    export_pdfs_requested = Signal(list)  # of Path
+    told = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Library")
+        self.keeper, self.exports, self.do = Keeper(self), Exports(self), Commands(self)
+        self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
+        self.comparison = Comparison()
+        self.count = label(quiet=True)
+        self.count.setWordWrap(False)
+        self.scanning = Activity("Progress of the scan")
+        self.failures = QPushButton(flat=True)
+        self.failures.hide()
+        self._asked_for: Path | None = None  # the folder last given to `add_folder`
+        self._trouble = ""  # why there is no shelf
+        self._lay_out()
+        self._connect()
+        self.setFocusProxy(self.filters.search)
+        self._show_rows()
+
+    def add_folder(self, folder: Path) -> None:
+        """Add it, unless a folder of the library holds it already, and show only what is in it."""
+        folder = self._asked_for = folder.resolve()
+        self._pages.setCurrentIndex(0)
+        self.suggestions.end()
+        self.filters.clear()
+        self.filters.show_shelf(self.keeper.shelf, folder)
+        self.filters.folder.choose(folder)
+        self.keeper.change_folders(partial(self.keeper.store.add_folder, folder))
+
+    def may_close(self) -> bool:
+        """Saves the tags and details that wait; where that fails, asks whether to give them up."""
+        return self.keeper.link.flush() or confirm_loss(self)
+
+    def shut_down(self) -> None:
+        self.keeper.close()
+        self.exports.close()
+        self.comparison.worker.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.keeper.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.keeper.watch(False)
+
+    def _lay_out(self) -> None:
+        more = QPushButton("More")
+        more.setMenu(self.do.more)
+        self.filters.first_row.addSpacing(12)
+        self.filters.first_row.addWidget(button_for(self.do.add_folder))
+        self.filters.first_row.addWidget(more)
+        for widget in (self.failures, self.count):
+            self.filters.second_row.addWidget(widget)
+        foot = QHBoxLayout()
+        browsing = QWidget()
+        rows = column(browsing, margin=12, spacing=8)
+        for part in (self.filters, self.suggestions, self.table):
+            rows.addWidget(part)
+        rows.addLayout(foot)
+        for action in self.do.on_selection:
+            foot.addWidget(button_for(action))
+        foot.addStretch()
+        foot.addWidget(self.scanning)
+        foot.addWidget(self.exports.activity)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(browsing)
+        self._pages.addWidget(self.comparison)
+        self.table.addActions(self.do.on_selection)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _connect(self) -> None:
+        do, keeper, table = self.do, self.keeper, self.table
+        for action, slot in (
+            (do.open, lambda: self.open_requested.emit(Path(table.selected[0].path))),
+            (do.compare, self._compare),
+            (do.next, lambda: self._suggest(is_next=True)),
+            (do.similar, lambda: self._suggest(is_next=False)),
+            (do.tags, self._edit_tags),
+            (do.details, self._edit_details),
+            (do.pdfs, self._export_pdfs),
+            (do.add_folder, self._ask_for_folder),
+            (do.rescan, lambda: keeper.rescan()),
+            (do.table, lambda: self.exports.table(table.entries)),
+            (do.features, lambda: self.exports.features(table.entries)),
+            (do.search, self._focus_search),
+            (do.back, self._go_back),
+        ):
+            action.triggered.connect(slot)
+        do.more.aboutToShow.connect(self._fill_menu)
+        for teller in (keeper.failed, self.filters.told, self.exports.told):
+            teller.connect(self.told)
+        keeper.failed.connect(self._show_trouble)
+        keeper.shelved.connect(self._show_shelf)
+        keeper.progressed.connect(self._show_progress)
+        self.filters.changed.connect(self._show_from_top)
+        self.filters.search.returnPressed.connect(self._focus_table)
+        self.suggestions.changed.connect(self._show_from_top)
+        table.horizontalHeader().sortIndicatorChanged.connect(self._show_from_top)
+        table.chosen.connect(do.open.trigger)
+        table.picked.connect(self._show_count)
+        self.scanning.button.clicked.connect(self._stop_or_go_on)
+        self.failures.clicked.connect(self._list_failures)
+        self.comparison.open_requested.connect(self.open_requested)
+        self.comparison.closed.connect(self._go_back)
+
+    def _show_shelf(self) -> None:
+        shelf = self.keeper.shelf
+        self.filters.show_shelf(shelf, self._asked_for)
+        self.failures.setText(f"⚠ {len(shelf.failures):,} could not be read")
+        self.failures.setVisible(bool(shelf.failures))
+        self._show_rows()
+
+    def _show_trouble(self, message: str) -> None:
+        self._trouble = message
+        self._show_notice()
+
+    def _show_rows(self) -> None:
+        shelf, header = self.keeper.shelf, self.table.horizontalHeader()
+        rows = shelf.matching(self.filters.query)
+        origin = shelf.rows.get(self.suggestions.origin or "")
+        if origin is None:
+            self.suggestions.end()  # if its file has gone
+            descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+            rows = self.keeper.order.sort(rows, COLUMNS[header.sortIndicatorSection()], descending)
+        else:
+            rows = np.append(origin, self.suggestions.rows(shelf, origin, rows))
+        header.setSortIndicatorShown(origin is None)
+        header.setSectionsClickable(origin is None)
+        entries = [shelf.entries[row] for row in rows.tolist()]
+        self.table.show_entries(entries, None if origin is None else entries[0])
+        self._show_notice()
+
+    def _show_from_top(self) -> None:
+        self._show_rows()
+        self.table.scrollToTop()
+
+    def _show_notice(self) -> None:
+        keeper, query, notice = self.keeper, self.filters.query, ""
+        if not keeper.is_loaded:
+            notice = self._trouble
+        elif self.suggestions.origin:
+            notice = "" if self.table.entries[1:] else self.suggestions.if_none
+        elif self.table.entries:
+            notice = "" if keeper.shelf.folders or query != Query() else _INVITATION
+        elif keeper.is_reading:
+            notice = "Reading scores…"
+        elif query.folder and query == Query(folder=query.folder):
+            notice = f"No scores have been read from {query.folder}."
+        elif query != Query():
+            notice = "No piece fits all of these filters."
+        self.table.notice = notice
+        self.table.viewport().update()
+
+    def _show_count(self) -> None:
+        shown, selected = len(self.table.entries), len(self.table.selected)
+        text = plural(total := len(self.keeper.shelf.entries), "piece")
+        text = text if shown == total else f"{shown:,} of {text}"
+        self.count.setText(f"{selected:,} selected · {text}" if selected > 1 else text)
+        self.do.enable(shown, selected)
+
+    def _show_progress(self) -> None:
+        progress, is_stopped = self.keeper.progress, self.keeper.is_stopped
+        self.scanning.setVisible(progress is not None)
+        if progress:
+            verb = "Stopped at" if is_stopped else "Reading"
+            self.scanning.report(verb, progress.done, progress.total)
+            self.scanning.button.setText("Go on" if is_stopped else "Stop")
+        self._show_notice()
+
+    def _stop_or_go_on(self) -> None:
+        if self.keeper.is_stopped:
+            self.keeper.rescan()
+        else:
+            self.keeper.stop()
+        self._show_progress()
+
+    def _focus_search(self) -> None:
+        self.filters.search.setFocus()
+        self.filters.search.selectAll()
+
+    def _focus_table(self) -> None:
+        self.table.setFocus()
+        if not self.table.selected:
+            self.table.selectRow(0)
+
+    def _go_back(self) -> None:
+        if self._pages.currentIndex():
+            self.comparison.worker.cancel()
+            self._pages.setCurrentIndex(0)
+            self.setFocusProxy(self.filters.search)
+            self.table.setFocus()
+        elif self.suggestions.origin:
+            self.suggestions.end()
+        else:
+            self.filters.search.clear()
+
+    def _compare(self) -> None:
+        self.comparison.compare(self.table.selected)
+        self._pages.setCurrentWidget(self.comparison)
+        self.setFocusProxy(self.comparison.back)
+        self.setFocus()
+
+    def _suggest(self, is_next: bool) -> None:
+        self.suggestions.begin(self.table.selected[0], is_next)
+        self.filters.search.clear()  # it found this piece, and would hide the others
+
+    def _edit_tags(self) -> None:
+        entries = self.table.selected
+        dialog = TagsDialog(self, self.keeper.shelf.tags, entries)
+        if dialog.exec():
+            pieces = [piece_of(entry.path, entry.summary) for entry in entries]
+            change = self.keeper.store.change_tags
+            self.keeper.link.write(partial(change, pieces, dialog.removed, dialog.added))
+        dialog.deleteLater()
+
+    def _edit_details(self) -> None:
+        (entry,), store, write = self.table.selected, self.keeper.store, self.keeper.link.write
+        dialog = DetailsDialog(self, entry.names, entry.details, entry.tags)
+        if dialog.exec():
+            piece = piece_of(entry.path, entry.summary)
+            write(partial(store.change_details, piece, entry.details, dialog.details))
+            write(partial(store.change_tags, [piece], entry.tags, split_tags(dialog.tags.text())))
+        dialog.deleteLater()
+
+    def _export_pdfs(self) -> None:
+        self.export_pdfs_requested.emit([Path(entry.path) for entry in self.table.selected])
+
+    def _ask_for_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Add a folder", str(Path.home())):
+            self.add_folder(Path(name))
+
+    def _fill_menu(self) -> None:
+        menu, folders = self.do.removable, self.keeper.shelf.folders
+        menu.clear()
+        menu.setEnabled(bool(folders))
+        for folder in folders:
+            menu.addAction(literal(str(folder)), partial(self._remove_folder, folder))
+        self.do.features.setEnabled(bool(self.table.entries) and not self.exports.describer.is_busy)
+
+    def _remove_folder(self, folder: Path) -> None:
+        self._asked_for = None
+        self.keeper.change_folders(partial(self.keeper.store.remove_folder, folder))
+        self.told.emit(f"Removed {folder} from the library. Its files and your marks are kept.")
+
+    def _list_failures(self) -> None:
+        dialog = FailuresDialog(self, self.keeper.shelf.failures)
+        if dialog.exec():
+            self.keeper.rescan(retry=True)
+        dialog.deleteLater()
