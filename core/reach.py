@@ -103,14 +103,14 @@ def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
 
 def _remark(chords: list[WideChord]) -> str:
     widest = max(chords, key=lambda chord: chord.span)
-    hand, size = widest.hand.name[0] + "H", words.interval(widest.span).split(" ", 1)
-    what = f"{hand} {size[1] if size[0] in ('a', 'an') else ' '.join(size)}"
+    size = words.interval(widest.span).removeprefix("a ").removeprefix("an ")
+    what = f"{widest.hand.name[0]}H {size}"
     if len(chords) == 1:
         return f"{what}: {widest.suggestion}"
     if len({chord.suggestion for chord in chords}) == 1 and widest.remedy is not Remedy.ROLL:
         return f"{what} ×{len(chords)}: {widest.suggestion}"
     advice = {
-        Remedy.GIVE: f"share with the {_other(widest.hand).name.lower()} hand",
+        Remedy.GIVE: f"share with the {_other(widest.hand).name[0]}H",
         Remedy.OMIT: "leave out the doubled note",
         Remedy.ROLL: "roll",
     }
@@ -197,9 +197,8 @@ def _is_doubled(sounding: Notes, spared: Bools) -> bool:
     """Whether the harmony, its bass and its top note all survive without these notes."""
     gone, kept = sounding.pitch_midi[spared], sounding.pitch_midi[~spared]
     has_double = abs(gone[:, None] - kept) % 12 == 0
-    is_outermost = (gone < kept.min()) | (gone > kept.max())
-    is_octave_of_edge = (gone - np.where(gone < kept.min(), kept.min(), kept.max())) % 12 == 0
-    return bool((has_double.any(axis=1) & (~is_outermost | is_octave_of_edge)).all())
+    keeps_edges = (np.clip(gone, kept.min(), kept.max()) - gone) % 12 == 0
+    return bool((has_double.any(axis=1) & keeps_edges).all())
 
 
 def _names(notes: Notes, hand: Hand) -> str:

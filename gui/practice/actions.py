@@ -61,8 +61,8 @@ class PracticeActions:
         return Options(
             tempo=tempo,
             hand=self._hand_of[self.hands.checkedAction()],
-            count_in=self.count_in.isChecked(),
-            metronome=self.metronome.isChecked(),
+            count_in=self.count_in.isChecked() and self.count_in.isEnabled(),
+            metronome=self.metronome.isChecked() and self.metronome.isEnabled(),
             loop=self.loop.isChecked(),
             trainer=self.trainer.isChecked(),
         )

@@ -1,12 +1,13 @@
 """The transport controls and the keyboard, shown under the score."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from core import words
 from core.score import Hand
 from gui.icons import icon
+from gui.practice.dots import dot
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
 from gui.widgets import capitalised, column, label
@@ -37,7 +38,7 @@ class PracticeBar(QWidget):
         row.addWidget(self.status, 1)
         left, _, right = hands = actions.hands.actions()
         for action, hand in ((left, Hand.LEFT), (right, Hand.RIGHT)):
-            action.setIcon(_dot(HAND_COLOURS[hand]))
+            action.setIcon(dot(HAND_COLOURS[hand]))
             action.setIconVisibleInMenu(False)
         for group in (
             [actions.loop, actions.trainer],
@@ -116,14 +117,3 @@ def _button(action: QAction | None = None) -> QToolButton:
     if action is None or not action.icon().isNull():
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
-
-
-def _dot(colour: QColor) -> QIcon:
-    pixmap = QPixmap(72, 72)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(22, 18, 36, 36)
-    return QIcon(pixmap)

@@ -48,7 +48,7 @@ class HandsForm(QWidget):
         for level in range(henle.EASIEST, henle.HARDEST + 1):
             self.level.addItem(f"Level {level}", float(level))
             self.level.setItemData(level, henle.example(level), Qt.ItemDataRole.ToolTipRole)
-        self.tint.clicked.connect(only_above.setChecked)
+        self.tint.toggled.connect(only_above.setChecked)
         only_above.changed.connect(self._show)
         marks.profile_changed.connect(self._show)
         self._show()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core import words
 from core.library.records import State
@@ -29,9 +29,13 @@ class PracticePanel(QWidget):
         layout.addWidget(self.verdict)
         layout.addSpacing(6)
         layout.addWidget(self._passages_heading)
-        layout.addWidget(scrolling(self.passages), 3)
+        layout.addWidget(passages := scrolling(self.passages), 3)
         layout.addWidget(self._chords_heading)
         layout.addWidget(self.chords, 2)
+        # The lists share what room there is and scroll within it, so that the tab need not.
+        for listing, lines in ((passages, 5), (self.chords, 2)):
+            listing.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+            listing.setMinimumHeight(lines * self.fontMetrics().height() + 10)
 
         # One move of the tempo slider sends several of these signals.
         self._stale = QTimer(self, singleShot=True, interval=0)

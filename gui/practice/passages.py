@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from core.library import records
@@ -12,11 +13,13 @@ from gui.icons import icon
 from gui.inspector.cards import Cards, Entry
 from gui.pages.heat import level_tint
 from gui.phrases import bars_name
+from gui.practice.dots import dot
 from gui.practice.practice import Practice
+from gui.theme import ACCENT
 from gui.widgets import capitalised, column, label
 
 _SLOWEST_ADVICE = 0.2  # where the tempo slider ends
-_SIGNS = {State.TO_DO: "○", State.WORKING: "◐", State.DONE: "●"}
+_DOTS = {State.TO_DO: (QColor("#8f8e8a"), 0), State.WORKING: (ACCENT, 0.5), State.DONE: (ACCENT, 1)}
 
 
 class PassageList(QWidget):
@@ -49,10 +52,13 @@ class _Row(QWidget):
         self.state = QToolButton(autoRaise=True)
         self.state.setToolTip("Where you stand with these bars")
         self.state.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.state.setMinimumWidth(self.fontMetrics().horizontalAdvance("◐ Working") + 22)
+        self.state.setMinimumWidth(self.fontMetrics().horizontalAdvance("Working") + 40)
+        self.state.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.state.setMenu(menu := QMenu(self))
-        for state in State:
-            menu.addAction(_caption(state), partial(self._set_state, state))
+        self._choices = {
+            state: menu.addAction(dot(*look), capitalised(state), partial(self._set_state, state))
+            for state, look in _DOTS.items()
+        }
         menu.addSeparator()
         self._forget = menu.addAction("Forget my progress", self._forget_progress)
         self.loop = QToolButton(autoRaise=True)
@@ -77,7 +83,8 @@ class _Row(QWidget):
         self.card.show_entries([Entry(f"{level:.1f}", level_tint(level), name, self._note())])
         is_selected = document.selection is not None and document.bars_in_focus == bars
         self.card.mark(0 if is_selected else None)
-        self.state.setText(_caption(progress.state))
+        self.state.setText(capitalised(progress.state))
+        self.state.setIcon(self._choices[progress.state].icon())
         self.state.setAccessibleName(f"{name}: {progress.state}")
         self._forget.setEnabled(progress != records.Practice(*bars))
         is_looping = practice.transport.is_playing and practice.actions.loop.isChecked()
@@ -103,7 +110,3 @@ class _Row(QWidget):
             self._practice.loop(self.bars)
         else:
             self._practice.transport.stop()
-
-
-def _caption(state: State) -> str:
-    return f"{_SIGNS[state]} {capitalised(state)}"

@@ -22,6 +22,8 @@ from gui.practice.hands import HandsDialog
 from gui.practice.transport import Transport
 from gui.worker import Worker
 
+_FIRST_TRAINING_TEMPO = 0.6
+
 
 class Practice(QObject):
     advised = Signal()  # `advice`
@@ -55,6 +57,7 @@ class Practice(QObject):
         self.transport.played_through.connect(self._keep_progress)
         self.files.soundfont_changed.connect(self._change_piano)
         actions.only_above.toggled.connect(self._tint)
+        actions.trainer.triggered.connect(self._leave_room_to_train)
         actions.profile.triggered.connect(self._ask_for_profile)
         actions.export.triggered.connect(self._export)
         actions.choose_font.triggered.connect(self.files.ask_for_soundfont)
@@ -153,6 +156,8 @@ class Practice(QObject):
         analysis, profile = self.document.as_written, self.marks.profile
         if analysis and (analysis, profile) != self._advised_on:
             self._advised_on = analysis, profile
+            for action in (self.actions.count_in, self.actions.metronome):
+                action.setEnabled(not analysis.score.is_live)  # a recording has no beat to count
             if profile == Profile():
                 self._adviser.cancel()
                 self._take_advice(Advice())
@@ -169,6 +174,10 @@ class Practice(QObject):
         action.setEnabled(level is not None)
         if (wanted := level if action.isChecked() else None) != self.document.heat.only_above:
             self.document.tint_only_above(wanted)
+
+    def _leave_room_to_train(self, is_on: bool) -> None:
+        if is_on and (analysis := self.document.analysis) and analysis.tempo >= 1:
+            self.document.set_tempo(_FIRST_TRAINING_TEMPO)
 
     def _take_soundfont(self) -> None:
         self.transport.soundfont = self.files.soundfont

@@ -1,0 +1,232 @@
+"""The practice room as a learner uses it, with real storage and a silent audio device."""
+
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QWidget
+
+from core.annotation import Kind
+from core.difficulty.analysis import analyse
+from core.library import records
+from core.library.records import Profile, State
+from core.playback.player import Player
+from core.readers.read import read_score
+from core.score import Hand
+from gui.document import Document
+from gui.marks.marks import Marks
+from gui.practice.bar import PracticeBar
+from gui.practice.panel import PracticePanel
+from gui.practice.practice import Practice
+from gui.widgets import column
+from tests.core.playback.scores import kern
+from tests.support import ROOT
+
+PATIENCE_MS = 20_000
+LINES = "=1; 2C | 2c; =2; 2D | 2d; =3; 2C 2e | 2ggg; =4; 2F | 2f; =5; 2G | 2g"
+
+
+class Room(QWidget):
+    def __init__(self, qtbot, path):
+        super().__init__()
+        self.wait = lambda condition: qtbot.waitUntil(
+            lambda: bool(condition()), timeout=PATIENCE_MS
+        )
+        self.click = lambda widget: qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self._qtbot = qtbot
+        self.document = Document(self)
+        self.marks = Marks(self.document, self)
+        self.told = []
+        self.document.told.connect(self.told.append)
+        self.practice = Practice(self.document, self.marks, self, Player(silent=True))
+        self.do, self.transport = self.practice.actions, self.practice.transport
+        self.bar, self.panel = PracticeBar(self.practice), PracticePanel(self.practice)
+        layout = column(self)
+        layout.addWidget(self.bar)
+        layout.addWidget(self.panel)
+        self.open(path)
+        self.show()
+
+    def open(self, path):
+        with self._qtbot.waitSignal(self.marks.loaded, timeout=PATIENCE_MS):
+            self.document.open(path, analyse(read_score(path)))
+
+    def row(self, bars):
+        def find():
+            return next(
+                (r for r in self.panel.passages.rows if r.isVisible() and r.bars == bars), 0
+            )
+
+        self.wait(find)
+        return find()
+
+    def closeEvent(self, event):
+        self.practice.shut_down()
+        self.marks.shut_down()
+
+
+@pytest.fixture(autouse=True)
+def settings(qapp, home):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+
+
+@pytest.fixture
+def piece(tmp_path):
+    (path := tmp_path / "study.krn").write_text(kern(LINES, metre="2/4", qpm=300))
+    return path
+
+
+@pytest.fixture
+def room(qtbot, piece):
+    with closing(Room(qtbot, piece)) as room:
+        yield room
+
+
+def choose(box, text):
+    box.setCurrentText(text)
+    box.activated.emit(box.currentIndex())
+
+
+def test_play_goes_from_the_selected_bar_with_cursor_and_keys(room):
+    cursor, lit = [], set()
+    room.document.cursor_moved.connect(lambda: cursor.append(room.document.cursor_quarter))
+    room.transport.moved.connect(lambda: lit.update(room.bar.keyboard.down))
+    room.document.select(3)
+    assert room.bar.keyboard.marked == {(53, Hand.LEFT), (65, Hand.RIGHT)}
+    assert room.bar.status.text() == "From bar 4 at 100%"
+    room.do.hands.actions()[0].trigger()
+    room.click(room.bar.play)
+    assert room.bar.play.text() == "Stop"
+    room.wait(lambda: room.bar.play.text() == "Play")
+    assert cursor == [pytest.approx(6), pytest.approx(8), None]
+    assert lit == {(53, Hand.LEFT), (55, Hand.LEFT)}
+    assert room.told == []
+
+
+def test_closing_in_the_middle_keeps_the_place(qtbot, piece):
+    with closing(Room(qtbot, piece)) as room:
+        room.document.set_tempo(0.5)
+        room.practice.toggle_playback()
+        room.wait(lambda: room.transport.bar)
+        bar = room.transport.bar
+    with closing(Room(qtbot, piece)) as room:
+        assert room.document.bars_in_focus == (bar, bar)
+        assert not room.do.loop.isChecked()
+
+
+def test_training_moves_the_slider_and_all_is_there_tomorrow(qtbot, piece):
+    with closing(Room(qtbot, piece)) as room:
+        room.document.select(0, 1)
+        room.document.set_tempo(0.92)
+        room.do.trainer.trigger()
+        room.do.metronome.trigger()
+        room.practice.toggle_playback()
+        room.wait(lambda: room.practice.progress((0, 1)).tempo == 1)
+        assert room.document.analysis.tempo == 1
+        room.document.set_tempo(0.7)
+    with closing(Room(qtbot, piece)) as room:
+        assert (room.document.bars_in_focus, room.document.analysis.tempo) == ((0, 1), 0.7)
+        assert room.do.loop.isChecked()
+        assert room.do.metronome.isChecked()
+        row = room.row((0, 1))
+        assert (row.state.text(), row.card.cards[0].entry.text) == ("Working", "Reached 100%")
+
+
+def test_each_piece_has_its_own_place(room, piece, tmp_path):
+    (other := tmp_path / "other.krn").write_text(kern("=1; 1A | 1a; =2; 1B | 1b"))
+    room.document.select(2, 3)
+    room.document.set_tempo(0.5)
+    room.do.loop.trigger()
+    room.practice.toggle_playback()
+    room.open(other)
+    assert not room.transport.is_playing
+    assert not room.do.loop.isChecked()
+    assert (room.document.selection, room.document.analysis.tempo) == (None, 1)
+    assert room.marks.record.resume is None
+    room.open(piece)
+    assert (room.document.bars_in_focus, room.document.analysis.tempo) == ((2, 3), 0.5)
+    assert room.do.loop.isChecked()
+
+
+def test_a_passage_is_looped_at_its_tempo_marked_done_and_forgotten(room):
+    room.marks.set_practice(records.Practice(3, 4, State.WORKING, 0.8))
+    row = room.row((3, 4))
+    room.click(row.loop)
+    assert room.bar.status.text() == "Bars 4–5 at 80%"
+    assert room.transport.is_playing
+    room.click(row.loop)
+    assert not room.transport.is_playing
+    choices = {action.text(): action for action in row.state.menu().actions()}
+    choices["Done"].trigger()
+    assert room.practice.progress((3, 4)) == records.Practice(3, 4, State.DONE, 0.8)
+    choices["Forget my progress"].trigger()
+    assert (3, 4) not in room.practice.passages()
+
+
+def test_a_loop_follows_the_selection(room):
+    room.practice.loop((0, 0))
+    room.wait(lambda: room.transport.bar == 0)
+    room.document.select(4)
+    room.wait(lambda: room.transport.bar == 4)
+
+
+def test_bars_marked_as_hard_are_listed(room):
+    room.marks.toggle((0, 1), Kind.HARD)
+    room.click(room.row((0, 1)).card.cards[0])
+    assert room.document.bars_in_focus == (0, 1)
+
+
+def test_reach_flags_the_page_and_fills_the_list(room, qtbot):
+    choose(room.panel.form.left, "Ninth")
+    room.wait(lambda: room.document.annotations)
+    (flag,) = room.document.annotations
+    assert (flag.kind, flag.first, flag.text) == (Kind.REACH, 2, "LH tenth: roll it")
+    chords = room.panel.chords
+    assert chords.model().index(0).data() == "Bar 3: left hand, a tenth\nRoll it"
+    qtbot.mouseClick(chords.viewport(), Qt.MouseButton.LeftButton)
+    assert (room.document.bars_in_focus, room.document.highlighted) == ((2, 2), set(flag.notes))
+    choose(room.panel.form.left, "Tenth")
+    room.wait(lambda: "left hand is within your reach" in room.panel.verdict.text())
+    assert room.document.annotations == ()
+    assert room.marks.profile == Profile(left_reach=16)
+
+
+def test_tint_only_above_my_level(room):
+    form = room.panel.form
+    assert not form.tint.isEnabled()
+    choose(form.level, "Level 4")
+    form.tint.click()
+    assert room.document.heat.only_above == 4
+    choose(form.level, "Not set")
+    assert room.document.heat.only_above is None
+
+
+def test_export_writes_the_selection(room, tmp_path):
+    room.document.select(1)
+    room.do.loop.trigger()
+    room.practice.files.export(target := tmp_path / "bar.mid", room.do.options(1.0))
+    room.wait(lambda: room.told[-1].startswith("Saved"))
+    assert read_score(target).notes.pitch_midi.tolist() == [50, 62]
+
+
+def test_a_file_that_is_no_soundfont_is_not_kept(room, piece):
+    room.practice.files.try_soundfont(piece)
+    room.wait(lambda: room.told)
+    assert "not an .sf2 file" in room.told[0]
+    assert room.practice.files.soundfont is None
+
+
+def test_the_widgets_fit(room):
+    assert room.bar.sizeHint().height() <= 100
+    assert room.bar.minimumSizeHint().width() <= 900
+    assert room.panel.minimumSizeHint().width() <= 320
+
+
+def test_the_window_loads_no_audio_library():
+    code = "import sys, gui.practice.bar, gui.practice.panel; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "gui.practice.transport" in loaded
+    assert not {"miniaudio", "midirenderer", "mido"}.intersection(loaded)
