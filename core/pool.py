@@ -59,6 +59,7 @@ def map_paths(
     task = pickle.dumps(function)
     suspects: list[Path] = []
     outcomes: Iterator[Done[T] | Failed | Path]
+    outcome: Done[T] | Failed | Path
     with closing(_run(task, iter(paths), jobs or usable_cores(), cancelled)) as outcomes:
         for outcome in outcomes:
             if isinstance(outcome, Path):

@@ -25,7 +25,7 @@ class CharacterPanel(QWidget):
             "Range", "How often each hand strikes each key. The dot is middle C."
         )
         self._moves = _Columns("Melody", "The moves from note to note, in all voices.")
-        self._values = _Columns("Note values", "Dotted notes and tuplets join the nearest value.")
+        self._values = _Columns("Note values", "Dotted notes and tuplets count under their value.")
         self._texture = _Columns("Texture", "The time for which so many notes sound together.")
         self._plots = (self._key, self._ranges, self._moves, self._values, self._texture)
         layout = QVBoxLayout(self)

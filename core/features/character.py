@@ -6,7 +6,7 @@ import numpy as np
 
 from core import words
 from core.features import statistics as stats
-from core.features.families.rhythm import VALUES, note_values
+from core.features.families.rhythm import is_tuplet
 from core.features.intervals import note_name
 from core.features.view import View, Work
 from core.score import Floats, Hand, Score
@@ -23,12 +23,12 @@ _MOVES = {
 }
 _MOVE_EDGES = [1, 2, 3, 5, 7]  # steps on the staff
 _VALUES = {
-    "1/32": ("32nds or shorter", ("32nd",)),
-    "1/16": ("sixteenths", ("16th",)),
-    "1/8": ("eighths", ("8th", "dotted_8th")),
-    "1/4": ("quarters", ("quarter", "dotted_quarter")),
-    "1/2": ("halves", ("half", "dotted_half")),
-    "1": ("whole notes or longer", ("whole", "dotted_whole", "breve", "dotted_breve")),
+    "1/32": "32nds or shorter",
+    "1/16": "sixteenths",
+    "1/8": "eighths",
+    "1/4": "quarters",
+    "1/2": "halves",
+    "1": "whole notes or longer",
 }
 _THICKEST = 6
 
@@ -125,10 +125,12 @@ def _moves(view: View) -> Chart:
 
 def _values(view: View) -> Chart:
     if view.score.is_live:
-        return Chart("A recording has none")
-    share_of = dict(zip(VALUES, stats.shares(note_values(view), len(VALUES)), strict=True))
-    shares = np.array([sum(share_of[value] for value in group) for _, group in _VALUES.values()])
-    columns = _columns({label: name for label, (name, _) in _VALUES.items()}, shares)
+        return Chart("Unknown in a recording")
+    # A dot lengthens the written value, and a tuplet shortens it.
+    doublings = np.log2(view.notes.duration_quarter * 8)
+    written = np.where(is_tuplet(view), np.ceil(doublings), np.floor(doublings + 1e-3))
+    shares = stats.shares(np.maximum(written, 0).astype(np.int64), len(_VALUES))
+    columns = _columns(_VALUES, shares)
     commonest = columns[shares.argmax()]
     return Chart(f"{'Mostly' if commonest.share > 0.5 else 'Often'} {commonest.name}", columns)
 

@@ -20,7 +20,7 @@ from core.score import Floats, Ints
 INNER_FOLDS = 3
 COMPONENTS = 10
 _MOST_DEVIATIONS = 3  # a rare interval would otherwise make its one piece an outlier
-_ENSEMBLE = 2
+_ENSEMBLE = 3
 
 
 def split(labels: Ints, groups: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
@@ -88,16 +88,17 @@ def _votes(
 
 
 def _standardised(seen: Floats, unseen: Floats) -> tuple[Floats, Floats]:
-    """Gaps become the mean. Constant columns, and copies of others, are left out."""
-    varies = np.fmax.reduce(seen) > np.fmin.reduce(seen)
-    first = {seen[:, column].tobytes(): column for column in np.flatnonzero(varies)[::-1]}
+    """Gaps become the mean. Columns that are constant, copies or mostly gaps are left out."""
+    useful = (np.fmax.reduce(seen) > np.fmin.reduce(seen)) & (np.isnan(seen).mean(axis=0) <= 0.5)
+    first = {seen[:, column].tobytes(): column for column in np.flatnonzero(useful)[::-1]}
     columns = sorted(first.values())
     seen, unseen = seen[:, columns], unseen[:, columns]
     centre, scale = np.nanmean(seen, axis=0), np.nanstd(seen, axis=0) + 1e-12
-    scaled = [np.nan_to_num((each - centre) / scale) for each in (seen, unseen)]
-    return scaled[0].clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS), scaled[1].clip(
-        -_MOST_DEVIATIONS, _MOST_DEVIATIONS
+    seen, unseen = (
+        np.nan_to_num((each - centre) / scale).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        for each in (seen, unseen)
     )
+    return seen, unseen
 
 
 def _components(seen: Floats, unseen: Floats, count: int) -> tuple[Floats, Floats]:

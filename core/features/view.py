@@ -18,7 +18,7 @@ from core.features.slices import Slices, find_slices
 from core.features.statistics import changes
 from core.repeats import spliced
 from core.score import Bars, Bools, Floats, Hand, Ints, Marking, NoteFlag, Notes, Score
-from core.tonality import Key, Mode, score_key
+from core.tonality import Key, Mode, estimate_key, score_key
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
@@ -157,7 +157,14 @@ class Excerpt:
 
     @cached_property
     def estimated_key(self) -> Key:
-        return score_key(self.score)
+        """A passage may have left the key of its signature, so there only the notes count."""
+        notes = self.score.notes
+        if self.is_whole or not len(notes):
+            return score_key(self.score)
+        key = estimate_key(notes.pitch_midi, notes.duration_quarter)
+        scale_centre = key.fifths + 2
+        respelled = key.fifths + 12 * round((notes.spelling_fifths.mean() - scale_centre) / 12)
+        return replace(key, fifths=respelled) if abs(respelled) <= 8 else key
 
     @cached_property
     def key(self) -> Key:

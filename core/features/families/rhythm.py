@@ -9,12 +9,12 @@ from core.features.lines import SLACK_QUARTER
 from core.features.view import View
 from core.score import Bools, Floats, Ints
 
-VALUES = {
+_VALUES = {
     "32nd": 0.125, "16th": 0.25, "8th": 0.5, "dotted_8th": 0.75, "quarter": 1,
     "dotted_quarter": 1.5, "half": 2, "dotted_half": 3, "whole": 4, "dotted_whole": 6, "breve": 8,
     "dotted_breve": 12,
 }  # fmt: skip
-_LENGTHS = np.array([*VALUES.values()])
+_LENGTHS = np.array([*_VALUES.values()])
 _GROUPS = {
     "very_short": [0, 1],
     "short": [0, 1, 2],
@@ -38,13 +38,13 @@ def _nearest(values: Floats, choices: Floats) -> Ints:
     return np.searchsorted((choices[1:] + choices[:-1]) / 2, values)
 
 
-def note_values(view: View) -> Ints:
-    """For each note, the index of the nearest of VALUES."""
+def _values(view: View) -> Ints:
+    """For each note, the index of the nearest of _VALUES."""
     return _nearest(view.notes.duration_quarter, _LENGTHS)
 
 
 def _value_shares(view: View) -> Floats:
-    return stats.shares(note_values(view), len(VALUES))
+    return stats.shares(_values(view), len(_VALUES))
 
 
 def _value_groups(view: View) -> list[float]:
@@ -56,8 +56,12 @@ def _is_multiple(values: Floats, unit: float) -> Bools:
     return np.asarray(np.abs(values - np.round(values / unit) * unit) < 1e-3)
 
 
+def is_tuplet(view: View) -> Bools:
+    return ~_is_multiple(view.notes.duration_quarter, 1 / 32)
+
+
 def _runs(view: View) -> tuple[float, ...]:
-    values = note_values(view)[view.lines.row]
+    values = _values(view)[view.lines.row]
     return stats.extent(stats.run_lengths(stats.changes(view.lines.line, values)))
 
 
@@ -131,19 +135,19 @@ RHYTHM = Family(
         Feature("intensity", "quarters", "Their sum, over the beats of the bars that sound.",
                 lambda v: stats.ratio(v.notes.duration_quarter.sum(), v.sounding_beats)),
         Feature("value", "share", "The notes nearest to each note value.",
-                _value_shares, (*VALUES,)),
+                _value_shares, (*_VALUES,)),
         Feature("value_peaks", "peaks", "Of those values, where common means 15%.",
                 lambda v: stats.peaks(_value_shares(v), common=0.15), stats.PEAKS),
         Feature("value_moments", "quarters", "Their distribution.",
-                lambda v: stats.moments(_LENGTHS[note_values(v)]), stats.MOMENTS),
+                lambda v: stats.moments(_LENGTHS[_values(v)]), stats.MOMENTS),
         Feature("value_group", "share",
                 "Up to a 16th, up to an 8th, an 8th to a half, from a half, from a dotted whole, "
                 "and dotted.", _value_groups, (*_GROUPS,)),
         Feature("value_offset", "quarters", "How far a length is from the nearest value.",
-                lambda v: stats.spread(np.abs(v.notes.duration_quarter - _LENGTHS[note_values(v)])),
+                lambda v: stats.spread(np.abs(v.notes.duration_quarter - _LENGTHS[_values(v)])),
                 stats.SPREAD),
         Feature("tuplets", "share", "The notes that are no whole number of 128ths long.",
-                lambda v: stats.mean(~_is_multiple(v.notes.duration_quarter, 1 / 32))),
+                lambda v: stats.mean(is_tuplet(v))),
         Feature("run", "notes", "The runs of one value in a line.", _runs, stats.EXTENT),
         Feature("figures", "figures a beat",
                 "A dotted or double-dotted note, then a shorter one in the same beat.",

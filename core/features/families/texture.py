@@ -123,7 +123,7 @@ def _treatments(view: View) -> Floats:
 
 
 def _on_beat(view: View) -> Bools:
-    return np.asarray(view.beat[view.duets.row] % 1 == 0) & (not view.score.is_live)
+    return np.asarray((view.beat[view.duets.row] % 1 == 0) & (not view.score.is_live))
 
 
 def _dissonance(view: View) -> list[float]:
