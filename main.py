@@ -13,6 +13,7 @@ from core.errors import HardbarsError
 COMMANDS = {
     "analyze": ("core.commands.analyze", "report levels and hard passages"),
     "export": ("gui.commands.export", "write an annotated PDF or a practice sheet"),
+    "render": ("core.commands.render", "write a passage as WAV or MIDI"),
     "features": ("core.commands.features", "write a table of descriptive features"),
     "classify": ("core.commands.classify", "test how well feature sets predict labels"),
     "train": ("core.commands.train", "fit the difficulty models"),

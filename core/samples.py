@@ -42,6 +42,6 @@ def samples() -> tuple[Sample, ...]:
 def names(path: Path, title: str, composer: str) -> tuple[str, str]:
     """What to call a piece, given what its file calls it."""
     for sample in samples():
-        if sample.path == path:
+        if sample.path == path.absolute():
             return sample.title, sample.composer
     return title or path.stem, composer

@@ -18,6 +18,7 @@ _DRAFT_BARS = {"musicxml": 20, "humdrum": 10}  # about a screenful; kern loads f
 _OPTIONS = {
     "adjustPageHeight": True,
     "breaks": "auto",
+    "breaksNoWidow": True,
     "condense": "none",
     "expandNever": True,
     "footer": "none",
@@ -30,6 +31,7 @@ _OPTIONS = {
     "pageMarginTop": 0,
     "pageWidth": 2200,
     "smuflTextFont": "none",
+    "spacingLinear": 0.3,
     "spacingStaff": 10,
     "svgAdditionalAttribute": ["staff@n", "multiRest@num"],
     "svgFormatRaw": True,

@@ -7,6 +7,8 @@ from core.readers.source import kern_note_id
 
 _BAR = re.compile(r"measure-L(\d+)")
 _NOTE = re.compile(r"note-L(\d+)F(\d+)(?:S(\d+))?")
+# An instrument's name, short name or code.
+_INSTRUMENT = re.compile(r"""(?<=[\t\n])\*I("|'|(?=[a-z]))([^\t\n]*)""")
 
 
 def _bar(name: str) -> int | None:
@@ -35,4 +37,9 @@ def opening(lines: list[str], bars: int) -> list[str]:
 
 def repaired(lines: list[str]) -> str:
     # Verovio would run a file's filters, which can rewrite the music that was analysed.
-    return "\n".join("!!" if re.match(r"!!!+filter", line) else line for line in lines) + "\n"
+    text = re.sub(r"(?m)^!!!+filter.*", "!!", "\n".join(lines)) + "\n"
+    # Naming a lone instrument only costs room.
+    found = set(_INSTRUMENT.findall(text))
+    if len(found) == len({kind for kind, _ in found}):
+        text = _INSTRUMENT.sub("*", text)
+    return text

@@ -47,7 +47,8 @@ def _system(score: Score, bars: range, width: float) -> System:
         y = (highest - c) * _KEY_HEIGHT
         shapes.append(
             f'<path d="M{_LEFT} {y}h{width:.0f}" stroke="#999" stroke-width="0.8"/>'
-            f'<text x="6" y="{y + 7}" font-family="{TEXT_FONT}" font-size="22">C{c // 12 - 1}</text>'
+            f'<text x="6" y="{y + 7}" font-family="{TEXT_FONT}" font-size="22">'
+            f"C{c // 12 - 1}</text>"
         )
     heads: dict[int, list[NoteHead]] = {bar: [] for bar in bars}
     columns = (lefts, lengths, ys, notes.hand, notes.bar, notes.source)

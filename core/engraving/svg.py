@@ -83,6 +83,8 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
         # The page painter prints bar numbers, so that excerpts have them too.
         if "placeholder" in classes or "mNum" in classes or group.get("visibility") == "hidden":
             group.clear()
+    for glyph in root.iterfind(f"{SVG}defs//{SVG}path"):
+        glyph.set("stroke-width", "0")  # or QtSvg still outlines it, with an invisible pen
     for shape in drawing.iter(*_SHAPES):
         shape.set("stroke", "black")
     for text in list(drawing.iter(f"{SVG}text")):

@@ -97,7 +97,9 @@ class _Card(QAbstractButton):
 
     def _areas(self, width: int) -> tuple[QRect, QRect, QRect]:
         bold = QFontMetrics(self._bold())
-        figure = QRect(_PADDING, _PADDING + 1, bold.horizontalAdvance("+0.0") + 8, bold.height() + 8)
+        figure = QRect(
+            _PADDING, _PADDING + 1, bold.horizontalAdvance("+0.0") + 8, bold.height() + 8
+        )
         room = QRect(figure.right() + 9, _PADDING, width - figure.right() - 9 - _PADDING, 1000)
         heading = bold.boundingRect(room, _WRAP, self.entry.heading)
         room.moveTop(heading.bottom() + 1)

@@ -1,19 +1,21 @@
 """The piece's level and its hard passages."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from gui import phrases
 from gui.document import Document
 from gui.inspector.cards import Cards, Entry
-from gui.pages.heat import level_tint
 from gui.widgets import column, label, scrolling
 
 
 class PiecePanel(QWidget):
+    tempo_asked = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.headline = label(size=1.7, bold=True)
+        self.headline = label(size=1.55, bold=True)
         self.facts = label(quiet=True)
         self.passages = Cards("Hard passages")
         self._even = label(phrases.EVEN_PIECE, quiet=True)
@@ -25,18 +27,26 @@ class PiecePanel(QWidget):
         rows.addStretch()
         self._scroll = scrolling(listing)
         layout = column(self, margin=6, spacing=3)
-        for text in (self.headline, self.facts, label("Hard passages", bold=True)):
+        self.set_tempo = QToolButton(text="Set tempo…", autoRaise=True)
+        self.set_tempo.setToolTip("For a piece whose tempo is missing or wrong")
+        self.set_tempo.clicked.connect(self.tempo_asked)
+        top = QHBoxLayout()
+        top.setContentsMargins(5, 0, 0, 0)
+        top.addWidget(self.headline, 1)
+        top.addWidget(self.set_tempo)
+        layout.addLayout(top)
+        for text in (self.facts, label("Hard passages", bold=True)):
             text.setContentsMargins(5, 0, 5, 3)
             layout.addWidget(text)
         layout.addWidget(self._scroll, 1)
         self.passages.chosen.connect(document.select_passage)
-        document.analysed.connect(self._show)
-        document.details_changed.connect(self._show)
+        document.appearance_changed.connect(self._show)
         document.selection_changed.connect(self._mark)
         self._show()
 
     def _show(self) -> None:
         sheet = self._document.sheet
+        assert sheet.shading is not None
         analysis = sheet.analysis
         self.headline.setText(phrases.headline(analysis))
         self.facts.setText("\n".join(phrases.facts(sheet)))
@@ -44,7 +54,7 @@ class PiecePanel(QWidget):
             [
                 Entry(
                     f"{passage.level:.1f}",
-                    level_tint(passage.level),
+                    sheet.shading.level_colour(passage.level),
                     phrases.passage_name(analysis, rank),
                     phrases.passage_text(analysis, passage),
                 )

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor
 
 # Lightness falls steadily, so the order survives greyscale and colour blindness. The darkest
-# tint still leaves black notes a contrast of over 5:1.
-_WARM = ((255, 252, 240), (255, 238, 182), (254, 205, 128), (249, 159, 102), (232, 108, 96))
-_GREY = ((255, 255, 255), (170, 170, 170))
+# tint still leaves black notes a contrast of over 8:1.
+_WARM = ((255, 253, 246), (255, 244, 206), (255, 222, 160), (253, 184, 130), (241, 136, 120))
+_GREY = ((255, 255, 255), (135, 135, 135))
 _GREY_STEPS = 4  # a cheap printer keeps only a few tones apart
 
 

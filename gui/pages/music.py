@@ -15,7 +15,7 @@ from gui.pages.text import INK, QUIET, elided, font, width_of, write
 Ink = Callable[[QPainter, System], None]
 
 _LANE = 62.0  # above the heat, for passage brackets and their reasons
-_LEVELS = 30.0
+_LEVELS = 33.0
 _STAFF_PADDING = 26.0
 _PASSAGE = QColor("#a3322a")
 
@@ -41,11 +41,16 @@ class SystemBlock(Block):
         self.system = system
         self._ink = ink
         self._top = _LANE if sheet.brackets else 16.0
+        by_hand = sheet.shading is not None and sheet.shading.view.by_hand
+        self._foot = _LEVELS if sheet.bands and by_hand else 0.0  # the left hand's band
+        around = self._top + _LEVELS + self._foot
         # A full score's system can be taller than the page.
-        self._scale = min(1.0, (room(page_height) - self._top - _LEVELS) / system.height)
-        self.height = self._top + _LEVELS + system.height * self._scale
+        self._scale = min(1.0, (room(page_height) - around) / system.height)
+        self.height = around + system.height * self._scale
         self.boxes = [(box, sheet.bars_in(box)) for box in system.boxes]
-        self.bars = range(self.boxes[0][1].start, self.boxes[-1][1].stop) if self.boxes else range(0)
+        self.bars = (
+            range(self.boxes[0][1].start, self.boxes[-1][1].stop) if self.boxes else range(0)
+        )
 
     def column(self, box: BarBox) -> QRectF:
         """A bar from its level down to the foot of the system."""
@@ -86,24 +91,33 @@ class SystemBlock(Block):
 
     def _paint_heat(self, painter: QPainter, sheet: Sheet) -> None:
         assert sheet.shading is not None
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # no seams between bars
         for box, bars in self.boxes:
-            area = self.column(box)
-            staves = sheet.played_staves(box, self.system.style)
-            if staves[0] != box.staves[0]:
-                area.setTop(self._y(staves[0].top - _STAFF_PADDING))
-            if staves[-1] != box.staves[-1]:
-                area.setBottom(self._y(staves[-1].bottom + _STAFF_PADDING))
-            upper, lower = sheet.shading.tints(bars.start)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # no seams
-            if upper != lower:
-                middle = self._y((staves[0].top + staves[-1].bottom) / 2)
-                painter.fillRect(QRectF(area.topLeft(), QPointF(area.right(), middle)), upper)
-                area.setTop(middle)
-            painter.fillRect(area, lower)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
-            label = sheet.shading.label(bars.start)
+            tints = sheet.shading.tints(bars.start)
+            for area, colour in zip(self._heat_areas(box, sheet), tints, strict=True):
+                painter.fillRect(area, colour)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+        for box, bars in self.boxes:
+            area, label = self.column(box), sheet.shading.label(bars.start)
             if width_of(label, font(24)) < area.width() - 9:
-                write(painter, area.left() + 9, self._top + 26, label, font(24), INK)
+                write(painter, area.left() + 9, self._top + 25, label, font(24), INK)
+
+    def _heat_areas(self, box: BarBox, sheet: Sheet) -> tuple[QRectF, QRectF]:
+        """For the right hand and the left."""
+        upper, lower = self.column(box), self.column(box)
+        if sheet.bands:
+            upper.setHeight(_LEVELS)
+            lower.setTop(lower.bottom() - self._foot)
+            return upper, lower
+        staves = sheet.played_staves(box, self.system.style)
+        if staves[0] != box.staves[0]:
+            upper.setTop(self._y(staves[0].top - _STAFF_PADDING))
+        if staves[-1] != box.staves[-1]:
+            lower.setBottom(self._y(staves[-1].bottom + _STAFF_PADDING))
+        middle = self._y((staves[0].top + staves[-1].bottom) / 2)
+        upper.setBottom(middle)
+        lower.setTop(middle)
+        return upper, lower
 
     def _paint_bar_number(self, painter: QPainter, sheet: Sheet) -> None:
         box, bars = self.boxes[0]

@@ -22,7 +22,7 @@ _CAPTIONS = {Kind.HARD: "Marked as hard", Kind.NOT_HARD: "Marked as not hard"}
 _SIZE = 25
 _LINE = 32.0
 _RULE = 12.0
-_LEAST_WIDTH = 420.0
+_LEAST_WIDTH = 360.0
 _MOST_LINES = 10  # in a row; a longer comment goes on in the next, which may be on the next page
 
 
@@ -65,7 +65,7 @@ def remark_text(annotation: Annotation) -> str:
 
 
 def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> Iterator[Block]:
-    """A remark that began before `new_from_bar` was written out there, and only its rule goes on."""
+    """A remark that began before `new_from_bar` is written there; only its rule goes on."""
     rows: list[list[_Remark]] = []
     for annotation, bars in sorted(spans, key=lambda span: span[1].left()):
         text = remark_text(annotation) if annotation.first >= new_from_bar else ""
@@ -80,7 +80,7 @@ def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> 
 
 def _pieces(kind: Kind, text: str, bars: QRectF) -> list[_Remark]:
     face = font(_SIZE)
-    width = min(max(bars.width(), _LEAST_WIDTH, width_of(text, face) / 2.5), SYSTEM_WIDTH)
+    width = min(max(bars.width() - 16, _LEAST_WIDTH, width_of(text, face) / 2.5), SYSTEM_WIDTH)
     lines = wrapped(text, face, width)
     width = max((width_of(line, face) for line in lines), default=0.0)
     x = min(bars.left(), SYSTEM_WIDTH - width)

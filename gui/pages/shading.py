@@ -5,6 +5,7 @@ from functools import cached_property
 from PySide6.QtGui import QColor
 
 from core.difficulty.analysis import Analysis
+from core.difficulty.henle import EASIEST, HARDEST
 from core.metrics import METRICS, own_range
 from core.score import Hand
 from gui.pages.heat import HeatView, tint
@@ -43,6 +44,12 @@ class Shading:
 
     def colour(self, bar: int) -> QColor:
         return self._tint(bar, self.values[bar])
+
+    def level_colour(self, level: float) -> QColor:
+        """As a bar of that level is tinted, if the heat shows levels; else on the whole scale."""
+        same = self.metric.key == "level" and self._hands is None
+        low, high = (self.low, self.high) if same else (EASIEST, HARDEST)
+        return tint((level - low) / (high - low), self.view.grey)
 
     def tints(self, bar: int) -> tuple[QColor, QColor]:
         """For the upper staff and the lower."""

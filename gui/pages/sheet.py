@@ -28,6 +28,7 @@ class Sheet:
     own_level: float | None = None
     pupil: str = ""
     brackets: bool = True
+    bands: bool = False  # the heat runs above the music and not behind it
 
     @classmethod
     def of(

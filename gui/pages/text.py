@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter,
 from core.engraving.system import TEXT_FONT
 from core.folders import package_folder
 
-INK = QColor("#1b1b1d")
-QUIET = QColor("#5d5b57")
+INK = QColor("#1b1b1b")
+QUIET = QColor("#5b5b5b")
 LINE_SPACING = 1.3
 
 

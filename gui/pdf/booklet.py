@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter
@@ -18,15 +17,9 @@ from gui.pages.shading import Shading
 from gui.pages.sheet import Sheet
 from gui.pages.text import QUIET, font
 from gui.pdf.options import PrintOptions
+from gui.pdf.piece import Piece
 from gui.pdf.practice import drill_blocks, drill_name
 from gui.pdf.summary import PassageRow, summary_blocks
-
-
-@dataclass(frozen=True)
-class Piece:
-    path: Path
-    part: int | None
-    sheet: Sheet
 
 
 @dataclass(frozen=True)
@@ -69,8 +62,7 @@ def area_of(placed: Placed) -> QRectF:
 
 
 def make_booklet(piece: Piece, options: PrintOptions, press: Press) -> Booklet:
-    sheet = _for_print(piece.sheet, options)
-    paper = QPageSize(QPageSize.PageSizeId.Letter if options.letter else QPageSize.PageSizeId.A4)
+    sheet, paper = _for_print(piece.sheet, options), options.paper
     ranges = list(options.ranges)
     if options.practice_sheet and not ranges:
         ranges = worth_practising(sheet.analysis, sheet.annotations)
@@ -83,7 +75,8 @@ def make_booklet(piece: Piece, options: PrintOptions, press: Press) -> Booklet:
 
 
 def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
-    assert (shading := sheet.shading) is not None
+    shading = sheet.shading
+    assert shading is not None
     view = replace(shading.view, grey=options.grey)
     return replace(
         sheet,
@@ -91,6 +84,8 @@ def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
         annotations=tuple(each for each in sheet.annotations if options.marks or each.notes),
         pupil=options.pupil,
         brackets=not options.practice_sheet,
+        # A cheap printer dithers grey, which would blur the notes. A drill is hard throughout.
+        bands=options.grey or options.practice_sheet,
     )
 
 
@@ -102,7 +97,9 @@ def _annotated_score(
     offset = front[-1].page + 1 if front else 0
     music = [
         replace(placed, page=placed.page + offset)
-        for placed in paginate([*title_blocks(sheet), *music_blocks(systems, sheet, height)], height)
+        for placed in paginate(
+            [*title_blocks(sheet), *music_blocks(systems, sheet, height)], height
+        )
     ]
     bookmarks = [Bookmark("Summary", front[0])] if front else []
     bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtGui import QPageSize
+
 from core.engraving.system import Style
 
 
@@ -16,3 +18,7 @@ class PrintOptions:
     summary: bool = True
     marks: bool = True
     style: Style = Style.WRITTEN
+
+    @property
+    def paper(self) -> QPageSize:
+        return QPageSize(QPageSize.PageSizeId.Letter if self.letter else QPageSize.PageSizeId.A4)

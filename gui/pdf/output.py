@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
@@ -13,6 +14,9 @@ from core.files import replacing
 from core.readers.source import SUFFIXES
 from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet, area_of
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
 
 _FORSCORE_DIFFICULTY = {"easy": 1, "medium": 2, "difficult": 3}
 
@@ -26,32 +30,40 @@ def write_pdf(booklet: Booklet, target: Path) -> None:
     writer.setResolution(600)
     writer.setPageSize(booklet.paper)
     writer.setPageMargins(QMarginsF())
-    paint_pages(writer, [(booklet, page) for page in range(booklet.page_count)])
+    _paint_pages(writer, booklet, range(booklet.page_count))
     with replacing(target) as scratch:
         scratch.write_bytes(_finished(bytes(buffer.data().data()), booklet))
 
 
-def paint_pages(device: QPagedPaintDevice, pages: Iterable[tuple[Booklet, int]]) -> None:
+def print_booklet(booklet: Booklet, printer: "QPrinter") -> None:
+    printer.setDocName(booklet.sheet.title)
+    printer.setFullPage(True)  # the pages have margins of their own
+    pages = range(booklet.page_count)[max(printer.fromPage() - 1, 0) : printer.toPage() or None]
+    _paint_pages(printer, booklet, pages)
+
+
+def _paint_pages(device: QPagedPaintDevice, booklet: Booklet, pages: range) -> None:
     with QPainter(device) as painter:
         if not painter.isActive():
             raise HardbarsError("The printer would not take the job.")
-        for number, (booklet, page) in enumerate(pages):
+        for number, page in enumerate(pages):
             if number:
                 device.newPage()
             booklet.paint(painter, page, QRectF(0, 0, device.width(), device.height()))
 
 
-def pdf_names(paths: Sequence[Path], practice_sheet: bool) -> list[str]:
-    """A name for each score's PDF. Scores of one name, from different folders, are numbered."""
-    names: dict[str, str] = {}
+def pdf_names(paths: Sequence[Path], practice_sheet: bool, taken: Iterable[str] = ()) -> list[str]:
+    """A name for each score's PDF, numbered where it would clash with another."""
+    names, used = [], {name.casefold() for name in taken}
     for path in paths:
         stem = path.stem + (" - practice sheet" if practice_sheet else "")
         name, copy = f"{stem}.pdf", 1
-        while name.casefold() in names:
+        while name.casefold() in used:
             copy += 1
             name = f"{stem} ({copy}).pdf"
-        names[name.casefold()] = name
-    return list(names.values())
+        names.append(name)
+        used.add(name.casefold())
+    return names
 
 
 def _finished(pdf: bytes, booklet: Booklet) -> bytes:
@@ -75,7 +87,7 @@ def _finished(pdf: bytes, booklet: Booklet) -> bytes:
     for bookmark in booklet.bookmarks:
         page = bookmark.target.page
         fit = Fit.xyz(top=(booklet.page_height - bookmark.target.top) * scale)
-        writer.add_outline_item(bookmark.name, page, fit=fit)
+        writer.add_outline_item(title=bookmark.name, page_number=page, fit=fit)
         if bookmark.link:
             area = area_of(bookmark.link)
             low, high = (booklet.page_height - y for y in (area.bottom(), area.top()))

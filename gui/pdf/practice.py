@@ -46,4 +46,6 @@ class _Ladder(Block):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(x + 2, 32, 38, 38), 5, 5)
             write(painter, x + 52, 47, rung.metronome, font(23))
-            write(painter, x + 52, 76, f"{rung.tempo:.0%} · level {rung.level:.1f}", font(21), QUIET)
+            write(
+                painter, x + 52, 76, f"{rung.tempo:.0%} · level {rung.level:.1f}", font(21), QUIET
+            )

@@ -8,12 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from core.engraving.system import SYSTEM_WIDTH
 from gui import charts, phrases
-from gui.pages.heat import level_tint
 from gui.pages.layout import Block, paragraph
 from gui.pages.sheet import Sheet
 from gui.pages.text import INK, QUIET, font, width_of, wrapped, write
 
-_RULE = QColor("#c9c7c1")
+_RULE = QColor("#c6c6c6")
 
 
 def summary_blocks(sheet: Sheet) -> Iterator[Block]:
@@ -40,7 +39,8 @@ class PassageRow(Block):
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         chip = QRectF(0, 14, 74, 42)
-        painter.fillRect(chip, QColor("#e4e4e4") if sheet.grey else level_tint(self.passage.level))
+        assert sheet.shading is not None
+        painter.fillRect(chip, sheet.shading.level_colour(self.passage.level))
         write(painter, 37, 45, f"{self.passage.level:.1f}", font(26, bold=True), align=0.5)
         write(painter, 94, 45, phrases.passage_name(sheet.analysis, self.rank), font(26, bold=True))
         for number, line in enumerate(self._lines):
@@ -53,7 +53,8 @@ class _Timeline(Block):
     height = 420.0
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
-        assert (shading := sheet.shading) is not None
+        shading = sheet.shading
+        assert shading is not None
         write(painter, 0, 76, f"{shading.metric.name}, bar by bar", font(28, bold=True))
         area = QRectF(70, 130, SYSTEM_WIDTH - 70, 230)
         scale = shading.metric.scale(sheet.analysis)

@@ -6,7 +6,13 @@ from html import escape
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPolygonItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QGraphicsPathItem,
+    QGraphicsPolygonItem,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gui.charts import RINGS, Shape, polygon
 from gui.widgets import label
@@ -18,7 +24,8 @@ class Radar(QWidget):
         self.shapes: Sequence[Shape] = ()
         self._plot = pg.GraphicsView(background=None)
         self._plot.setAntialiasing(True)
-        self._plot.setMinimumHeight(190)
+        self.setMinimumHeight(190)
+        self._plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._box = pg.ViewBox(lockAspect=True, enableMouse=False, invertY=True, enableMenu=False)

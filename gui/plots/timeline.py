@@ -24,7 +24,7 @@ class Timeline(QWidget):
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self._axes = [pg.AxisItem(side, linkView=self._box) for side in ("left", "bottom")]
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 8, 6, 0)
+        grid.setContentsMargins(0, 5, 6, 0)
         grid.setSpacing(0)
         grid.addItem(self._axes[0], 0, 0)
         grid.addItem(self._box, 0, 1)
@@ -32,10 +32,10 @@ class Timeline(QWidget):
         self._plot.setCentralItem(grid)
         self._axes[0].setWidth(36)
         self._columns = pg.BarGraphItem(x0=[0], width=1, height=[0], pen=pg.mkPen(None))
-        self._outline = pg.PlotCurveItem(stepMode="center")
+        self._outline = pg.PlotCurveItem()
         self._on_show, self._selected = QGraphicsRectItem(), QGraphicsRectItem()
         self._on_show.setPen(pg.mkPen(None))
-        self._on_show.setBrush(QColor(128, 128, 128, 56))
+        self._on_show.setBrush(QColor(ACCENT.red(), ACCENT.green(), ACCENT.blue(), 110))
         self._selected.setPen(pg.mkPen(ACCENT, width=2))
         for item in (self._columns, self._outline):
             # Drawn once, so that scrolling the score repaints only the marker.
@@ -52,14 +52,14 @@ class Timeline(QWidget):
         values = np.array(shading.values)
         self._count = len(values)
         scale = shading.metric.scale(shading.analysis)
-        foot, top = self._heights = timeline_range(
-            [*shading.values, shading.high, scale[whole_scale]], scale
-        )
+        foot, top = timeline_range([*shading.values, shading.high, scale[whole_scale]], scale)
         edges = np.arange(self._count + 1)
         colours = [shading.colour(bar) for bar in range(self._count)]
         self._columns.setOpts(x0=edges[:-1], y0=foot, height=values - foot, brushes=colours)
-        self._outline.setData(edges, values)
-        self._box.setRange(xRange=(0, self._count), yRange=(foot, top), padding=0)
+        self._outline.setData(edges, values, stepMode="center")
+        # The markers reach past the columns, so that tall ones cannot hide them.
+        self._heights = (foot - (top - foot) / 10, top + (top - foot) / 10)
+        self._box.setRange(xRange=(0, self._count), yRange=self._heights, padding=0)
         self._axes[0].setTicks([[(value, shading.text(value)) for value in (scale[0], top)]])
         self._axes[1].setTicks([bar_ticks(shading.analysis.score.bars, 12)])
 

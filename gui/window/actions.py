@@ -12,8 +12,7 @@ class Actions:
         make = self._action
         self.open = make("&Open…", "Ctrl+O", "open")
         self.library = make("&Library", "Ctrl+L", "library", checkable=True)
-        self.export = make("&Export PDF…", "Ctrl+E", "export")
-        self.print = make("&Print…", "Ctrl+P")
+        self.export = make("&Export PDF or print…", "Ctrl+E; Ctrl+P", "export")
         self.quit = make("&Quit", "Ctrl+Q")
         self.comment = make("&Comment on these bars", "C")
         self.set_tempo = make("Set the piece's &tempo…", "Ctrl+T")
@@ -31,13 +30,14 @@ class Actions:
         self.about = make("&About Hardbars")
         self.show_folder = make("Show my &data and the error log")
 
+        self.export.setIconText("PDF")
         self.by_hand.setIconText("Each hand")
         self.absolute.setIconText("1–9")
         self.samples, self.recent = QMenu("Open &sample", window), QMenu("Open &recent", window)
         self.parts, self.notation = QMenu("Pa&rt to analyse", window), QMenu("&Notation", window)
         self.theme = QMenu("&Theme", window)
         opening = (self.open, self.recent, self.samples, self.library)
-        self.file_menu = self._menu("&File", opening, (self.export, self.print), (self.quit,))
+        self.file_menu = self._menu("&File", opening, (self.export,), (self.quit,))
         self.edit_menu = self._menu("&Edit", (self.comment, self.set_tempo, self.parts))
         zooming = (self.zoom_in, self.zoom_out, self.fit_width, self.fit_page)
         self.view_menu = self._menu(
@@ -48,7 +48,7 @@ class Actions:
         self.practice_menu = self._menu("&Practice", (self.practise, self.play))
         self._menu("&Help", (self.show_folder, self.about))
         self.need_a_score = (
-            *(self.export, self.print, self.comment, self.set_tempo, self.by_hand, self.absolute),
+            *(self.export, self.comment, self.set_tempo, self.by_hand, self.absolute),
             *(*zooming, *going, self.practise, self.play),
         )
 

@@ -42,7 +42,7 @@ def ask_for_tempo(parent: QWidget, score: Score) -> int | None:
     question = "Quarter notes a minute at the start (0 restores the score's own):"
     now = round(score.tempo.qpm[0])
     qpm, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, 600)
-    return qpm if accepted else None
+    return (qpm and max(qpm, 10)) if accepted else None
 
 
 def about(parent: QWidget) -> None:

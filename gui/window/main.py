@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from gui.library.panel import LibraryPanel
     from gui.window.panels import Panels
 
-_TIMELINE_HEIGHT = 84
+_FIRST_SIZE = QSize(1360, 900)
+_TIMELINE_HEIGHT = 76
 
 
 class MainWindow(QMainWindow):
@@ -70,6 +71,9 @@ class MainWindow(QMainWindow):
         self.open(next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.panels and not self.panels.marks.actions.may_close():
+            event.ignore()
+            return
         settings = QSettings()
         settings.setValue("window/geometry", self.saveGeometry())
         settings.setValue("window/split", self._split.saveState())
@@ -113,7 +117,6 @@ class MainWindow(QMainWindow):
         do.open.triggered.connect(self._ask_for_score)
         do.library.toggled.connect(self._show_library)
         do.export.triggered.connect(lambda: self.export([]))
-        do.print.triggered.connect(lambda: self.export([], printing=True))
         do.quit.triggered.connect(self.close)
         do.zoom_in.triggered.connect(lambda: view.zoom_by(ZOOM_STEP))
         do.zoom_out.triggered.connect(lambda: view.zoom_by(1 / ZOOM_STEP))
@@ -134,11 +137,11 @@ class MainWindow(QMainWindow):
         self._panels_due.timeout.connect(self._build_panels)
         view.painted.connect(lambda heat: heat and not self.panels and self._panels_due.start(0))
 
-    def export(self, paths: list[Path], printing: bool = False) -> None:
+    def export(self, paths: list[Path]) -> None:
         """The open piece, if no paths are given."""
         from gui.pdf.dialog import ExportDialog
 
-        dialog = ExportDialog(self, self.document, paths, self.opener.style, printing)
+        dialog = ExportDialog(self, self.document, paths, self.opener.style)
         dialog.told.connect(self.banner.tell)
         dialog.open()
 
@@ -146,7 +149,9 @@ class MainWindow(QMainWindow):
         settings = QSettings()
         geometry, split = settings.value("window/geometry"), settings.value("window/split")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 900)))
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(split, QByteArray):
             self._split.restoreState(split)
         zoom = settings.value("window/zoom", 1.0, float)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui.inspector.piece import PiecePanel
-from gui.widgets import column, scrolling
+from gui.inspector.tabs import Tabs
+from gui.marks.marks import Marks
+from gui.marks.panel import MarksPanel
+from gui.widgets import column
 from gui.window import choices, dialogs
 from gui.worker import Worker
 
@@ -25,25 +27,22 @@ class Panels(QObject):
         super().__init__(window)
         self.is_ready = False
         self.timeline: Timeline | None = None
-        self.pages: dict[str, QWidget] = {}
         self._window, self._document = window, window.document
-        self.piece = PiecePanel(self._document)
-        self.tabs = QTabWidget(documentMode=True, accessibleName="Inspector")
+        self.marks = Marks(self._document, window)
+        self.piece, self.tabs = PiecePanel(self._document), Tabs()
+        self.tabs.offer("Why", self._why)
+        self.tabs.offer("Measure", self._measure)
+        self.tabs.offer("Character", self._character)
+        self.tabs.offer("Marks", lambda: MarksPanel(self.marks))
         self._split = QSplitter(Qt.Orientation.Vertical)
         self._split.addWidget(self.piece)
         self._split.addWidget(self.tabs)
-        self._split.setSizes([4400, 5600])
+        self._split.setSizes([4200, 5800])
         if isinstance(state := QSettings().value("window/inspector"), QByteArray):
             self._split.restoreState(state)
         column(window.side, margin=0).addWidget(self._split)
-        self._makers: dict[str, Callable[[], QWidget]] = {
-            "Why": self._why,
-            "Measure": self._measure,
-        }
-        for name in self._makers:
-            self.tabs.addTab(QWidget(), name)
-        window.do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(window, self._document))
-        self._steps = [self._add_timeline, self._add_tabs]
+        self._connect_actions()
+        self._steps = [self._add_timeline, self.tabs.start_building]
         self._next_step = QTimer(self, singleShot=True, interval=0)
         self._next_step.timeout.connect(self._take_step)
         self._importer = Worker(self)
@@ -54,6 +53,36 @@ class Panels(QObject):
         self._next_step.stop()
         for worker in (self._importer, *self.tabs.findChildren(Worker)):
             worker.close()
+        self.marks.shut_down()
+
+    def _connect_actions(self) -> None:
+        do, theirs = self._window.do, self.marks.actions
+        do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(self._window, self._document))
+        do.comment.triggered.connect(self._comment)
+        do.set_tempo.triggered.connect(self._set_tempo)
+        self.piece.tempo_asked.connect(self._set_tempo)
+        choices.offer_parts(do.parts, self._document, self._set_part)
+        do.edit_menu.insertActions(do.comment, [theirs.undo, theirs.redo])
+        do.edit_menu.insertSeparator(do.comment)
+        do.edit_menu.insertAction(do.set_tempo, theirs.edit_details)
+        storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
+        do.file_menu.insertActions(do.quit, storing)
+        do.file_menu.insertSeparator(do.quit)
+
+    def _comment(self) -> None:
+        if self._document.selection is None:
+            self._document.select(self._window.view.bars_on_show().start)
+        panel = self.tabs.bring_up("Marks")
+        assert isinstance(panel, MarksPanel)
+        panel.focus_comment()
+
+    def _set_tempo(self) -> None:
+        qpm = dialogs.ask_for_tempo(self._window, self._document.sheet.analysis.score)
+        if qpm is not None:
+            self.marks.set_details(replace(self._document.details, qpm=qpm or None))
+
+    def _set_part(self, part: int | None) -> None:
+        self.marks.set_details(replace(self._document.details, part=part))
 
     def _take_step(self) -> None:
         self._steps.pop(0)()
@@ -84,16 +113,6 @@ class Panels(QObject):
         view.scrolled.connect(mark)
         redraw()
 
-    def _add_tabs(self) -> None:
-        self.tabs.currentChanged.connect(self._fill_tab)
-        self._fill_tab(self.tabs.currentIndex())
-
-    def _fill_tab(self, index: int) -> None:
-        name, place = self.tabs.tabText(index), self.tabs.widget(index)
-        if place and name not in self.pages:
-            self.pages[name] = self._makers[name]()
-            column(place, margin=0).addWidget(scrolling(self.pages[name]))
-
     def _why(self) -> QWidget:
         from gui.inspector.why import WhyTab
 
@@ -103,3 +122,8 @@ class Panels(QObject):
         from gui.inspector.measure import MeasureTab
 
         return MeasureTab(self._document)
+
+    def _character(self) -> QWidget:
+        from gui.inspector.character import CharacterTab
+
+        return CharacterTab(self._document)

@@ -1,6 +1,7 @@
 """The toolbar, with the tempo slider and the choice of heat."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtWidgets import (
@@ -72,8 +73,7 @@ class Toolbar(QToolBar):
     def _list_metrics(self) -> None:
         from core.metrics import METRICS
 
-        metrics = list(METRICS.values())
-        for before, metric in zip(metrics, metrics[1:], strict=False):
+        for before, metric in pairwise(METRICS.values()):
             if metric.group is not before.group:
                 self.heat.insertSeparator(self.heat.count())
             self.heat.addItem(metric.name, metric.key)

@@ -1,0 +1,119 @@
+"""The choices in the export dialog."""
+
+from PySide6.QtCore import QLocale, QSettings, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
+
+from core.drills import worth_practising
+from core.engraving.system import Style
+from core.errors import HardbarsError
+from core.labels import find_ranges
+from gui import phrases
+from gui.pages.sheet import Sheet
+from gui.pdf.options import PrintOptions
+
+
+class OptionsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, sheet: Sheet | None, selected: tuple[int, int] | None, style: Style) -> None:
+        """Without a sheet, the choices are for many pieces at once."""
+        super().__init__()
+        self._sheet, self._style = sheet, style
+        settings = QSettings()
+        self.kind, self.paper = QComboBox(), QComboBox()
+        self.kind.addItems(["Annotated score", "Practice sheet"])
+        self.paper.addItems(["A4", "Letter"])
+        american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+        self.paper.setCurrentText(str(settings.value("pdf/paper", "Letter" if american else "A4")))
+        self.pupil = QLineEdit(placeholderText="Name, if you like", maxLength=100)
+        self.bars = QLineEdit(placeholderText="All, or a range like 9-16")
+        self.passages = QListWidget(accessibleName="Passages to practise")
+        self._ranges = self._list_passages(sheet, selected) if sheet else []
+        self.grey = QCheckBox("Greyscale")
+        self.grey.setChecked(bool(settings.value("pdf/grey", False, bool)))
+        self.summary, self.marks = QCheckBox("Summary page"), QCheckBox("My comments and marks")
+        self.summary.setChecked(True)
+        self.marks.setChecked(True)
+
+        self._rows = QFormLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.addRow("&Make", self.kind)
+        self._rows.addRow("&Bars", self.bars)
+        self._rows.addRow("Passa&ges", self.passages)
+        self._rows.addRow("P&upil", self.pupil)
+        self._rows.addRow("Pap&er", self.paper)
+        for box in (self.grey, self.marks, self.summary):
+            self._rows.addRow("", box)
+            box.toggled.connect(self._change)
+        for signal in (
+            *(self.kind.currentIndexChanged, self.paper.currentIndexChanged),
+            *(self.pupil.textChanged, self.bars.textChanged, self.passages.itemChanged),
+        ):
+            signal.connect(self._change)
+        self._change()
+
+    def options(self) -> PrintOptions:
+        """Raises HardbarsError where the choices make no sense."""
+        return PrintOptions(
+            practice_sheet=self._is_practice,
+            letter=self.paper.currentText() == "Letter",
+            grey=self.grey.isChecked(),
+            pupil=self.pupil.text().strip(),
+            ranges=self._chosen_ranges(),
+            summary=self.summary.isChecked(),
+            marks=self.marks.isChecked(),
+            style=self._style,
+        )
+
+    def remember(self) -> None:
+        QSettings().setValue("pdf/paper", self.paper.currentText())
+        QSettings().setValue("pdf/grey", self.grey.isChecked())
+
+    @property
+    def _is_practice(self) -> bool:
+        return self.kind.currentIndex() == 1
+
+    def _chosen_ranges(self) -> tuple[tuple[int, int], ...]:
+        if self._sheet is None:
+            return ()
+        typed = find_ranges(self._sheet.analysis.score.bars, self.bars.text())
+        if not self._is_practice:
+            return typed
+        ticked = tuple(
+            each
+            for row, each in enumerate(self._ranges)
+            if self.passages.item(row).checkState() is Qt.CheckState.Checked
+        )
+        if not ticked + typed:
+            raise HardbarsError("Tick a passage, or type the bars to practise.")
+        return ticked + typed
+
+    def _list_passages(
+        self, sheet: Sheet, selected: tuple[int, int] | None
+    ) -> list[tuple[int, int]]:
+        suggested = worth_practising(sheet.analysis, sheet.annotations)
+        others = [(passage.first, passage.last) for passage in sheet.analysis.passages]
+        ranges = list(dict.fromkeys([*suggested, *others, *([selected] if selected else [])]))
+        for each in ranges:
+            name = phrases.bars_name(sheet.analysis, *each)
+            item = QListWidgetItem(name + (" (selected)" if each == selected else ""))
+            ticked = each in suggested or not suggested
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+            self.passages.addItem(item)
+        return ranges
+
+    def _change(self) -> None:
+        self._rows.setRowVisible(self.bars, self._sheet is not None)
+        self._rows.setRowVisible(self.passages, bool(self._ranges) and self._is_practice)
+        self._rows.setRowVisible(self.summary, not self._is_practice)
+        hint = "Others, like 9-16, 40" if self._is_practice else "All, or a range like 9-16"
+        self.bars.setPlaceholderText(hint)
+        self.changed.emit()

@@ -1,0 +1,58 @@
+"""A page of a booklet, as it will be printed."""
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
+
+from gui.pages.layout import PAGE_WIDTH
+from gui.pdf.booklet import Booklet
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Preview")
+        self.booklet: Booklet | None = None
+        self._drawn: QPixmap | None = None
+        self.page = QScrollBar(maximum=0, pageStep=1, accessibleName="Page of the preview")
+        self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.page.valueChanged.connect(self._forget_drawing)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch()
+        row.addWidget(self.page)
+        self.setMinimumSize(400, 420)
+
+    def show_booklet(self, booklet: Booklet | None) -> None:
+        self.booklet = booklet
+        self.page.setMaximum(booklet.page_count - 1 if booklet else 0)
+        self._forget_drawing()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._forget_drawing()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.page.event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        desk = QRectF(self.rect().adjusted(0, 0, -self.page.width(), 0))
+        with QPainter(self) as painter:
+            painter.fillRect(desk, self.palette().dark())
+            if self.booklet:
+                self._drawn = self._drawn or self._draw(self.booklet, desk.size() - QSizeF(20, 20))
+                paper = QRectF(desk.topLeft(), self._drawn.deviceIndependentSize())
+                paper.moveCenter(desk.center())
+                painter.drawPixmap(paper.topLeft().toPoint(), self._drawn)
+
+    def _draw(self, booklet: Booklet, room: QSizeF) -> QPixmap:
+        ratio = self.devicePixelRatioF()
+        size = QSizeF(PAGE_WIDTH, booklet.page_height)
+        drawn = QPixmap(size.scaled(room * ratio, Qt.AspectRatioMode.KeepAspectRatio).toSize())
+        drawn.fill(Qt.GlobalColor.white)
+        with QPainter(drawn) as painter:
+            booklet.paint(painter, self.page.value(), QRectF(drawn.rect()))
+        drawn.setDevicePixelRatio(ratio)
+        return drawn
+
+    def _forget_drawing(self) -> None:
+        self._drawn = None
+        self.update()

@@ -1,0 +1,26 @@
+import multiprocessing
+import shutil
+
+import pytest
+
+from core.samples import samples
+from gui.application import configure
+from tests.gui.window.driver import Driver
+
+
+@pytest.fixture
+def user(qtbot, home):
+    configure()
+    before = set(multiprocessing.active_children())
+    driver = Driver(qtbot)
+    yield driver
+    assert driver.window.close()
+    driver.window.deleteLater()
+    qtbot.wait(1)
+    assert set(multiprocessing.active_children()) <= before
+
+
+@pytest.fixture
+def polonaise(tmp_path):
+    sample = next(each for each in samples() if each.path.name == "polonaise_op1n2.mxl")
+    return shutil.copy(sample.path, tmp_path) and tmp_path / sample.path.name

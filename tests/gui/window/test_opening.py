@@ -1,0 +1,126 @@
+import multiprocessing
+import os
+import shutil
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
+
+from core.engraving.system import Style
+from core.folders import package_folder
+from core.samples import samples
+from gui.faults import report_fault
+from tests.support import CASES, hardbars
+
+EXAMPLE = CASES / "worked-example.musicxml"
+SONG = package_folder("music21") / "corpus/schumann_robert/opus48no2.mxl"
+
+
+def test_by_menu_drop_recent_and_sample(user, polonaise, monkeypatch):
+    do = user.window.do
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(polonaise), ""))
+    user.press(Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+    user.settle(polonaise)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(EXAMPLE)])
+    still = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *still))
+    user.settle(EXAMPLE)
+    assert user.window.windowTitle() == "worked-example – Hardbars"
+    do.recent.aboutToShow.emit()
+    do.recent.actions()[1].trigger()
+    user.settle(polonaise)
+    do.samples.actions()[1].trigger()
+    user.settle(samples()[1].path)
+    assert "Prelude in C" in user.window.windowTitle()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "no such file"), (b"", "empty"), (EXAMPLE.read_bytes()[:900], "cut short")],
+    ids=["missing", "empty", "truncated"],
+)
+def test_a_bad_file_is_named_and_the_score_stays(user, tmp_path, content, cause):
+    systems = user.open(EXAMPLE).document.systems
+    bad = tmp_path / "<b>bad.musicxml"
+    if content is not None:
+        bad.write_bytes(content)
+    user.window.open(bad)
+    user.until(user.window.banner.isVisible)
+    message = user.window.banner.message
+    assert "<b>bad.musicxml" in message.text()
+    assert cause in message.text()
+    assert message.textFormat() is Qt.TextFormat.PlainText
+    assert (user.document.path, user.document.systems) == (EXAMPLE, systems)
+
+
+def test_a_bad_first_file_leaves_a_usable_window(user, tmp_path):
+    user.window.open(tmp_path / "gone.mxl")
+    user.until(user.window.banner.isVisible)
+    assert not user.window.do.export.isEnabled()
+    assert user.open(EXAMPLE).window.do.export.isEnabled()
+    assert not user.window.banner.isVisible()
+
+
+def test_opening_another_file_cancels_the_first(user):
+    user.window.open(samples()[0].path)
+    user.open(EXAMPLE)
+    assert sum(len(system.boxes) for system in user.document.systems) == 4
+
+
+def test_a_resaved_file_reloads_in_place(user, tmp_path):
+    path = tmp_path / "mine.musicxml"
+    shutil.copy(EXAMPLE, path)
+    user.open(path).click_bar(1)
+    user.document.set_tempo(0.5)
+    for qpm in (150, 60):  # the second save shows that a replaced file is still watched
+        (tmp_path / "new").write_text(EXAMPLE.read_text().replace(">90<", f">{qpm}<"))
+        (tmp_path / "new").replace(path)
+        user.until(lambda qpm=qpm: user.document.analysis.score.tempo.qpm[0] == qpm)
+        user.settle(path)
+    assert b"60" in user.document.systems[0].svg
+    assert (user.document.bars_in_focus, user.document.analysis.tempo) == ((1, 1), 0.5)
+
+
+def test_the_window_outlives_its_engraver(user, polonaise):
+    before = set(multiprocessing.active_children())
+    user.window.open(polonaise)
+    for child in set(multiprocessing.active_children()) - before:
+        child.kill()
+    user.settle(polonaise)
+    assert user.document.systems[0].style is Style.GRAND_STAFF
+    assert "could not draw" in user.window.banner.message.text()
+    user.click_bar(3)
+    assert user.document.bars_in_focus == (3, 3)
+
+
+def test_in_a_song_only_the_chosen_part_is_tinted(user):
+    user.open(SONG).until(lambda: user.window.panels.marks.piece)
+    bar = int(user.document.analysis.bar_levels.argmax())
+    assert user.tint_of(bar).name() == "#ffffff" != user.tint_of(bar, down=0.62).name()
+    user.window.do.parts.aboutToShow.emit()
+    user.window.do.parts.actions()[1].trigger()
+    user.until(lambda: user.document.analysis.score.played_parts == (0,))
+    user.settle(SONG)
+    assert user.tint_of(bar, down=0.98).name() == "#ffffff" != user.tint_of(bar).name()
+
+
+def test_a_fault_is_logged_and_shown_once(user, home):
+    for _ in range(2):
+        report_fault(ValueError, ValueError("out of tune"), None)
+    (box,) = user.window.findChildren(QMessageBox)
+    log = home / "data" / "errors.log"
+    assert "ValueError: out of tune" in log.read_text()
+    assert any(str(log) in text.text() for text in box.findChildren(QLabel))
+    box.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_report_is_printed():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    result = hardbars(env={k: v for k, v in os.environ.items() if k not in hidden})
+    assert result.returncode == 0
+    assert "no display" in result.stdout
+    assert "Hard passages" in result.stdout

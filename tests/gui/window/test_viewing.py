@@ -1,0 +1,157 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QInputDialog
+
+from core.samples import samples
+from core.score import Hand, TempoSource
+from gui.score.view import Fit
+from tests.gui.window.driver import Driver
+from tests.support import CASES
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+def test_harder_bars_are_darker(user, polonaise):
+    levels = user.open(polonaise).document.analysis.bar_levels
+    order = levels.argsort().tolist()
+    easy, middling, hard = (user.tint_of(order[n]).lightness() for n in (0, len(order) // 2, -1))
+    assert easy > middling > hard
+
+
+def test_clicks_and_arrows_select_bars_and_the_inspector_follows(user, polonaise):
+    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    user.click_bar(1)
+    assert why.heading.text() == f"Bar 2 · level {user.document.analysis.bar_levels[1]:.1f}"
+    user.press(Key.Key_Right)
+    user.click_bar(6, Modifier.ShiftModifier)
+    assert why.heading.text().startswith("Bars 3–7 ")
+    user.press(Key.Key_Left, Modifier.ShiftModifier)
+    assert user.document.bars_in_focus == (2, 5)
+    user.press(Key.Key_Home)
+    user.press(Key.Key_Down)
+    assert user.view.pages.row_of(user.document.selection.end) == 1
+    user.press(Key.Key_End)
+    assert 31 in user.view.bars_on_show()
+    user.press(Key.Key_Escape)
+    assert why.heading.text().startswith("Whole piece")
+
+
+def test_the_inspector_shows_parts_that_add_up_to_the_level(user, polonaise):
+    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    user.click_bar(5)
+    shown = sum(float(cell.text()) for cell in why.cells.values())
+    assert 1 + shown == pytest.approx(user.document.analysis.bar_levels[5], abs=0.05)
+
+
+def test_a_reason_highlights_its_notes(user, polonaise):
+    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    user.click_bar(5)
+    before = user.view.viewport().grab().toImage()
+    user.click(why.reasons.cards[0])
+    notes = user.document.analysis.score.played
+    assert user.document.highlighted
+    assert user.document.highlighted <= set(notes.source[notes.bar == 5].tolist())
+    assert user.view.viewport().grab().toImage() != before
+
+
+def test_the_measure_tab_gives_the_papers_values_with_units(user):
+    measure = user.open(CASES / "worked-example.musicxml").window.panels.tabs.bring_up("Measure")
+    user.click_bar(0)
+    assert measure.values["notes"].text() == "Notes: 8 notes"
+    assert measure.values["spread"].text() == "Spread: 9.4 semitones"
+    assert [shape.name for shape in measure.radar.shapes] == ["Piece average", "Bar 1"]
+
+
+def test_n_and_p_and_the_list_step_through_the_passages(user):
+    passages = user.open(samples()[0].path).document.analysis.passages
+    for key, rank in ((Key.Key_N, 0), (Key.Key_N, 1), (Key.Key_P, 0), (Key.Key_P, -1)):
+        user.press(key)
+        assert user.document.bars_in_focus == (passages[rank].first, passages[rank].last)
+        assert passages[rank].first in user.view.bars_on_show()
+    user.click(user.window.panels.piece.passages.cards[1])
+    assert user.document.selected_passage == 1
+
+
+def test_the_timeline_jumps(user, polonaise):
+    timeline = user.open(polonaise).window.panels.timeline
+    user.click(timeline, pos=QPoint(timeline.width() - 10, 20))
+    assert user.document.selection.first == 31
+    assert 31 in user.view.bars_on_show()
+
+
+def test_go_to_bar_takes_printed_numbers(user, polonaise, monkeypatch):
+    user.open(polonaise)
+    for typed in ("20-21", "99"):
+        monkeypatch.setattr(QInputDialog, "getText", lambda *_, typed=typed: (typed, True))
+        user.press(Key.Key_G, Modifier.ControlModifier)
+        assert user.document.bars_in_focus == (19, 20)
+    assert "no bar “99”" in user.window.banner.message.text()
+
+
+def test_slowing_down_cools_the_page(user, polonaise):
+    before = user.open(polonaise).document.analysis
+    hardest = int(before.bar_levels.argmax())
+    tint = user.tint_of(hardest)
+    user.qtbot.keyClick(user.window.toolbar.tempo, Key.Key_Home)
+    user.until(lambda: user.document.analysis.tempo == 0.2)
+    assert user.document.analysis.level < before.level
+    assert user.tint_of(hardest).lightness() > tint.lightness()
+    user.click(user.window.toolbar.percent)
+    assert user.tint_of(hardest) == tint
+
+
+def test_the_advised_tempo_brings_the_bars_to_the_level(user, polonaise):
+    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    hardest = int(user.document.analysis.bar_levels.argmax())
+    target = int(user.document.analysis.bar_levels[hardest] - 0.2)
+    user.click_bar(hardest)
+    why.target.setValue(target)
+    user.until(lambda: not why.worker.is_busy)
+    user.click(why.slow_down)
+    assert target - 0.2 < user.document.analysis.bar_levels[hardest] <= target
+
+
+def test_the_users_own_tempo_is_applied_and_kept(user, polonaise, monkeypatch):
+    user.open(polonaise).until(lambda: user.window.panels.marks.piece)
+    monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (57, True))
+    user.click(user.window.panels.piece.set_tempo)
+    user.until(lambda: "Quarter = 57, as you set it" in user.window.panels.piece.facts.text())
+    user.open(CASES / "repeat.musicxml").open(polonaise)
+    user.until(lambda: user.document.analysis.score.tempo.source is TempoSource.USER)
+
+
+def test_heat_by_feature_and_by_hand(user):
+    user.open(CASES / "worked-example.musicxml")
+    user.window.toolbar.heat.setCurrentText("Accidental")
+    assert user.tint_of(2).lightness() < user.tint_of(0).lightness() < user.tint_of(1).lightness()
+    user.window.toolbar.heat.setCurrentText("Level")
+    user.press(Key.Key_H)
+    levels = user.document.analysis.hand_levels[1]
+    assert levels[Hand.RIGHT] > levels[Hand.LEFT]
+    assert user.tint_of(1).lightness() < user.tint_of(1, down=0.98).lightness()
+
+
+def test_zoom_and_fit_are_remembered(user, polonaise, qtbot):
+    fitted = user.open(polonaise).view.zoom
+    user.press(Key.Key_2, Modifier.ControlModifier)
+    assert user.view.fit is Fit.PAGE
+    assert user.view.zoom < fitted
+    for _ in range(14):
+        user.press(Key.Key_Equal, Modifier.ControlModifier)
+    user.click_bar(7)
+    assert user.document.bars_in_focus == (7, 7)
+    user.window.close()
+    again = Driver(qtbot)
+    assert again.view.zoom == pytest.approx(user.view.zoom)
+    again.window.close()
+
+
+def test_a_comment_gets_room_of_its_own_under_its_system(user, polonaise):
+    user.open(polonaise).until(lambda: user.window.panels.marks.piece)
+    user.click_bar(1)
+    below = user.view.pages.rows[1][1].y()
+    user.press(Key.Key_C)
+    user.qtbot.keyClicks(user.window.focusWidget(), "Not a space, nor an n: just <b>text</b>")
+    user.until(lambda: user.view.pages.rows[1][1].y() > below)
+    user.until(lambda: user.document.annotations[0].text.endswith("an n: just <b>text</b>"))
+    assert user.document.bars_in_focus == (1, 1)
