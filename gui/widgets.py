@@ -1,10 +1,13 @@
 """Small pieces that every panel uses."""
 
 from html import escape
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 
 def label(text: str = "", *, size: float = 1.0, bold: bool = False, quiet: bool = False) -> QLabel:
@@ -49,3 +52,16 @@ def literal(text: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def named(widget: AnyWidget, name: str) -> AnyWidget:
+    """Give a widget the name that a screen reader speaks."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def flat_button(text: str, tip: str = "") -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setText(text)
+    button.setToolTip(tip)
+    return button

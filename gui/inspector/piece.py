@@ -1,12 +1,12 @@
 """The piece's level and its hard passages."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gui import phrases
 from gui.document import Document
 from gui.inspector.cards import Cards, Entry
-from gui.widgets import column, label, scrolling
+from gui.widgets import column, flat_button, label, scrolling
 
 
 class PiecePanel(QWidget):
@@ -27,8 +27,7 @@ class PiecePanel(QWidget):
         rows.addStretch()
         self._scroll = scrolling(listing)
         layout = column(self, margin=6, spacing=3)
-        self.set_tempo = QToolButton(text="Set tempo…", autoRaise=True)
-        self.set_tempo.setToolTip("For a piece whose tempo is missing or wrong")
+        self.set_tempo = flat_button("Set tempo…", "For a piece whose tempo is missing or wrong")
         self.set_tempo.clicked.connect(self.tempo_asked)
         top = QHBoxLayout()
         top.setContentsMargins(5, 0, 0, 0)

@@ -9,7 +9,8 @@ from gui.widgets import column, scrolling
 
 class Tabs(QTabWidget):
     def __init__(self) -> None:
-        super().__init__(documentMode=True, accessibleName="Inspector")
+        super().__init__(documentMode=True)
+        self.setAccessibleName("Inspector")
         self.pages: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {}
 

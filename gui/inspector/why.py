@@ -84,7 +84,9 @@ class WhyTab(Tab):
             for row, skill in enumerate(SKILLS, start=1):
                 grid.addWidget(self.cells[hand, skill], row, place)
         for row, skill in enumerate(SKILLS, start=1):
-            grid.addWidget(QLabel(skill.name, toolTip=skill.meaning), row, 0)
+            name = QLabel(skill.name)
+            name.setToolTip(skill.meaning)
+            grid.addWidget(name, row, 0)
         return grid
 
     def _highlight(self, number: int) -> None:

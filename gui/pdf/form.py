@@ -18,6 +18,7 @@ from core.labels import find_ranges
 from gui import phrases
 from gui.pages.sheet import Sheet
 from gui.pdf.options import PrintOptions
+from gui.widgets import named
 
 
 class OptionsForm(QWidget):
@@ -35,7 +36,7 @@ class OptionsForm(QWidget):
         self.paper.setCurrentText(str(settings.value("pdf/paper", "Letter" if american else "A4")))
         self.pupil = QLineEdit(placeholderText="Name, if you like", maxLength=100)
         self.bars = QLineEdit(placeholderText="All, or a range like 9-16")
-        self.passages = QListWidget(accessibleName="Passages to practise")
+        self.passages = named(QListWidget(), "Passages to practise")
         self._ranges = self._list_passages(sheet, selected) if sheet else []
         self.grey = QCheckBox("Greyscale")
         self.grey.setChecked(bool(settings.value("pdf/grey", False, bool)))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
 
 from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet
+from gui.widgets import named
 
 
 class Preview(QWidget):
@@ -13,7 +14,9 @@ class Preview(QWidget):
         super().__init__(accessibleName="Preview")
         self.booklet: Booklet | None = None
         self._drawn: QPixmap | None = None
-        self.page = QScrollBar(maximum=0, pageStep=1, accessibleName="Page of the preview")
+        self.page = named(QScrollBar(), "Page of the preview")
+        self.page.setMaximum(0)
+        self.page.setPageStep(1)
         self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.page.valueChanged.connect(self._forget_drawing)
         row = QHBoxLayout(self)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, QUrl
@@ -18,6 +20,7 @@ from gui.window import choices
 from gui.window.actions import Actions
 from gui.window.status import Banner, StatusBar
 from gui.window.toolbar import Toolbar
+from gui.worker import Worker
 
 if TYPE_CHECKING:
     from gui.library.panel import LibraryPanel
@@ -29,7 +32,9 @@ _TIMELINE_HEIGHT = 76
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True, windowTitle="Hardbars")
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Hardbars")
         self.do = Actions(self)
         choices.offer_themes(self.do.theme)
         self.document = Document(self)
@@ -41,6 +46,7 @@ class MainWindow(QMainWindow):
         self.panels: Panels | None = None
         self.library: LibraryPanel | None = None
         self.side, self.timeline_place = QWidget(), QWidget()
+        self._importer = Worker(self)
         self._arrange()
         self._connect()
         self._restore()
@@ -79,7 +85,8 @@ class MainWindow(QMainWindow):
         settings.setValue("window/split", self._split.saveState())
         settings.setValue("window/fit", self.view.fit.name)
         settings.setValue("window/zoom", self.view.zoom)
-        self._panels_due.timeout.disconnect()
+        self._panels_due.blockSignals(True)
+        self._importer.close()
         self.opener.close()
         for part in (self.panels, self.library):
             if part:
@@ -167,9 +174,11 @@ class MainWindow(QMainWindow):
             self._panels_due.start(400)
 
     def _build_panels(self) -> None:
-        from gui.window.panels import Panels
+        def build(module: ModuleType) -> None:
+            self.panels = module.Panels(self)
 
-        self.panels = self.panels or Panels(self)
+        if not (self.panels or self._importer.is_busy):
+            self._importer.run(lambda: import_module("gui.window.panels"), build)
 
     def _library(self) -> LibraryPanel:
         if self.library is None:

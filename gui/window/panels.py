@@ -15,6 +15,7 @@ from gui.marks.marks import Marks
 from gui.marks.panel import MarksPanel
 from gui.widgets import column
 from gui.window import choices, dialogs
+from gui.window.practising import Practising
 from gui.worker import Worker
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Panels(QObject):
             self._split.restoreState(state)
         column(window.side, margin=0).addWidget(self._split)
         self._connect_actions()
+        self.practising = Practising(window, self.marks, self.tabs)
         self._steps = [self._add_timeline, self.tabs.start_building]
         self._next_step = QTimer(self, singleShot=True, interval=0)
         self._next_step.timeout.connect(self._take_step)
@@ -53,6 +55,7 @@ class Panels(QObject):
         self._next_step.stop()
         for worker in (self._importer, *self.tabs.findChildren(Worker)):
             worker.close()
+        self.practising.shut_down()
         self.marks.shut_down()
 
     def _connect_actions(self) -> None:

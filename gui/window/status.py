@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QStatusBar, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
 from gui.document import Document
 from gui.icons import icon
 from gui.opener import Opener
 from gui.pages.furniture import legend_width, paint_legend
 from gui.pages.text import font
-from gui.widgets import label
+from gui.widgets import flat_button, label, named
 
 _HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
 
@@ -19,7 +19,8 @@ class Banner(QWidget):
         super().__init__(accessibleName="Message")
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = QToolButton(icon=icon("close"), autoRaise=True, accessibleName="Dismiss")
+        close = flat_button("Dismiss")
+        close.setIcon(icon("close"))
         close.clicked.connect(self.hide)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 5, 5, 5)
@@ -44,7 +45,8 @@ class StatusBar(QStatusBar):
         self.doing.setWordWrap(False)
         self.doing.setMinimumWidth(1)
         self.doing.setIndent(6)
-        self.progress = QProgressBar(textVisible=False, accessibleName="Progress", visible=False)
+        self.progress = named(QProgressBar(textVisible=False), "Progress")
+        self.progress.hide()
         self.progress.setFixedSize(120, 10)
         self.legend = _Legend(document)
         self.addWidget(self.doing, 1)
@@ -66,7 +68,7 @@ class StatusBar(QStatusBar):
         self.progress.setVisible(bool(reading or engraving))
 
 
-class _Legend(QLabel):
+class _Legend(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__(accessibleName="Legend of the heat")
         self._document = document

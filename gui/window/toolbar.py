@@ -15,21 +15,24 @@ from PySide6.QtWidgets import (
 )
 
 from gui.document import Document
+from gui.widgets import flat_button, named
 from gui.window.actions import Actions
 
 
 class Toolbar(QToolBar):
     def __init__(self, actions: Actions, document: Document) -> None:
-        super().__init__("Toolbar", movable=False, objectName="toolbar", iconSize=QSize(20, 20))
+        super().__init__("Toolbar", movable=False, iconSize=QSize(20, 20))
         self._actions, self._document = actions, document
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.tempo = QSlider(Qt.Orientation.Horizontal, minimum=20, maximum=150, value=100)
+        self.tempo = QSlider(Qt.Orientation.Horizontal)
+        self.tempo.setRange(20, 150)
+        self.tempo.setValue(100)
         self.tempo.setAccessibleName("Tempo, in per cent")
         self.tempo.setFixedWidth(130)
-        self.percent = QToolButton(text="100%", toolTip="Back to the piece's own tempo")
+        self.percent = flat_button("100%", "Back to the piece's own tempo")
         self.percent.setMinimumWidth(self.fontMetrics().horizontalAdvance("100%") + 18)
-        self.heat = QComboBox(accessibleName="What the heat shows", maxVisibleItems=24)
+        self.heat = named(QComboBox(maxVisibleItems=24), "What the heat shows")
         self.heat.setMinimumContentsLength(11)
         self.heat.addItem("Level", "level")
         spring = QWidget()
@@ -45,7 +48,7 @@ class Toolbar(QToolBar):
         self.addActions([actions.by_hand, actions.absolute])
         self.addWidget(spring)
         for action in (actions.zoom_out, actions.zoom_in, actions.fit_width, actions.fit_page):
-            button = QToolButton(accessibleName=action.iconText())
+            button = named(QToolButton(), action.iconText())
             button.setDefaultAction(action)
             self.addWidget(button)
 

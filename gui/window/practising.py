@@ -1,0 +1,63 @@
+"""Puts the practice tools in the window, out of sight until the user asks for them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSettings, QTimer
+
+from gui.inspector.tabs import Tabs
+from gui.marks.marks import Marks
+from gui.practice.bar import PracticeBar
+from gui.practice.panel import PracticePanel
+from gui.practice.practice import Practice
+
+if TYPE_CHECKING:
+    from gui.window.main import MainWindow
+
+_TAB = "Practice"
+
+
+class Practising(QObject):
+    def __init__(self, window: MainWindow, marks: Marks, tabs: Tabs) -> None:
+        super().__init__(window)
+        self.practice = Practice(window.document, marks, window)
+        self.bar: PracticeBar | None = None
+        self._window, self._tabs = window, tabs
+        tabs.offer(_TAB, lambda: PracticePanel(self.practice))
+        do = window.do
+        self.practice.actions.fill(do.practice_menu)
+        do.play.triggered.connect(self.practice.toggle_playback)
+        do.library.triggered.connect(self.practice.transport.pause)
+        do.practise.setChecked(
+            do.practise.isChecked() or bool(QSettings().value("window/practise", False, bool))
+        )
+        do.practise.toggled.connect(self._show)
+        self._show(do.practise.isChecked())
+        # Space must sound at once, so the piano is made ready when nothing else is going on.
+        self._idle = QTimer(self, singleShot=True, interval=1500)
+        self._idle.timeout.connect(self._warm_up)
+        self._idle.start()
+
+    def shut_down(self) -> None:
+        self._idle.stop()
+        self.practice.shut_down()
+
+    def _warm_up(self) -> None:
+        if self._window.opener.is_engraving:
+            self._idle.start()
+        else:
+            self.practice.warm_up()
+
+    def _show(self, shown: bool) -> None:
+        QSettings().setValue("window/practise", shown)
+        if shown and self.bar is None:
+            self.bar = PracticeBar(self.practice)
+            self._window.under_score.addWidget(self.bar)
+            self.practice.warm_up()
+        if self.bar:
+            self.bar.setVisible(shown)
+        if shown:
+            self._tabs.bring_up(_TAB)
+        else:
+            self._tabs.put_away(_TAB)
