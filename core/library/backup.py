@@ -11,14 +11,14 @@ from core.library.store import Store
 
 
 def back_up(store: Store, target: Path) -> None:
-    if target.resolve() == store.database.path.resolve():
-        raise HardbarsError(f"{target} is the library itself. Choose another place for the backup.")
+    _refuse_the_store(store, target)
     with store.database.reading() as source, replacing(target) as scratch:
         Database(scratch).copy_from(source)
 
 
 def restore(store: Store, backup: Path) -> Path:
     """Put a backup in the store's place, and give the file in which the store is kept."""
+    _refuse_the_store(store, backup)
     unfit = HardbarsError(
         f"{backup.name} is damaged or is not a Hardbars backup. Nothing has been changed."
     )
@@ -31,6 +31,11 @@ def restore(store: Store, backup: Path) -> Path:
     except DamagedError as error:
         raise unfit from error
     return kept
+
+
+def _refuse_the_store(store: Store, path: Path) -> None:
+    if path.resolve() == store.database.path.resolve():
+        raise HardbarsError(f"{path} is your library itself, so it cannot also be its backup.")
 
 
 def _set_aside(store: Store) -> Path:

@@ -34,6 +34,8 @@ def _clock(entry: Entry) -> str:
 def _stretch(entry: Entry) -> str:
     if not entry.stretch:
         return "none"
+    if entry.stretch >= 24:  # in the file, where one staff holds both hands' notes
+        return f"{entry.stretch // 12}+ octaves"
     return words.interval(entry.stretch).removeprefix("an ").removeprefix("a ")
 
 
@@ -60,7 +62,7 @@ PEAK = Column(
 )
 STRIP = Column(
     "Start to end",
-    "How hard the piece is along its length. Sorts from even pieces to those with a spike",
+    "Darker where the piece is harder than it mostly is. Sorts from even to spiked",
     lambda _: "",
     lambda e: max(e.summary.strip) - sum(e.summary.strip) / len(e.summary.strip),
 )

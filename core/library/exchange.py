@@ -12,14 +12,13 @@ from typing import Any
 
 from core.errors import HardbarsError
 from core.files import replacing
-from core.library.fingerprint import Fingerprint, align
+from core.library.fingerprint import Fingerprint, is_edit
 from core.library.records import Anchor, Mark, Piece
 from core.library.store import KIND_NAMES, MARK_KINDS
 from core.readers.limits import MAX_BARS, MEGABYTE
 
 _FORMAT, _VERSION = "Hardbars marks", 1
 _MOST_MEGABYTES = 10
-_LEAST_LIKENESS = 0.5  # the pupil may have another publisher's edition
 
 
 def write_marks(target: Path, piece: Piece, title: str, marks: Iterable[Mark]) -> None:
@@ -59,9 +58,9 @@ def read_marks(source: Path, piece: Piece) -> list[Mark]:
         if document["version"] > _VERSION:
             raise refusal("a newer Hardbars wrote it, so update Hardbars")
         edition = Fingerprint(_text(document["digest"]), base64.b64decode(document["fingerprint"]))
-        if not 0 < len(edition.bars) <= MAX_BARS:
+        if not (0 < len(edition.bars) <= MAX_BARS and _is_consistent(edition, piece)):
             raise ValueError(len(edition.bars))
-        if align(edition, piece.fingerprint).likeness < _LEAST_LIKENESS:
+        if not is_edit(edition, piece.fingerprint):
             title = _text(document["title"])
             raise refusal(f"its marks are for other music, “{title}”, so open that piece first")
         return [_mark(fields, edition, piece) for fields in document["marks"]]
@@ -69,6 +68,10 @@ def read_marks(source: Path, piece: Piece) -> list[Mark]:
         raise refusal((error.strerror or str(error)).lower()) from error
     except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
         raise refusal("it is damaged, or is not a file of marks from Hardbars") from error
+
+
+def _is_consistent(edition: Fingerprint, piece: Piece) -> bool:
+    return edition != piece.fingerprint or len(edition.bars) == len(piece.fingerprint.bars)
 
 
 def _mark(fields: Any, edition: Fingerprint, piece: Piece) -> Mark:

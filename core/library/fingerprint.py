@@ -20,6 +20,10 @@ _BAR_BYTES = _BITS // 8
 _MOST_BYTES = 100_000 * _BAR_BYTES
 _PAIRING = 0.05  # a rewritten bar between the same neighbours is still that bar
 _CONTEXT = 0.1  # of two identical bars, the one with the same neighbours is meant
+_MOST_PAIRS = 9_000_000  # of bars in one table, which bounds the memory taken
+_CUT_BARS = 64
+
+_Bits = NDArray[np.uint8]  # a row a bar
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Fingerprint:
         return cls(digest[:32], zlib.compress(np.packbits(bits).tobytes()))
 
     @cached_property
-    def bars(self) -> NDArray[np.uint8]:
+    def bars(self) -> _Bits:
         """Raises ValueError or zlib.error where `packed` is not a fingerprint's."""
         data = zlib.decompressobj().decompress(self.packed, _MOST_BYTES)
         return np.frombuffer(data, dtype=np.uint8).reshape(-1, _BAR_BYTES)
@@ -69,20 +73,52 @@ def align(old: Fingerprint, new: Fingerprint) -> Alignment:
     """Pair the bars of two editions, in order, so that they share the most notes."""
     if old == new:
         return Alignment(np.arange(len(old.bars)), 1.0)
+    moved_to = _pair(old.bars, new.bars)
+    sounding = old.bars.any(axis=1)
+    kept = np.flatnonzero((moved_to >= 0) & sounding)
+    before, after = old.bars[kept], new.bars[moved_to[kept]]
+    shared, either = (np.bitwise_count(b).sum(axis=1) for b in (before & after, before | after))
+    bars = sounding.sum() + new.bars.any(axis=1).sum()
+    return Alignment(moved_to, float(2 * (shared / either).sum() / max(bars, 1)))
+
+
+def untouched_share(old: Fingerprint, new: Fingerprint) -> float:
+    """Of the shorter edition's different bars, the share that the other has note for note."""
+    fewer = min(len(old.distinct_bars), len(new.distinct_bars))
+    return len(old.distinct_bars & new.distinct_bars) / max(fewer, 1)
+
+
+def is_edit(old: Fingerprint, new: Fingerprint) -> bool:
+    """An edit changes few notes, or leaves most bars alone.
+
+    Two exercises on one pattern share over half their notes, but hardly a whole bar.
+    """
+    return align(old, new).likeness >= (0.3 if untouched_share(old, new) >= 0.5 else 0.75)
+
+
+def _pair(old: _Bits, new: _Bits) -> Ints:
+    if len(old) * len(new) > _MOST_PAIRS:
+        row, column = _cut(old, new)
+        rest = _pair(old[row:], new[column:])
+        return np.append(_pair(old[:row], new[:column]), np.where(rest < 0, -1, rest + column))
     alike = _alikeness(old, new)
     gain = alike + np.float32(_PAIRING)
     gain[1:, 1:] += _CONTEXT * alike[:-1, :-1]
     gain[:-1, :-1] += _CONTEXT * alike[1:, 1:]
-    moved_to = _best_pairing(gain)
-    sounding = old.bars.any(axis=1)
-    kept = np.flatnonzero((moved_to >= 0) & sounding)
-    bars = sounding.sum() + new.bars.any(axis=1).sum()
-    return Alignment(moved_to, float(2 * alike[kept, moved_to[kept]].sum() / max(bars, 1)))
+    return _best_pairing(gain)
 
 
-def _alikeness(old: Fingerprint, new: Fingerprint) -> NDArray[np.float32]:
+def _cut(old: _Bits, new: _Bits) -> tuple[int, int]:
+    """Where to part two very long editions: where the old one's middle bars are found again."""
+    row, guess = len(old) // 2, len(new) // 2
+    alike = _alikeness(old[row : row + _CUT_BARS], new)
+    run = sum(np.roll(bar, -offset) for offset, bar in enumerate(alike))
+    return row, int(np.argmax(run - 1e-5 * abs(np.arange(len(new)) - guess)))
+
+
+def _alikeness(old: _Bits, new: _Bits) -> NDArray[np.float32]:
     """Old bars x new bars: the Jaccard index of their notes. Two silent bars are alike."""
-    before, after = (np.unpackbits(each.bars, axis=1).astype(np.float32) for each in (old, new))
+    before, after = (np.unpackbits(each, axis=1).astype(np.float32) for each in (old, new))
     shared = before @ after.T
     either = before.sum(axis=1)[:, None] + after.sum(axis=1) - shared
     return np.asarray(np.divide(shared, either, out=np.ones_like(shared), where=either > 0))

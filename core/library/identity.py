@@ -8,11 +8,11 @@ import os
 from functools import cached_property
 from sqlite3 import Connection
 
-from core.library.fingerprint import Fingerprint, align
+from core.library.fingerprint import Fingerprint, align, is_edit, untouched_share
 from core.library.records import Piece
 
-_EDITED_IN_PLACE = 0.6  # the least likeness to what was last seen at that path
-_EDITED_AND_MOVED = 0.75  # and to a piece whose files have all gone
+# A file that was both moved and edited has only its notes to vouch for it.
+_MOVED_LIKENESS, _MOVED_UNTOUCHED = 0.75, 0.5
 
 
 class Identities:
@@ -66,20 +66,18 @@ class Identities:
 
     def _by_path(self, piece: Piece) -> int | None:
         seen = self._last_seen(piece)
-        is_edit = seen and align(seen[0], piece.fingerprint).likeness >= _EDITED_IN_PLACE
-        return seen[1] if seen and is_edit else None
+        return seen[1] if seen and is_edit(seen[0], piece.fingerprint) else None
 
     def _among_missing(self, piece: Piece) -> int | None:
-        bars = piece.fingerprint.distinct_bars
         likeness, found = max(
             (
                 (align(edition, piece.fingerprint).likeness, missing)
                 for edition, missing in self._missing
-                if 2 * len(edition.distinct_bars & bars) >= len(bars)
+                if untouched_share(edition, piece.fingerprint) >= _MOVED_UNTOUCHED
             ),
             default=(0.0, None),
         )
-        return found if likeness >= _EDITED_AND_MOVED else None
+        return found if likeness >= _MOVED_LIKENESS else None
 
     @cached_property
     def _missing(self) -> list[tuple[Fingerprint, int]]:

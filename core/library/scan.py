@@ -40,7 +40,7 @@ def scan(
     folders = store.folders()
     present = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112
     paths = [*(sample.path for sample in samples()), *find_scores(present)]
-    stamps = {name: _stamp(name) for name in map(str, paths)}
+    stamps = {name: stamp_of(name) for name in map(str, paths)}
     known = {file.path: file for file in catalogue.files()}
     if gone := known.keys() - stamps.keys():
         catalogue.forget(gone)
@@ -53,8 +53,6 @@ def scan(
         yield Progress(0, len(changed))
     if changed:
         yield from _Reading(store, changed, cancelled).run()
-    if not cancelled():
-        yield from apply_settings(store, cancelled)
 
 
 def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[Progress]:
@@ -74,7 +72,7 @@ def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[Prog
             summary = (
                 outcome.value if isinstance(outcome, Done) else catalogue.summary(file.content)
             )
-            if summary and _stamp(file.path) == file.stamp:
+            if summary and stamp_of(file.path) == file.stamp:
                 catalogue.add([], {catalogue.variant(file.content, details): summary})
                 yield Progress(0, 0)
 
@@ -120,7 +118,7 @@ class _Reading:
         file = self._in_flight.pop(outcome.path)
         if isinstance(outcome, Failed):
             self._batch.append((replace(file, content="", failure=outcome.message), None))
-        elif file.content and _stamp(file.path) == file.stamp:
+        elif file.content and stamp_of(file.path) == file.stamp:
             self._batch.append((file, outcome.value))
         # Else it was saved while it was being read, and is left to the next scan.
 
@@ -135,7 +133,7 @@ class _Reading:
         return Progress(self._done, len(self._files))
 
 
-def _stamp(path: str) -> str:
+def stamp_of(path: str) -> str:
     try:
         status = os.stat(path)  # noqa: PTH116
     except OSError:

@@ -169,7 +169,8 @@ class Store:
     def set_resume(self, piece: Piece, resume: Resume) -> None:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            place = Anchor(piece.fingerprint, resume.bar, resume.bar)
+            # To the end, so that if the bar goes, the next one left is the place.
+            place = Anchor(piece.fingerprint, resume.bar, len(piece.fingerprint.bars) - 1)
             _put(db, found, _Entry(_RESUME, _RESUME, place, tempo=resume.tempo))
             _delete(db, found, [_LOOP])
             if resume.loop:

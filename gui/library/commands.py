@@ -14,7 +14,7 @@ class Commands:
         self._panel = panel
         make = self._action
         self.open = make("Open", "Show the score (Enter)")
-        self.compare = make("Compare", "Select two or three pieces to see them side by side")
+        self.compare = make("Compare", "See two or three pieces side by side: Ctrl-click to select")
         self.next = make("Next piece", "Find a piece a little harder than this one, in one skill")
         self.similar = make("Similar pieces", "Find the pieces that lie most like this one")
         self.tags = make("Tags…", "Tag the selected pieces, with a pupil's name for example")

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from core import words
 from core.difficulty.analysis import Analysis, analyse
@@ -16,7 +16,7 @@ from gui import phrases
 from gui.charts import SKILL_AXES, skill_shapes
 from gui.pages.heat import HeatView
 from gui.pages.shading import Shading
-from gui.widgets import column, label, scrolling
+from gui.widgets import capitalised, column, label, scrolling
 from gui.worker import Worker
 
 
@@ -75,7 +75,9 @@ class Comparison(QWidget):
         lines.addWidget(_line("\n".join(_facts(entry, analysis))))
         lines.addStretch()
         timeline, radar = Timeline(), Radar(SKILL_AXES, f"Skills in {entry.title}")
-        timeline.setMinimumHeight(110)
+        for plot, least_height in ((timeline, 110), (radar, 210)):
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            plot.setMinimumHeight(least_height)
         timeline.setAccessibleName(f"Timeline of {entry.title}")
         timeline.show_shading(Shading(analysis, analysis, HeatView(absolute=True)), True)
         timeline.mark_on_show(range(0))
@@ -109,4 +111,7 @@ def _facts(entry: Entry, analysis: Analysis) -> list[str]:
         return [*lines, phrases.EVEN_PIECE]
     hardest = max(analysis.passages, key=lambda passage: passage.level)
     where = words.bar_range(analysis.score.bars, hardest.first, hardest.last)
-    return [*lines, f"Hardest at {where}, level {hardest.level:.1f}: {hardest.reason}."]
+    return [
+        *lines,
+        f"Hardest at {where}, level {hardest.level:.1f}. {capitalised(hardest.reason)}.",
+    ]

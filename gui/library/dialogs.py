@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -16,10 +15,10 @@ from PySide6.QtWidgets import (
 from core.library.catalogue import File
 from core.library.shelf import Entry
 from core.words import plural
-from gui.marks.dialogs import split_tags
+from gui.marks.dialogs import closing_buttons, split_tags
 from gui.widgets import column, label
 
-_Button, _Check = QDialogButtonBox.StandardButton, Qt.CheckState
+_Check = Qt.CheckState
 
 
 class TagsDialog(QDialog):
@@ -40,9 +39,7 @@ class TagsDialog(QDialog):
             state = {0: _Check.Unchecked, len(entries): _Check.Checked}
             item = QListWidgetItem(tag, self.listing)
             item.setCheckState(state.get(count, _Check.PartiallyChecked))
-        buttons = QDialogButtonBox(_Button.Save | _Button.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = closing_buttons(self, "Save")
         whose = entries[0].title if len(entries) == 1 else plural(len(entries), "piece")
         layout = column(self, margin=16, spacing=10)
         for widget in (label(whose, bold=True), self.new, self.listing, buttons):
@@ -77,11 +74,7 @@ class FailuresDialog(QDialog):
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("Files that could not be read, and why")
         self.text.setPlainText("\n\n".join(f"{file.failure}\n{file.path}" for file in failures))
-        buttons = QDialogButtonBox(_Button.Close)
-        buttons.addButton("Try again", QDialogButtonBox.ButtonRole.AcceptRole).setAutoDefault(False)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         layout = column(self, margin=16, spacing=10)
         layout.addWidget(label("These could not be read. Each is tried again when it changes."))
         layout.addWidget(self.text)
-        layout.addWidget(buttons)
+        layout.addWidget(closing_buttons(self, "Try again now", "Close"))

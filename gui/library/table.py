@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from PySide6.QtCore import (
@@ -14,7 +15,17 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -23,12 +34,11 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from core.difficulty.henle import HARDEST
 from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.shelf import Entry
 from core.library.summary import STRIP_STEPS
-from gui.pages.heat import level_tint
+from gui.pages.heat import level_tint, tint
 from gui.pages.text import INK
 from gui.widgets import tooltip
 
@@ -37,10 +47,12 @@ Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ROOT = QModelIndex()
 _CENTRED = (columns.LEVEL, columns.OWN_LEVEL, columns.PEAK, columns.LENGTH)
-_SHARES = {columns.TITLE: 0.53, columns.COMPOSER: 0.29, columns.TAGS: 0.18}  # of the spare width
-_SAMPLE_TEXT = {columns.STRIP: "W" * 9, columns.KEY: "C♯ minor", columns.STRETCH: "thirteenth"}
+_SHARES = {columns.TITLE: 0.55, columns.COMPOSER: 0.28, columns.TAGS: 0.17}  # of the spare width
+_SAMPLE_TEXT = {columns.STRIP: "W" * 9, columns.KEY: "C♯ minor", columns.STRETCH: "2+ octaves"}
 _SAMPLE_TEXT[columns.SKILL] = "Coordination"
 _PADDING = 8
+_SPIKE_LEVELS = 3.0  # the span of a strip's colours
+_OUTLINE = QColor(90, 70, 30, 50)
 
 
 class PieceTable(QTableView):
@@ -195,7 +207,7 @@ class _Cell(QStyledItemDelegate):
         role = QPalette.ColorRole.Link if is_own else QPalette.ColorRole.Text
         ink = palette.color(QPalette.ColorRole.HighlightedText if is_selected else role)
         if column is columns.STRIP:
-            _paint_strip(painter, area, entry.summary.strip, palette)
+            _paint_strip(painter, area, entry.summary.strip)
         elif column is columns.LEVEL:
             _paint_chip(painter, area, entry.summary.level)
             ink = INK
@@ -214,24 +226,26 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
 
 
 def _paint_chip(painter: QPainter, area: QRectF, level: float) -> None:
-    chip = QRectF(0, 0, min(area.height() * 1.8, area.width()), area.height())
+    chip = QRectF(0, 0, min(round(area.height() * 1.8), area.width()), area.height())
     chip.moveCenter(area.center())
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(level_tint(level))
-    painter.drawRoundedRect(chip, 4, 4)
+    _paint_swatch(painter, chip, QBrush(level_tint(level)))
 
 
-def _paint_strip(painter: QPainter, area: QRectF, strip: bytes, palette: QPalette) -> None:
-    """Colour is the level on the whole scale. Height is against the piece's own hardest bar."""
-    step, top = area.width() / len(strip), max(strip) / STRIP_STEPS
+def _paint_strip(painter: QPainter, area: QRectF, strip: bytes) -> None:
+    """Heat is against the piece's own middling bars, and a level is the same step in every row."""
+    ordinary, cells = median(strip), QImage(len(strip), 1, QImage.Format.Format_RGB32)
     for cell, value in enumerate(strip):
-        level = min(value / STRIP_STEPS, HARDEST + 3)
-        height = round(max(area.height() * (level - 0.5) / (top - 0.5), 2))
-        left, right = (round(area.left() + step * edge) for edge in (cell, cell + 1))
-        y = round(area.bottom()) - height
-        painter.fillRect(left, y, right - left, height, level_tint(level))
-        painter.fillRect(left, y, right - left, 1, palette.placeholderText())
+        cells.setPixelColor(cell, 0, tint(0.2 + (value - ordinary) / STRIP_STEPS / _SPIKE_LEVELS))
+    brush = QBrush(cells.scaled(int(area.width()), 1))
+    brush.setTransform(QTransform.fromTranslate(area.left(), 0))
+    _paint_swatch(painter, area.adjusted(0, 3, 0, -3), brush)
+
+
+def _paint_swatch(painter: QPainter, area: QRectF, brush: QBrush) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(_OUTLINE)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(QRectF(area.toRect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
 
 
 def _explained(entry: Entry, column: Column) -> str:

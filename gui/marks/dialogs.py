@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
     QLineEdit,
@@ -19,7 +19,12 @@ from core.annotation import Details
 from core.difficulty.henle import EASIEST, HARDEST
 from gui.widgets import label
 
-_Button = QDialogButtonBox.StandardButton
+_Role = QPalette.ColorRole
+_QPM = (10, 600)
+_NOTE = (
+    "Level is from 1 to 9, and tempo in quarter notes a minute. Put commas between tags. "
+    "An empty field goes back to the score's own; the score file is never changed."
+)
 
 
 class DetailsDialog(QDialog):
@@ -34,13 +39,11 @@ class DetailsDialog(QDialog):
         self._old = old
         self.title = QLineEdit(old.title, placeholderText=names[0])
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
-        self.level = _OwnFigure(old.level, "The estimate", (EASIEST, HARDEST), step=0.5, usual=4)
-        self.tempo = _OwnFigure(old.qpm, "The score's own", (10, 600), step=2, usual=100)
-        self.tempo.setSuffix(" quarter notes a minute")
+        self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
+        self.tempo = _OwnFigure(old.qpm, "The score's own", *_QPM)
         self.tags = QLineEdit(", ".join(tags), placeholderText="Anna, recital, sight-reading")
-        buttons = QDialogButtonBox(_Button.Save | _Button.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = closing_buttons(self, "Save")
+        self.save = buttons.buttons()[0]
         form = QFormLayout(self)
         form.setContentsMargins(16, 16, 16, 16)
         form.setSpacing(10)
@@ -49,9 +52,14 @@ class DetailsDialog(QDialog):
         form.addRow("Your &level", self.level)
         form.addRow("Your tem&po", self.tempo)
         form.addRow("Ta&gs", self.tags)
-        note = "Clear a field to go back to the score's own. The score file is never changed."
-        form.addRow(label(note, quiet=True))
+        self.note = label(quiet=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.note.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        form.addRow(self.note)
         form.addRow(buttons)
+        self.level.textChanged.connect(self._check)
+        self.tempo.textChanged.connect(self._check)
+        self._check()
 
     @property
     def details(self) -> Details:
@@ -63,36 +71,45 @@ class DetailsDialog(QDialog):
             qpm=self.tempo.figure,
         )
 
+    def _check(self) -> None:
+        fault = ""
+        if not self.level.is_sound:
+            fault = f"A level is a number from {EASIEST} to {HARDEST}."
+        elif not self.tempo.is_sound:
+            fault = "A tempo is a number from {} to {}, in quarter notes a minute.".format(*_QPM)
+        self.note.setText(fault or _NOTE)
+        self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)
+        self.save.setEnabled(not fault)
 
-class _OwnFigure(QDoubleSpinBox):
-    """A figure that may be left unset, which is one step below its range."""
 
-    def __init__(
-        self, value: float | None, unset: str, span: tuple[int, int], step: float, usual: int
-    ) -> None:
-        super().__init__(decimals=1, minimum=span[0] - step, maximum=span[1], singleStep=step)
-        self._least, self._usual = span[0], usual
-        self.setSpecialValueText(unset)
-        self.setValue(value or self.minimum())
-        self.lineEdit().textEdited.connect(self._unset_if_cleared)
+class _OwnFigure(QLineEdit):
+    """A figure that may be left out, which a spin box cannot be."""
+
+    def __init__(self, value: float | None, unset: str, least: int, most: int) -> None:
+        super().__init__(f"{value:g}" if value else "", placeholderText=unset)
+        self._value, self._least, self._most = value, least, most
 
     @property
     def figure(self) -> float | None:
-        return self.value() if self.value() >= self._least else None
+        try:
+            return float(self.text().replace(",", "."))
+        except ValueError:
+            return None
 
-    def textFromValue(self, value: float) -> str:
-        return self.locale().toString(value, "g", 4)
+    @property
+    def is_sound(self) -> bool:
+        if self.figure is None:
+            return not self.text().strip()
+        return self.figure == self._value or self._least <= self.figure <= self._most
 
-    def stepBy(self, steps: int) -> None:
-        if self.figure is None and steps > 0:
-            self.setValue(self._usual)
-        else:
-            super().stepBy(steps)
 
-    def _unset_if_cleared(self) -> None:
-        if not self.cleanText():
-            self.setValue(self.minimum())
-            self.selectAll()
+def closing_buttons(dialog: QDialog, accept: str, reject: str = "Cancel") -> QDialogButtonBox:
+    box = QDialogButtonBox()
+    box.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
+    box.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
 
 
 def split_tags(text: str) -> tuple[str, ...]:

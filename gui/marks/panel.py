@@ -39,7 +39,7 @@ class MarksPanel(QWidget):
         self.unsaved.hide()
         self.listing = QListWidget()
         self.listing.setWordWrap(True)
-        self.listing.setAlternatingRowColors(True)
+        self.listing.setSpacing(3)
         self.listing.setAccessibleName("Marks in this piece")
         self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.listing.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)

@@ -1,0 +1,112 @@
+import multiprocessing
+import os
+import shutil
+
+import pytest
+
+from core.annotation import Details
+from core.difficulty.analysis import analyse
+from core.library import scan as scanning
+from core.library.scan import apply_settings, scan
+from core.library.shelf import load_shelf
+from core.library.store import Store
+from core.readers.read import read_score
+from tests.core.library.tunes import comment, piece_at, placed, tune, write
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(scanning, "samples", tuple)
+    folder = tmp_path.resolve() / "scores"
+    write(folder / "a.krn", tune(1), title="Minuet")
+    write(folder / "deep" / "er" / "untitled.krn", tune(2))
+    Store().add_folder(folder)
+    return folder
+
+
+def scanned(**options):
+    list(scan(Store(), **options))
+    return load_shelf(Store())
+
+
+def titles(shelf):
+    return sorted(entry.title for entry in shelf.entries)
+
+
+def without_workers(monkeypatch):
+    def map_paths(task, paths, cancelled):
+        assert list(paths) == []
+        yield from ()
+
+    monkeypatch.setattr(scanning, "map_paths", map_paths)
+
+
+def test_new_changed_removed_and_bad_files_are_noticed(folder):
+    (folder / "bad.krn").write_text("")
+    shelf = scanned()
+    assert titles(shelf) == ["Minuet", "untitled"]
+    assert [file.failure for file in shelf.failures] == ["Cannot read bad.krn: it is empty."]
+    entry = shelf.entries[shelf.rows[str(folder / "a.krn")]]
+    assert entry.summary.level == pytest.approx(analyse(read_score(folder / "a.krn")).level)
+    assert list(scan(Store())) == []
+
+    before = (folder / "a.krn").stat()
+    write(folder / "a.krn", tune(1), title="Menuet")
+    os.utime(
+        folder / "a.krn", ns=(before.st_atime_ns, before.st_mtime_ns + (os.name == "nt") * 100)
+    )
+    write(folder / "bad.krn", tune(3))
+    shutil.rmtree(folder / "deep")
+    shelf = scanned()
+    assert (titles(shelf), shelf.failures) == (["Menuet", "bad"], [])
+
+
+def test_a_moved_file_is_not_read_again_and_a_missing_folder_is_named(folder, monkeypatch):
+    scanned()
+    without_workers(monkeypatch)
+    (folder / "deep" / "er" / "untitled.krn").rename(folder / "renamed.krn")
+    assert titles(scanned()) == ["Minuet", "renamed"]
+    away = folder.rename(folder.with_name("away"))
+    shelf = scanned()
+    assert (titles(shelf), [file.path for file in shelf.failures]) == ([], [str(folder)])
+    away.rename(folder)
+    assert titles(scanned()) == ["Minuet", "renamed"]
+
+
+def test_a_killed_worker_stops_nothing(folder):
+    killed = []
+
+    def kill_one():
+        for worker in [] if killed else multiprocessing.active_children()[:1]:
+            worker.kill()
+            killed.append(worker)
+        return False
+
+    assert titles(scanned(cancelled=kill_one)) == ["Minuet", "untitled"]
+    assert killed
+
+
+@pytest.mark.parametrize("spoil", [os.remove, lambda path: path.write_text("junk" * 99)])
+def test_tags_follow_an_edit_and_outlive_the_cache(folder, home, spoil):
+    store, piece = Store(), piece_at(folder / "a.krn")
+    store.change_tags([piece], add=["Anna"])
+    comment(store, piece, 5)
+    list(scan(store, cancelled=lambda: True))
+    write(folder / "a.krn", tune(1)[1:], title="Minuet")
+    (cache,) = (home / "cache").iterdir()
+    spoil(cache)
+    tags = {entry.title: entry.tags for entry in scanned().entries}
+    assert tags == {"Minuet": ("Anna",), "untitled": ()}
+    assert placed(store, piece_at(folder / "a.krn")) == {"Slowly": (4, 4)}
+
+
+def test_her_own_tempo_applies_to_the_level(folder):
+    store, path = Store(), folder / "a.krn"
+    store.change_details(piece_at(path), Details(), Details(qpm=200))
+    assert scanned().is_unsettled
+    list(apply_settings(store, lambda: False))
+    shelf = load_shelf(store)
+    summary = shelf.entries[shelf.rows[str(path)]].summary
+    assert not shelf.is_unsettled
+    assert summary.seconds == pytest.approx(16 * 4 * 60 / 200)
+    assert summary.level == pytest.approx(analyse(read_score(path), tempo=2).level)

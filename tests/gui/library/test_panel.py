@@ -1,0 +1,182 @@
+import csv
+import multiprocessing
+import threading
+
+import pytest
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtWidgets import QFileDialog
+
+from core.library import scan as scanning
+from core.library.records import Profile
+from core.library.store import Store
+from core.samples import samples
+from gui.library.dialogs import FailuresDialog, TagsDialog
+from gui.library.panel import LibraryPanel
+from gui.marks.dialogs import DetailsDialog
+from gui.plots.radar import Radar
+from gui.plots.timeline import Timeline
+from tests.core.library.tunes import tune, write
+
+PATIENCE = 60_000
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(scanning, "samples", lambda: samples()[1:2])
+    folder = tmp_path.resolve() / "scores"
+    write(folder / "a.krn", tune(1), "Air", "Dvořák", qpm=50)
+    write(folder / "b.krn", tune(2), "&lt;b&gt;Bourrée", qpm=100)
+    write(folder / "more" / "c.krn", [("C e", *bar[1:]) for bar in tune(3)], "Chorale", qpm=200)
+    (folder / "bad.mxl").write_text("junk")
+    return folder
+
+
+@pytest.fixture
+def new_panel(qtbot):
+    threads, panel = set(threading.enumerate()), LibraryPanel()
+    qtbot.addWidget(panel)
+    panel.setFixedSize(1280, 650)
+    panel.show()
+    yield panel
+    panel.shut_down()
+    assert multiprocessing.active_children() == []
+    assert set(threading.enumerate()) <= threads
+
+
+@pytest.fixture
+def panel(qtbot, folder, new_panel):
+    new_panel.add_folder(folder)
+    settle(qtbot, new_panel)
+    return new_panel
+
+
+def settle(qtbot, panel):
+    qtbot.waitUntil(
+        lambda: panel.keeper.is_loaded and not panel.keeper.is_reading, timeout=PATIENCE
+    )
+
+
+def titles(panel):
+    return [entry.title for entry in panel.table.entries]
+
+
+def select(panel, *wanted):
+    panel.table.clearSelection()
+    flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+    for title in wanted:
+        index = panel.table.model().index(titles(panel).index(title), 0)
+        panel.table.selectionModel().select(index, flags)
+
+
+def fill_in(monkeypatch, dialog, action):
+    monkeypatch.setattr(dialog, "exec", lambda self: action(self) or 1)
+
+
+def test_browsing_a_folder(panel, folder, qtbot, monkeypatch):
+    assert titles(panel) == ["Air", "<b>Bourrée", "Chorale"]
+    assert panel.count.text() == "3 of 4 pieces"
+    assert panel.minimumSizeHint().width() <= 1280
+    assert not panel.table.horizontalScrollBar().isVisible()
+    assert "&lt;b&gt;" in panel.table.model().index(1, 0).data(Qt.ItemDataRole.ToolTipRole)
+    reasons = []
+    monkeypatch.setattr(
+        FailuresDialog, "exec", lambda self: reasons.append(self.text.toPlainText())
+    )
+    panel.failures.click()
+    assert "Cannot read bad.mxl" in reasons[0]
+
+    select(panel, "Air")
+    panel.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+    assert titles(panel) == ["Chorale", "Air", "<b>Bourrée"]
+    with qtbot.waitSignal(panel.export_pdfs_requested) as request:
+        panel.do.pdfs.trigger()
+    assert request.args == [[folder / "a.krn"]]
+
+    qtbot.keyClicks(panel.filters.search, "bourree\r")
+    with qtbot.waitSignal(panel.open_requested) as request:
+        qtbot.keyClick(panel.table, Qt.Key.Key_Return)
+    assert request.args == [folder / "b.krn"]
+    panel.filters.lowest.setValue(9)
+    assert (titles(panel), panel.table.notice) == ([], "No piece fits all of these filters.")
+    panel.filters.reset.click()
+    assert "Prelude in C major, BWV 846" in titles(panel)
+
+    panel.add_folder(folder / "more")
+    settle(qtbot, panel)
+    assert (titles(panel), Store().folders()) == (["Chorale"], [folder])
+    panel.do.more.aboutToShow.emit()
+    panel.do.removable.actions()[0].trigger()
+    settle(qtbot, panel)
+    assert titles(panel) == ["Prelude in C major, BWV 846"]
+
+
+def test_her_tags_details_and_hands(panel, qtbot, monkeypatch):
+    select(panel, "Air", "Chorale")
+    fill_in(monkeypatch, TagsDialog, lambda dialog: dialog.new.setText("Anna"))
+    panel.do.tags.trigger()
+    qtbot.waitUntil(panel.filters.tag.isEnabled)
+    select(panel, "Air", "<b>Bourrée")
+    fill_in(monkeypatch, TagsDialog, lambda dialog: dialog.new.setText("Ben"))
+    panel.do.tags.trigger()
+    expected = [("Anna", "Ben"), ("Ben",), ("Anna",)]
+    qtbot.waitUntil(lambda: [entry.tags for entry in panel.table.entries] == expected)
+    panel.filters.tag.choose("anna")
+
+    with qtbot.waitSignal(panel.told):
+        panel.filters.fits.click()
+    with qtbot.waitSignal(panel.keeper.shelved):
+        Store().set_profile(Profile(12, 14))
+    qtbot.waitUntil(lambda: "ninth" in panel.filters.fits.toolTip())
+    panel.filters.fits.click()
+    assert titles(panel) == ["Air"]
+
+    select(panel, "Air")
+    before = panel.table.entries[0].summary
+    fill_in(monkeypatch, DetailsDialog, lambda d: (d.title.setText("Mine"), d.tempo.setText("200")))
+    panel.do.details.trigger()
+    qtbot.waitUntil(lambda: panel.table.entries[0].summary.level > before.level, timeout=PATIENCE)
+    assert [entry.title for entry in panel.table.selected] == ["Mine"]
+    assert panel.table.entries[0].summary.seconds == pytest.approx(before.seconds / 4)
+
+
+def test_comparing_suggesting_and_exporting(panel, qtbot, tmp_path, monkeypatch):
+    select(panel, "Air", "Chorale")
+    panel.do.compare.trigger()
+    qtbot.waitUntil(lambda: len(panel.findChildren(Radar)) == 2, timeout=PATIENCE)
+    assert len(panel.findChildren(Timeline)) == 2
+    panel.comparison.back.click()
+
+    panel.filters.search.setText("air")
+    panel.do.similar.trigger()
+    assert titles(panel) == ["Air", "<b>Bourrée", "Chorale"]
+    panel.suggestions.level.choose(9)
+    assert (titles(panel), panel.table.notice) == (["Air"], panel.suggestions.if_none)
+    panel.do.back.trigger()
+
+    for action, column in ((panel.do.table, "File"), (panel.do.features, "file")):
+        target = tmp_path / f"{column} {action is panel.do.table}.csv"
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, t=target: (str(t), ""))
+        with qtbot.waitSignal(panel.told, timeout=PATIENCE):
+            action.trigger()
+        with target.open(encoding="utf-8-sig", newline="") as file:
+            paths = [row[column] for row in csv.DictReader(file)]
+        assert paths == [entry.path for entry in panel.table.entries]
+
+
+def test_a_scan_stays_stopped_until_she_goes_on(folder, new_panel, qtbot):
+    new_panel.add_folder(folder)
+    qtbot.waitUntil(lambda: new_panel.scanning.bar.maximum() == 5, timeout=PATIENCE)
+    new_panel.scanning.button.click()
+    settle(qtbot, new_panel)
+    assert multiprocessing.active_children() == []
+    assert new_panel.scanning.words.text().startswith("Stopped at")
+    new_panel.scanning.button.click()
+    settle(qtbot, new_panel)
+    assert (len(titles(new_panel)), new_panel.scanning.isVisible()) == (3, False)
+
+
+def test_shutting_down_in_mid_scan_leaves_nothing_running(folder, new_panel, qtbot):
+    new_panel.add_folder(folder)
+    qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=PATIENCE)
+    new_panel.shut_down()
+    assert multiprocessing.active_children() == []

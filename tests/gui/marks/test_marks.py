@@ -1,0 +1,205 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from core.annotation import Annotation, Details, Kind
+from core.difficulty.analysis import analyse
+from core.library.records import Practice, Profile, Resume, State
+from core.library.store import Store
+from core.readers.read import read_score
+from gui.document import Document
+from gui.marks import dialogs
+from gui.marks.marks import Marks
+from gui.marks.panel import MarksPanel
+from tests.core.library.tunes import piece_at, placed, tune, write
+
+
+class Desk:
+    def __init__(self, qtbot):
+        self.qtbot, self.document, self.told = qtbot, Document(), []
+        self.marks = Marks(self.document)
+        self.panel = MarksPanel(self.marks)
+        self.document.told.connect(self.told.append)
+        qtbot.addWidget(self.panel)
+        self.panel.show()
+
+    def open(self, path):
+        with self.qtbot.waitSignal(self.marks.loaded):
+            self.document.open(path, analyse(read_score(path)))
+
+    def type(self, text, first, last=None):
+        self.document.select(first, last)
+        self.qtbot.keyClicks(self.panel.editor, text)
+
+    def answer(self, action):
+        with self.qtbot.waitSignal(self.document.told):
+            action.trigger()
+        return self.told[-1]
+
+    @property
+    def listed(self):
+        return [self.panel.listing.item(row).text() for row in range(self.panel.listing.count())]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return write(tmp_path / "piece.krn", tune(1))
+
+
+@pytest.fixture
+def new_desk(qtbot, path):
+    desks = []
+
+    def make():
+        desks.append(Desk(qtbot))
+        desks[-1].open(path)
+        return desks[-1]
+
+    yield make
+    for desk in desks:
+        desk.marks.shut_down()
+
+
+@pytest.fixture
+def desk(new_desk):
+    return new_desk()
+
+
+def choose_file(monkeypatch, path):
+    for name in ("getSaveFileName", "getOpenFileName"):
+        monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+
+
+def test_a_comment_is_shown_and_saved_as_she_types(desk, path, qtbot):
+    desk.type(" Loose <b>wrist ", 2, 3)
+    assert desk.document.annotations == (Annotation(Kind.COMMENT, 2, 3, "Loose <b>wrist"),)
+    assert desk.listed == ["Bars 3–4: Loose <b>wrist"]
+    qtbot.waitUntil(lambda: placed(Store(), piece_at(path)) == {"Loose <b>wrist": (2, 3)})
+    assert desk.panel.editor.toPlainText() == " Loose <b>wrist "
+
+
+def test_closing_at_once_loses_nothing(desk, new_desk):
+    desk.type("Quick", 0)
+    desk.marks.set_details(details := Details(title="Mine", qpm=60))
+    desk.marks.set_practice(practice := Practice(1, 2, State.DONE, 0.9))
+    desk.marks.set_resume(Resume(4))
+    desk.marks.set_profile(Profile(12, 14))
+    desk.marks.shut_down()
+    again = new_desk()
+    assert (again.listed, again.document.details) == (["Bar 1: Quick"], details)
+    assert (again.marks.record.practice, again.marks.record.resume) == ((practice,), Resume(4))
+    assert again.marks.profile == Profile(12, 14)
+
+
+def test_a_comment_stays_with_its_piece_when_another_is_opened(desk, path, tmp_path):
+    desk.type("First", 1)
+    desk.open(write(tmp_path / "other.krn", tune(2)))
+    assert (desk.listed, desk.document.annotations) == ([], ())
+    assert not desk.marks.actions.undo.isEnabled()
+    desk.open(path)
+    assert desk.listed == ["Bar 2: First"]
+
+
+def test_undo_and_redo_take_whole_steps(desk, path, qtbot):
+    desk.type("Slowly", 1)
+    desk.panel.hard.click()
+    desk.panel.not_hard.click()
+    assert desk.listed == ["Bar 2: Slowly", "Bar 2: marked as not hard"]
+    desk.panel.editor.selectAll()
+    qtbot.keyClicks(desk.panel.editor, "Fast")
+    qtbot.keyClick(desk.panel.editor, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert desk.panel.editor.toPlainText() == "Slowly"
+    desk.marks.actions.undo.trigger()
+    assert (desk.panel.hard.isChecked(), desk.panel.not_hard.isChecked()) == (True, False)
+    desk.marks.actions.undo.trigger()
+    desk.marks.actions.undo.trigger()
+    assert desk.listed == []
+    desk.marks.actions.redo.trigger()
+    assert desk.marks.link.flush()
+    assert placed(Store(), piece_at(path)) == {"Slowly": (1, 1)}
+
+
+def test_an_unplaced_comment_can_be_placed_again_or_deleted(desk, path):
+    desk.type("Kept", 9)
+    desk.type("Lost", 4)
+    desk.open(write(path, tune(1)[:4] + tune(1)[5:]))
+    assert desk.listed == ["Bar 9: Kept", "Unplaced, was at bar 5: Lost"]
+    desk.panel.listing.setCurrentRow(0)
+    assert desk.document.bars_in_focus == (8, 8)
+    desk.panel.listing.setCurrentRow(1)
+    desk.document.select(1, 2)
+    desk.panel.place.click()
+    assert desk.listed == ["Bars 2–3: Lost", "Bar 9: Kept"]
+    desk.panel.delete.click()
+    assert desk.listed == ["Bar 9: Kept"]
+
+
+def test_two_windows_see_each_others_marks(desk, new_desk, qtbot):
+    other = new_desk()
+    desk.type("Here", 1)
+    other.type("There", 5)
+    qtbot.waitUntil(lambda: desk.listed == other.listed == ["Bar 2: Here", "Bar 6: There"])
+
+
+def test_a_full_disk_is_reported_and_the_comment_saved_once_there_is_room(desk, path, qtbot):
+    resource = pytest.importorskip("resource")
+    desk.type("Before", 0)
+    assert desk.marks.link.flush()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        desk.type("After", 1)
+        assert not desk.marks.link.flush()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    qtbot.waitUntil(desk.panel.unsaved.isVisible)
+    (message,) = desk.told
+    assert "the disk is full" in message
+    qtbot.waitUntil(desk.panel.unsaved.isHidden)
+    assert placed(Store(), piece_at(path)) == {"Before": (0, 0), "After": (1, 1)}
+
+
+def test_a_damaged_store_is_reported_and_left_alone(qtbot, path, home, monkeypatch):
+    (home / "data").mkdir(parents=True)
+    Store().database.path.write_text("ruined")
+    desk = Desk(qtbot)
+    desk.document.open(path, analyse(read_score(path)))
+    qtbot.waitUntil(lambda: any("damaged" in message for message in desk.told))
+    desk.type("Unsaved", 0)
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: False)
+    assert not desk.marks.actions.may_close()
+    desk.marks.shut_down()
+    assert Store().database.path.read_text() == "ruined"
+
+
+def test_exported_marks_are_imported_once_and_never_replace_a_score(desk, path, monkeypatch):
+    desk.type("For Anna", 3)
+    score = path.read_bytes()
+    choose_file(monkeypatch, path)
+    assert desk.answer(desk.marks.actions.export_marks).startswith("Exported 1 mark")
+    assert path.read_bytes() == score
+    desk.panel.delete.click()
+    choose_file(monkeypatch, f"{path}.json")
+    assert desk.answer(desk.marks.actions.import_marks) == "Imported 1 mark."
+    assert "you already had 1" in desk.answer(desk.marks.actions.import_marks)
+    assert desk.listed == ["Bar 4: For Anna"]
+
+
+def test_a_restored_backup_shows_at_once(desk, tmp_path, monkeypatch, qtbot):
+    desk.type("Old", 0)
+    choose_file(monkeypatch, tmp_path / "backup.sqlite")
+    desk.answer(desk.marks.actions.back_up)
+    desk.type("New", 1)
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    assert desk.answer(desk.marks.actions.restore).startswith("Restored")
+    qtbot.waitUntil(lambda: desk.listed == ["Bar 1: Old"])
+
+
+def test_the_details_dialog_takes_only_sound_figures(qtbot):
+    dialog = dialogs.DetailsDialog(None, ("Title", ""), Details(qpm=80, part=1), ())
+    qtbot.addWidget(dialog)
+    for text, is_sound in {"10": False, "nan": False, "easy": False, "4,5": True}.items():
+        dialog.level.setText(text)
+        assert dialog.save.isEnabled() is is_sound
+    dialog.tempo.clear()
+    assert dialog.details == Details(level=4.5, part=1)
