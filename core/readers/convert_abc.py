@@ -24,9 +24,18 @@ def abc_to_musicxml(data: bytes) -> bytes:
     music = re.sub(r'^\s*[A-Za-z]:.*|%.*|"[^"\n]*"', "", text, flags=re.MULTILINE)
     rests = sum(int(count[:9]) for count in re.findall(r"[ZX](\d+)", music))
     limits.check_limit(rests, limits.MAX_BARS, "bars")
-    preamble, *tunes = re.split(r"^\s*(?=X:)", text, flags=re.MULTILINE)
+    preamble, *tunes = re.split(r"^[ \t]*X:", text, flags=re.MULTILINE)
+    if not tunes:
+        return joined([_tune(f"X:1\n{text}")])
     fields = "".join(re.findall(r"^(?:[A-Z]:|%).*\n", preamble, re.MULTILINE))
-    return joined(map(_tune, [fields + tune for tune in tunes] or ["X:1\n" + preamble]))
+    return joined(_tune(f"{fields}X:{_without_prose(tune)}") for tune in tunes)
+
+
+def _without_prose(tune: str) -> str:
+    """The library would play the letters of the remarks that stand between tunes."""
+    first, *others = re.split(r"\n\s*\n", tune)
+    music = [text for text in others if re.search(r"\||^[A-Za-z]:", text, re.MULTILINE)]
+    return "\n".join([first, *music]) + "\n"
 
 
 def _tune(text: str) -> Element:
@@ -40,7 +49,10 @@ def _tune(text: str) -> Element:
         except Exception as error:  # it has no exception type of its own
             raise HardbarsError("its ABC notation is damaged") from error
         finally:
-            abc2xml.info_list.clear()
+            remarks = abc2xml.getInfo()
+    # It skips what it does not understand, which is harmless unless that shapes the rhythm.
+    if stray := re.search(r"misplaced symbol: (\S*[\[{\d]\S*)", remarks):
+        raise HardbarsError(f"its ABC notation is damaged at “{stray[1][:20]}”")
     # For a tempo in words alone it makes up a number.
     for direction in score.iter("direction"):
         if direction.find("*/metronome") is None and direction.find("*/words") is not None:

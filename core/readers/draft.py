@@ -61,7 +61,7 @@ class Placed(NamedTuple):
 class KeyChange(NamedTuple):
     bar: int  # the first bar that opens under it
     part: int
-    staff: int  # within the part
+    staff: int | None  # within the part; None for all its staves
     fifths: int
 
 
@@ -132,13 +132,13 @@ class Draft:
 
     def _bars(self, played: tuple[int, ...]) -> Bars:
         lengths = np.array([bar.length_quarter for bar in self.bars])
-        limits.check_limit(lengths.sum(), limits.MAX_QUARTERS, "quarter notes of length")
+        _check_length(lengths.sum())
         metres = [bar.metre or _metre_that_fits(bar.length_quarter) for bar in self.bars]
         beats, beat_type = np.array(metres, dtype=np.int64).T
         full = 4.0 * beats / beat_type
         lengths = np.where(lengths < _SLACK_QUARTER, full, lengths)
         lengths = np.where(abs(lengths - full) < 2 * _SLACK_QUARTER, full, _on_grid(lengths))
-        limits.check_limit(lengths.sum(), limits.MAX_QUARTERS, "quarter notes of length")
+        _check_length(lengths.sum())
         return Bars(
             label=np.array([bar.label[:12] for bar in self.bars]),
             start_quarter=np.concatenate([[0.0], np.cumsum(lengths[:-1])]),
@@ -153,13 +153,14 @@ class Draft:
         )
 
     def _key_fifths(self, played: tuple[int, ...]) -> Ints:
-        column = np.zeros(len(self.bars), dtype=np.int64)
         in_force = {}
-        for change in sorted(self.keys, key=lambda change: change.bar):
-            if change.part in played and change.staff < len(self.parts[change.part].staves):
-                in_force[change.part, change.staff] = max(-7, min(change.fifths, 7))
-                column[change.bar :] = max(in_force.values(), key=abs)
-        return column
+        from_bar = {0: 0}
+        for bar, part, staff, fifths in sorted(self.keys, key=lambda change: change.bar):
+            if part in played:
+                for each in range(len(self.parts[part].staves)) if staff is None else [staff]:
+                    in_force[part, each] = max(-7, min(fifths, 7))
+                from_bar[min(bar, len(self.bars))] = max(in_force.values(), key=abs)
+        return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]))
 
     def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
         bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source, _ = (
@@ -167,6 +168,7 @@ class Draft:
         )
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
             raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
+        _check_length(duration.max())
         top_staff = np.array([each.staves.start for each in self.parts])
         offset = np.clip(_aligned(bar, offset), 0.0, bars.length_quarter[bar])
         # Grace notes that close a bar stand with the note they lead to.
@@ -187,6 +189,10 @@ class Draft:
             source=source,
         )
         return notes.take(np.lexsort((pitch, notes.onset_quarter)))
+
+
+def _check_length(quarters: float) -> None:
+    limits.check_limit(quarters, limits.MAX_QUARTERS, "quarter notes")
 
 
 def _metre_that_fits(length_quarter: float) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.errors import HardbarsError
 from core.readers import kern_header, limits
-from core.readers.draft import Draft, DraftBar, KeyChange, Placed
+from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.kern_header import Staff, plain_text
 from core.readers.kern_tokens import read_token
@@ -15,10 +15,12 @@ from core.readers.source import kern_note_id
 from core.readers.tempo import TempoMark, concerns_tempo
 from core.score import Score
 
+_VOICES_A_STAFF = 8
 _SAME_TIME = 1e-6
 _LINE_STEP = kern_note_id(1, 0, 0)
 _FIELD_STEP = kern_note_id(0, 1, 0)
-_MOST_SPINES = 1000
+_MOST_VALUES = limits.MAX_NOTES * NOTE_COLUMNS
+_MOST_SPINES = 2 * limits.MAX_STAVES
 _METRE = re.compile(r"\*M(\d{1,3}(?:\+\d{1,3})*)/(\d{1,3})(?:%(\d{1,2}))?")
 _SECTION = re.compile(r"\*>([^\[\]]*?)([1-9]?)")
 _TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
@@ -119,7 +121,7 @@ class _KernReader:
                 following = spine.end
         if moves and following != float("inf"):
             self.now = following
-        if not line_number % 256:
+        if len(notes) > _MOST_VALUES:
             self.draft.make_room(0)
 
     def _mend(self, fields: list[str]) -> list[str]:
@@ -236,12 +238,11 @@ class _KernReader:
             self._number_voices()
 
     def _number_voices(self) -> None:
-        used: dict[int, int] = {}
+        latest = {staff: _VOICES_A_STAFF * place for place, staff in enumerate(self.staves[::-1])}
         for spine in self.spines:
-            if spine.kind == "**kern":
-                place = next(i for i, staff in enumerate(self.staves) if staff is spine.staff)
-                used[place] = used.get(place, 0) + 1
-                spine.voice = 8 * (len(self.staves) - 1 - place) + used[place]
+            if spine.kind == "**kern" and spine.staff:
+                latest[spine.staff] += 1
+                spine.voice = latest[spine.staff]
 
     def _interpret(self, token: str, spine: _Spine, staff: Staff) -> None:
         if token.startswith("*MM"):

@@ -56,8 +56,9 @@ def group_into_parts(staves: Sequence[Staff]) -> list[Part]:
     if None not in numbers and len(numbers) == len(ordered):
         ordered.sort(key=lambda staff: staff.number or 0)
     groups: list[list[Staff]] = []
-    for is_other, run in groupby(ordered, key=lambda staff: staff.is_other_instrument):
-        groups += [[staff] for staff in run] if is_other else _players(list(run))
+    for is_other, neighbours in groupby(ordered, key=lambda staff: staff.is_other_instrument):
+        run = list(neighbours)
+        groups += [[staff] for staff in run] if is_other else _players(run)
     parts = []
     for index, group in enumerate(groups):
         for place, staff in enumerate(group):

@@ -65,8 +65,8 @@ def read_token(text: str) -> Token:
 @lru_cache(maxsize=1 << 14)
 def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
     """Length, pitch, spelling and flags. A rest or a hidden note has no pitch."""
-    text = _TREMOLO.sub("", text)
-    flags = 0
+    text, tremolos = _TREMOLO.subn("", text)
+    flags = int(NoteFlag.TRILL) if tremolos else 0
     for sign in text:
         flags |= _SIGNS.get(sign, 0)
     duration = 0.0 if flags & _GRACE else _duration(text)

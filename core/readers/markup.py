@@ -10,6 +10,7 @@ from core.readers import limits
 Element = etree._Element
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ENTITIES = "its XML defines entities, which could read other files or expand without bound"
 
 
 def decode(data: bytes) -> str:
@@ -21,42 +22,58 @@ def decode(data: bytes) -> str:
 
 
 def parse_xml(data: bytes) -> Element:
-    """Parse without namespaces, and without reading any DTD or other file that the text names."""
-    limits.check_limit(data.count(b"<"), limits.MAX_TOKENS, "XML tags")
+    """Parse without namespaces or entities, and without reading any DTD or other file."""
+    limits.check_limit(data.count(b"<") + data.count(b"="), limits.MAX_XML_TOKENS, "XML tags")
     try:
-        root = etree.fromstring(data, _parser(None))
+        root = _parse(data, None)
     except etree.XMLSyntaxError:
         # A text editor saves in an encoding of its own, and leaves the declaration as it was.
         root = _parse_text(decode(data).strip("\0\x1a \t\r\n"))
     if root.tag.startswith("{"):
         for element in root.iter("*"):
-            element.tag = etree.QName(element).localname
+            element.tag = element.tag.rpartition("}")[2]
         etree.cleanup_namespaces(root)
     return root
 
 
 def _parse_text(text: str) -> Element:
     try:
-        return etree.fromstring(text.encode(), _parser("utf-8"))
+        return _parse(text.encode(), "utf-8")
     except etree.XMLSyntaxError as error:
         if not text.startswith("<"):
-            cause = "it is not XML, so it cannot be a score of that kind"
-        elif "entity" in str(error).lower() and "<!ENTITY" in text:
-            cause = "its XML defines entities that name other files or expand without bound"
-        else:
-            cause = f"its XML is damaged or cut short at line {error.lineno}"
-        raise HardbarsError(cause) from error
+            raise HardbarsError("it is not XML, as a score with that extension would be") from error
+        if "<!ENTITY" in text:
+            raise HardbarsError(_ENTITIES) from error
+        raise HardbarsError(f"its XML is damaged or cut short at line {error.lineno}") from error
 
 
-def _parser(encoding: str | None) -> etree.XMLParser:
+def _parse(data: bytes, encoding: str | None) -> Element:
     # With collect_ids=False, which looks harmless, libxml2 loads the DTD.
-    return etree.XMLParser(
+    parser = etree.XMLParser(
         encoding=encoding,
-        resolve_entities="internal",  # type: ignore[arg-type]
+        resolve_entities=False,
         remove_blank_text=True,
         remove_comments=True,
         remove_pis=True,
     )
+    root = etree.fromstring(data, parser)
+    declared = root.getroottree().docinfo.internalDTD
+    if declared is not None and declared.entities():  # type: ignore[union-attr]
+        raise HardbarsError(_ENTITIES)
+    if parser.error_log:
+        _spell_out_entities(root)
+    return root
+
+
+def _spell_out_entities(root: Element) -> None:
+    """MusicXML's DTD, which is never read, defines the Latin entities of HTML, such as &eacute;."""
+    import html
+
+    for parent in root.iter("*"):
+        if entities := list(parent.iterchildren(etree.Entity)):
+            written = "".join((entity.text or "") + (entity.tail or "") for entity in entities)
+            parent.text = (parent.text or "") + html.unescape(written)
+    etree.strip_elements(root, etree.Entity)
 
 
 def number(text: str | None, default: float) -> float:

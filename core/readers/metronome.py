@@ -45,7 +45,8 @@ _MARK = (
     rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)"
 )
 _BARE = re.compile(r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b")
-_BEFORE_BARE_EQUALS = re.compile(r"(^|[^a-z0-9 ]|\bm|\btempo|\bbpm|[a-z]{4} ) ?$", re.IGNORECASE)
+_NOT_A_MARK = r"\b([A-G]|\d+) ?="  # a tuning, or a sum
+_SLOWEST_BARE = 30
 
 
 class Metronome(NamedTuple):
@@ -69,12 +70,11 @@ def rate(text: str) -> float | None:
 @lru_cache(maxsize=4096)
 def typed_mark(text: str) -> Metronome | None:
     if match := re.search(_MARK, text) if any(sign in text for sign in "=≈]") else None:
-        dotted = bool(match["dot"] or match["dotted"])
         if match["unit"]:
+            dotted = bool(match["dot"] or match["dotted"])
             return Metronome(_middle(match), _UNIT_QUARTERS[match["unit"].lower()], dotted)
-        before = text[: match.start()]
-        if _middle(match) >= 30 and _BEFORE_BARE_EQUALS.search(before + " " * (match[0][0] == " ")):
-            return Metronome(_middle(match), None, dotted and not before[-1:].isalpha())
+        if _middle(match) >= _SLOWEST_BARE and not re.search(_NOT_A_MARK, text):
+            return Metronome(_middle(match), None, bool(re.search(r"(^|\W)\. ?[=≈]", text)))
     if match := _BARE.search(text):
         return Metronome(float(match[1] or match[2]), None)
     return None

@@ -205,7 +205,7 @@ class _PartReader:
         extent.printed = max(extent.printed, printed)
 
     def _moved(self, cursor: float, drift: float, move: Element, direction: int) -> float:
-        """Editors count a move from either the rounded or the true time: take the rounder result."""
+        """Editors count a move from the rounded or the true time: take the rounder result."""
         text = move[0].text if len(move) and move[0].tag == "duration" else None
         true = cursor + direction * _length(text) / self.divisions
         if not drift:
@@ -244,8 +244,8 @@ class _PartReader:
         for key in keys:
             fifths = musicxml_marks.key_fifths(key) + self.shift[1]
             named = key.get("number")
-            for staff in [_staff(named)] if named else range(_MOST_STAVES_A_PART):
-                self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, fifths))
+            staff = _staff(named) if named else None
+            self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, fifths))
 
 
 class _Numbering(dict[str | None, int]):
@@ -262,6 +262,8 @@ def _pitch(*texts: str | None) -> tuple[int, int]:
     step, *alters, octave = (text or "" for text in texts)
     step = step.strip().upper()
     alter = round(float(alters[0] or 0)) if alters else 0
+    if abs(alter) > 12 or abs(int(octave)) > 12:
+        raise ValueError(texts)
     return 12 * (int(octave) + 1) + STEP_SEMITONES[step] + alter, STEP_FIFTHS[step] + 7 * alter
 
 

@@ -38,7 +38,8 @@ def choose_parts(
         for index, each in enumerate(parts)
         if _is_other_instrument(each) or (index in sung and len(each.staves) == 1)
     }
-    if len(parts) == 2 and len(others) != 1 and parts[-1].staves.stop == 2:
+    is_pair = len(parts) == 2 and parts[1].staves.stop == 2
+    if is_pair and (len(others) != 1 or parts[0].name == parts[1].name != ""):
         return (0, 1)
     sounding = [index for index in range(len(parts)) if index not in silent]
     possible = [index for index in sounding if index not in others] or sounding

@@ -73,8 +73,8 @@ def musicxml_root(source: Source) -> Element:
 
 def kern_lines(source: Source) -> list[str]:
     """The lines as Verovio must be given them, so that its ids and `kern_note_id` agree."""
+    limits.check_size(len(source.data), limits.MAX_KERN_BYTES)
     text = decode(source.data).replace("\r\n", "\n").replace("\r", "\n")
-    limits.check_limit(text.count("\n") + text.count("\t"), limits.MAX_TOKENS, "fields")
     # A field left empty stands for a null token.
     lines = [line.rstrip(" \t") for line in re.sub(r"\t[\t ]+", "\t", text).split("\n")]
     lines = ["." + line if line[0] == "\t" else line.lstrip(" ") for line in lines if line]

@@ -1,0 +1,146 @@
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from core.errors import HardbarsError
+from core.readers import limits
+from core.readers.musescore import find_musescore
+from core.readers.read import read_score
+from core.score import Hand, TempoSource
+from tests.core.readers.building import read
+from tests.support import CASES
+
+ABC = (CASES / "study.abc").read_text(encoding="utf-8")
+MEI = (CASES / "study.mei").read_text(encoding="utf-8")
+EXAMPLE = CASES / "worked-example.musicxml"
+MSCX = "<museScore/>"
+
+
+def pitches(score, hand):
+    return score.notes.pitch_midi[score.notes.hand == hand].tolist()
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """Installs a shell script in MuseScore's place."""
+    if sys.platform == "win32":
+        pytest.skip("needs a shell")
+
+    def install(script):
+        program = tmp_path / "mscore"
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+        monkeypatch.setenv("HARDBARS_MUSESCORE", str(program))
+
+    return install
+
+
+def test_abc_voices_sound_together_with_their_accidentals_and_ties():
+    score = read_score(CASES / "study.abc")
+    assert pitches(score, Hand.RIGHT) == [62, 73, 73, 74, 76, 78, 67, 71, 79]
+    assert pitches(score, Hand.LEFT) == [43, 50, 54, 57, 55]
+    assert score.bars.start_quarter.tolist() == [0, 1, 4, 7]
+    assert score.bars.ending_passes.tolist() == [0, 0, 1, 2]
+    assert (score.title, score.tempo.qpm[0]) == ("Little Study", 80)
+
+
+def test_an_abc_tempo_word_is_not_taken_for_a_number(tmp_path):
+    score = read(tmp_path, ABC.replace("1/4=80", '"Adagio"'), "a.abc")
+    assert score.tempo.source is TempoSource.WORD
+
+
+def test_abc_tunes_follow_one_another(tmp_path):
+    assert (
+        len(
+            read(tmp_path, f"A book of tunes\n\n{ABC}\nA faded cafe ballad.\n\n{ABC}", "a.abc").bars
+        )
+        == 8
+    )
+
+
+@pytest.mark.parametrize("version", ["4.0.1", "5.1", "6.0-dev"])
+def test_mei(tmp_path, capfd, version):
+    text = MEI.replace("5.1", version).replace("keysig", "key.sig" if version < "5" else "keysig")
+    score = read(tmp_path, text.encode("utf-16"), "a.mei")
+    assert (pitches(score, Hand.RIGHT), pitches(score, Hand.LEFT)) == ([67, 66, 71], [43])
+    assert (score.title, score.tempo.qpm[0], score.bars.key_fifths[0]) == ("Little Study", 80, 1)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_mei_movements_follow_one_another(tmp_path):
+    twice = re.sub(r"(?s)<mdiv>.*</mdiv>", r"\g<0>\g<0>", MEI)
+    assert len(read(tmp_path, twice, "a.xml").bars) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.mei", MEI[:900], "cut short"),
+        ("a.mei", MEI.replace('dur="4"', 'dur="x"'), "MEI is damaged"),
+        ("a.abc", ABC.replace("[GB]4", "[GB"), "ABC notation is damaged"),
+        ("a.mscx", "<html/>", "not a MuseScore score"),
+        ("a.mscz", "PK nonsense", "zip archive is damaged"),
+    ],
+    ids=["short MEI", "wrong MEI", "wrong ABC", "wrong mscx", "wrong mscz"],
+)
+def test_damage_is_named(tmp_path, name, text, cause):
+    with pytest.raises(HardbarsError, match=cause):
+        read(tmp_path, text, name)
+
+
+@pytest.mark.skipif(find_musescore() is None, reason="MuseScore is not installed")
+@pytest.mark.parametrize("name", ["-é.mscz", "a.mscx"])
+def test_a_real_musescore_file(tmp_path, name):
+    offscreen = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    command = [find_musescore(), "-o", tmp_path / name, EXAMPLE]
+    subprocess.run(command, env=offscreen, capture_output=True, check=True)
+    score, original = read_score(tmp_path / name), read_score(EXAMPLE)
+    assert score.notes.pitch_midi.tolist() == original.notes.pitch_midi.tolist()
+    assert score.notes.hand.tolist() == original.notes.hand.tolist()
+    assert score.seconds == pytest.approx(original.seconds)
+
+
+def test_a_file_is_converted_once_even_when_two_ask_together(tmp_path, stand_in):
+    stand_in(f'echo run >> "{tmp_path}/runs"; sleep 0.2; cp "{EXAMPLE}" "$3"')
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: read(tmp_path, MSCX, name), ["a.mscx", "copy.mscx"]))
+    read(tmp_path, MSCX, "a.mscx")
+    assert (tmp_path / "runs").read_text() == "run\n"
+    read(tmp_path, MSCX + "\n", "a.mscx")
+    assert (tmp_path / "runs").read_text() == "run\nrun\n"
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm(home):
+    home.write_text("a file where the folder should be")
+    assert len(read_score(CASES / "study.abc").bars) == 4
+
+
+def test_a_frozen_build_keeps_its_libraries_from_musescore(tmp_path, stand_in, monkeypatch):
+    stand_in(f'echo "$LD_LIBRARY_PATH$QT_PLUGIN_PATH" > "{tmp_path}/seen"; cp "{EXAMPLE}" "$3"')
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setenv("QT_PLUGIN_PATH", "/bundle")
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/bundle")
+    monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", "/users/own")
+    read(tmp_path, MSCX, "a.mscx")
+    assert (tmp_path / "seen").read_text() == "/users/own\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [("exit 1", "could not convert"), ("true", "could not convert"), ("exec sleep 9", "too long")],
+)
+def test_musescore_failing_says_how_to_export(tmp_path, stand_in, monkeypatch, script, cause):
+    stand_in(script)
+    monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0.5 if "sleep" in script else 60)
+    with pytest.raises(HardbarsError, match=f"{cause}.*File > Export > MusicXML"):
+        read(tmp_path, MSCX, "a.mscx")
+
+
+def test_without_musescore_the_message_says_how_to_export(tmp_path, monkeypatch):
+    monkeypatch.setenv("HARDBARS_MUSESCORE", str(tmp_path / "nowhere"))
+    with pytest.raises(HardbarsError, match=r"not installed.*File > Export > MusicXML"):
+        read(tmp_path, MSCX, "a.mscx")

@@ -1,0 +1,134 @@
+import pytest
+
+from core.score import TempoSource
+from tests.core.readers.building import kern, musicxml, note, part, read, words
+
+WHOLE = note("C4", 4)
+
+
+@pytest.fixture
+def tempo_of(tmp_path):
+    def tempo(text, metre="4/4", header="", sound=""):
+        bars = part(words(text, sound) + WHOLE, metre=metre)
+        return read(tmp_path, musicxml(bars, header=header)).tempo
+
+    return tempo
+
+
+@pytest.fixture
+def course(tmp_path):
+    """The tempo of each section, where a section is a direction and three bars."""
+
+    def tempos(*directions):
+        bars = [bar for each in directions for bar in (each + WHOLE, WHOLE, WHOLE)]
+        score = read(tmp_path, musicxml(part(*bars)))
+        return score.tempo.qpm_at(score.bars.start_quarter[::3]).tolist()
+
+    return tempos
+
+
+@pytest.mark.parametrize(
+    ("text", "metre", "qpm"),
+    [
+        ("Allegro (♩ = 120)", "4/4", 120),
+        ("♩. = c. 60–66", "6/8", 94.5),
+        ("♪=144", "3/8", 72),
+        ("\U0001d15e = 50", "2/2", 100),
+        ("Lento \ueca5\uecb7 = 40", "6/8", 60),
+        ("\ue1d3 = 54", "3/4", 108),
+        ("Vivace h. = 72", "3/4", 216),
+        ("dotted quarter = 80", "6/8", 120),
+        ("Poco mosso . = 52", "3/4", 156),
+        ("Allegro ( = 80)", "6/8", 120),
+        ("M.M. 92", "4/4", 92),
+        ("90 bpm", "4/4", 90),
+    ],
+)
+def test_a_typed_metronome_mark(tempo_of, text, metre, qpm):
+    tempo = tempo_of(text, metre)
+    assert (tempo.qpm[0], tempo.source) == (qpm, TempoSource.MARKED)
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        "Grave, Adagio molto, Adagio, Andante, Moderato, Allegro moderato, Allegro, Presto",
+        "Allegretto, Allegro ma non troppo, Allo., All. molto, Prestissimo",
+        "Sehr langsam, Langsam, Etwas langsam, Nicht schnell, Mäßig, Lebhaft, Sehr rasch",
+        "Très lent, Lent, Modéré, Assez vif, Vif, Très vite",
+        "Very slow, Slowly, Not too fast, Moderately, Fast, Very quickly",
+        "Sarabande, Tempo di Polacca, Tempo di Menuetto, Waltz",
+    ],
+)
+def test_words_rise_in_order(tempo_of, rising):
+    tempos = [tempo_of(text) for text in rising.split(", ")]
+    assert {tempo.source for tempo in tempos} == {TempoSource.WORD}
+    assert [t.qpm[0] for t in tempos] == sorted(t.qpm[0] for t in tempos)
+
+
+def test_words_are_read_with_the_metre(tempo_of):
+    rising = [tempo_of("Allegro", metre).qpm[0] for metre in ("3/8", "4/4", "2/2")]
+    assert rising[0] < rising[1] < rising[2]
+
+
+@pytest.mark.parametrize(
+    "text", ["dolce", "cantabile", "Fast zu ernst", "Op. 10 = No. 3", "rit.", "A = 440"]
+)
+def test_other_words_leave_the_tempo_assumed(tempo_of, text):
+    tempo = tempo_of(text)
+    assert (tempo.qpm.tolist(), tempo.source) == ([100], TempoSource.ASSUMED)
+
+
+def test_the_opening_words_are_kept_without_their_number(tempo_of):
+    assert tempo_of("Allegro con brio (♩ = 152)").words == "Allegro con brio"
+
+
+@pytest.mark.parametrize(("title", "said"), [("Minuet in G", "Minuet"), ("Slow Boat", "")])
+def test_a_title_may_imply_a_tempo(tempo_of, title, said):
+    assert tempo_of("", "3/4", f"<movement-title>{title}</movement-title>").words == said
+
+
+@pytest.mark.parametrize(
+    ("text", "sound", "qpm"),
+    [("♩ = 60", 180, 180), ("♩ = 60", 120, 60), ("h = 60", 60, 120), ("♩ = 60", 9999, 60)],
+    ids=["corrects a misprint", "the default", "ignores the note", "absurd"],
+)
+def test_playback_tempo_against_the_printed_mark(tempo_of, text, sound, qpm):
+    assert tempo_of(text, sound=sound).qpm.tolist() == [qpm]
+
+
+def test_later_words_change_the_tempo_and_come_back(course):
+    texts = ("Allegro ♩ = 150", "Adagio", "Allegro", "Meno mosso", "Meno mosso", "Tempo I")
+    assert course(*map(words, texts)) == [150, 52, 150, 120, 120, 150]
+
+
+def test_a_tempo_ends_a_slowing_or_a_short_episode(course):
+    directions = (
+        words("", 90),
+        words("rit.", 60),
+        words("a tempo"),
+        words("Adagio"),
+        words("a tempo"),
+    )
+    assert course(*directions) == [90, 60, 90, 52, 90]
+
+
+@pytest.mark.parametrize(
+    "text", ["lento", "Menuetto D.C.", "attacca il Presto", "Poco a poco più mosso"]
+)
+def test_passing_remarks_do_not_change_the_tempo(course, text):
+    assert course(words("", 90), words(text)) == [90, 90]
+
+
+@pytest.mark.parametrize(
+    ("text", "qpms"),
+    [
+        ("!!!OMD: Adagio / **kern / 1c", [52]),
+        ("!!!OMD: Adagio / **kern / *MM70 / 1c", [70]),
+        ("**kern / !LO:TX:a:t=Lento M&colon;M&colon; [quarter-dot] = 40 / 1c", [60]),
+        ("**kern / *MM70 / 1c / = / 1c / = / !!!OMD: Presto / 1c", [70, 168]),
+        ("**kern / *MM[Adagio] / 1c", [52]),
+    ],
+)
+def test_kern_tempo(tmp_path, text, qpms):
+    assert read(tmp_path, kern(text)).tempo.qpm.tolist() == qpms
