@@ -5,32 +5,40 @@ With --fit, first fit resources/separator.json again, on the tuning half only.
 
 import json
 import sys
-import time
-from dataclasses import replace
 
 import numpy as np
 
 from core.readers.hands import with_hands
 from core.readers.midi import read_midi
+from core.readers.midi_events import read_events
 from core.readers.separator import WEIGHTS, Stream, weigh
-from core.score import Hand, Part
+from core.score import Hand
 from tests.benchmarks.midi_corpus import twins
+from tests.core.readers.midi_files import TICKS, metre, midi, note, tempo
 
 ROUNDS = 3
-EPOCHS = 8
+EPOCHS = 12
 HIDDEN_UNITS = 32
 
 
-def two_track_scores(*, tuning):
-    scores = [read_midi(midi.read_bytes(), None) for _, midi in twins(tuning=tuning)]
-    return [score for score in scores if len(score.parts[0].staves) == 2]
+def merged_files(*, tuning):
+    """For each file of two tracks: its Score as one track, and which notes were the lower's."""
+    for _, path in twins(tuning=tuning):
+        events = read_events(path.read_bytes())
+        keys = events.keys()
+        if len(set(keys.track)) != 2:
+            continue
+        keys = keys.take(np.lexsort((keys.pitch_midi, keys.on_tick)))
+        track = [e for tick, qpm in events.tempos for e in tempo(qpm, tick / TICKS)]
+        track += [e for tick, *sign in events.metres for e in metre(*sign, tick / TICKS)]
+        for on, off, pitch in np.array([keys.on_tick, keys.off_tick, keys.pitch_midi]).T.tolist():
+            track += note(on / TICKS, (off - on) / TICKS, pitch)
+        score = read_midi(midi(track, kind=0, division=events.ticks_per_quarter), None)
+        yield score, keys.track[score.notes.source] == keys.track.max()
 
 
-def merged(score):
-    """All on one staff, with nothing left to tell the tracks apart."""
-    zeros = np.zeros(len(score.notes), dtype=np.int64)
-    notes = replace(score.notes, staff=zeros, voice=zeros)
-    return replace(score, parts=(Part("Piano", range(1)),), notes=notes)
+def hits(score, left):
+    return (with_hands(score).notes.hand == Hand.LEFT) == left
 
 
 def varied(score, random):
@@ -43,15 +51,15 @@ def varied(score, random):
     return Stream(onset, onset + length, notes.pitch_midi + random.integers(-5, 6))
 
 
-def fit(scores):
+def fit(files):
     """Each round is fitted on fresh variations, so that it sees the earlier rounds' real errors."""
     from sklearn.neural_network import MLPClassifier
 
     random = np.random.default_rng(0)
-    right = np.concatenate([score.notes.staff == 0 for score in scores * 2])
+    right = np.concatenate([~left for _, left in files * 2])
     rounds = []
     for _ in range(ROUNDS):
-        cues = np.vstack([last_cues(varied(score, random), rounds) for score in scores * 2])
+        cues = np.vstack([last_cues(varied(score, random), rounds) for score, _ in files * 2])
         network = MLPClassifier(
             (HIDDEN_UNITS,), alpha=0.02, batch_size=1024, learning_rate_init=0.002, random_state=0
         )
@@ -72,18 +80,15 @@ def last_cues(stream, rounds):
 
 def main():
     if "--fit" in sys.argv:
-        fit(two_track_scores(tuning=True))
-    print("half      files    notes  separator  worst file  middle C  ms a file")
+        fit(list(merged_files(tuning=True)))
+    print("half      files    notes  separator  worst file  middle C")
     for name, tuning in (("tuning", True), ("held out", False)):
-        scores = two_track_scores(tuning=tuning)
-        started = time.process_time()
-        hands = [with_hands(merged(score)).notes.hand for score in scores]
-        spent = 1000 * (time.process_time() - started) / len(scores)
-        hits = [(h == Hand.LEFT) == s.notes.staff for h, s in zip(hands, scores, strict=True)]
-        split = np.concatenate([(s.notes.pitch_midi < 60) == s.notes.staff for s in scores])
+        files = list(merged_files(tuning=tuning))
+        found = [hits(score, left) for score, left in files]
+        split = np.concatenate([(score.notes.pitch_midi < 60) == left for score, left in files])
         print(
-            f"{name:9}{len(scores):6}{len(split):9}{np.concatenate(hits).mean():11.1%}"
-            f"{min(map(np.mean, hits)):12.1%}{split.mean():10.1%}{spent:11.1f}"
+            f"{name:9}{len(files):6}{len(split):9}{np.concatenate(found).mean():11.1%}"
+            f"{min(map(np.mean, found)):12.1%}{split.mean():10.1%}"
         )
 
 

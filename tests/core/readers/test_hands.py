@@ -4,7 +4,7 @@ import numpy as np
 
 from core.readers.hands import with_hands
 from core.score import Hand, NoteFlag, Notes, Part
-from tests.benchmarks.midi_hands import merged, two_track_scores
+from tests.benchmarks.midi_hands import hits, merged_files
 from tests.core.readers.midi_files import line, read
 from tests.support import needs_data
 
@@ -100,8 +100,5 @@ def test_a_long_piece_is_separated_to_its_end():
 
 @needs_data
 def test_merged_tracks_get_their_hands_back():
-    hits = [
-        (with_hands(merged(score)).notes.hand == Hand.LEFT) == score.notes.staff
-        for score in two_track_scores(tuning=False)
-    ]
-    assert np.concatenate(hits).mean() >= 0.93
+    found = [hits(score, left) for score, left in merged_files(tuning=False)]
+    assert np.concatenate(found).mean() >= 0.93
