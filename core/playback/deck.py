@@ -1,6 +1,7 @@
 """The sound that waits for the audio device. One thread adds to it while the device's drains it."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 
@@ -15,12 +16,12 @@ _CHUNKS_AHEAD = 2
 
 class Deck:
     def __init__(
-        self, ask: Callable[[More], None], report: Callable[[Report], None], delay_frames: int
+        self, ask: Callable[[More], None], report: Callable[[Report], None], delay_seconds: float
     ) -> None:
-        """`delay_frames` is how long the device takes to sound what it is given."""
+        """`delay_seconds` is how long the device takes to sound what it is given."""
         self.take = 0
-        self.frames_given = 0
-        self._ask, self._report, self._delay_frames = ask, report, delay_frames
+        self._frames_given = 0
+        self._ask, self._report, self._delay_seconds = ask, report, delay_seconds
         self._lock = threading.Lock()
         self._waiting: NDArray[np.int16] = np.zeros((0, 2), np.int16)
         self._events: deque[tuple[int, Moment | Ended]] = deque()
@@ -35,7 +36,7 @@ class Deck:
     def add(self, take: int, chunk: Chunk) -> None:
         self.hush(take)
         with self._lock:
-            start = self.frames_given + len(self._waiting) + self._delay_frames
+            start = self._frames_given + len(self._waiting)
             self._events += [(start + frame, moment) for frame, moment in chunk.moments]
             if chunk.is_last:
                 self._events.append((start + len(chunk.samples), Ended()))
@@ -58,11 +59,12 @@ class Deck:
         """The next frames; fewer when there are no more."""
         with self._lock:
             samples, self._waiting = self._waiting[:frames], self._waiting[frames:]
-            self.frames_given += frames
-            while self._events and self._events[0][0] < self.frames_given:
-                event = self._events.popleft()[1]
+            first, heard = self._frames_given, time.monotonic() + self._delay_seconds
+            self._frames_given += frames
+            while self._events and self._events[0][0] < self._frames_given:
+                frame, event = self._events.popleft()
                 self._is_playing = not isinstance(event, Ended)
-                self._report(Report(self.take, event))
+                self._report(Report(self.take, event, heard + (frame - first) / SAMPLE_RATE))
             self._top_up()
         return samples.tobytes()
 

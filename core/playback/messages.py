@@ -77,6 +77,7 @@ class Ended:
 class Report:
     take: int
     event: Moment | Ended
+    due: float = 0.0  # when it will be heard, by `time.monotonic`, which processes share
 
 
 def received(inbox: "Queue[object]", *outboxes: "Queue[object]") -> Iterator[object]:

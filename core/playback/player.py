@@ -7,6 +7,8 @@ audio device must be fed on time. So each of the two jobs has a process of its o
 import multiprocessing
 import queue
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +28,7 @@ class Player:
         self._lock = threading.Lock()
         self._helpers: _Helpers | None = None
         self._take = 0
+        self._coming: deque[Report] = deque()
 
     def warm_up(self, soundfont: Path | None) -> None:
         """Get ready, so that the first note comes at once. Any thread may call this."""
@@ -41,6 +44,7 @@ class Player:
 
     def stop(self) -> None:
         self._take += 1
+        self._coming.clear()
         if self._helpers:
             self._helpers.speaker.put(Hush(self._take))
 
@@ -55,7 +59,9 @@ class Player:
         with suppress(queue.Empty):
             while isinstance(report := helpers.window.get_nowait(), Report):
                 if report.take == self._take:
-                    yield report.event
+                    self._coming.append(report)
+        while self._coming and self._coming[0].due <= time.monotonic():
+            yield self._coming.popleft().event
 
     def close(self) -> None:
         with self._lock:

@@ -18,7 +18,8 @@ NO_DEVICE = (
 )
 DEVICE_LOST = "The audio device stopped. Check that it is connected, and press Play again."
 
-_PERIOD_MS, _PERIODS = 20, 3
+# With PulseAudio, miniaudio buffers one period however many are asked for, so it must be long.
+_PERIOD_MS, _PERIODS = 60, 2
 _PATIENCE_SECONDS = 3.0  # for a device that asks for no sound
 
 
@@ -27,7 +28,7 @@ def serve(
 ) -> None:
     # ALSA prints a page of complaints for every card that it does not find.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    deck = Deck(sequencer.put, window.put, SAMPLE_RATE * _PERIOD_MS * (_PERIODS - 1) // 1000)
+    deck = Deck(sequencer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
     device = _Device(deck, silent)
     with suppress(miniaudio.MiniaudioError):  # nobody needs to know before she presses Play
         device.open()

@@ -1,8 +1,10 @@
+import time
+
 import numpy as np
 import pytest
 
 from core.playback.deck import Deck
-from core.playback.messages import Chunk, Ended, Moment, More, Report
+from core.playback.messages import Chunk, Ended, Moment, More
 
 MOMENT = Moment(0.0, frozenset(), 0, 1.0)
 
@@ -14,7 +16,7 @@ def sent():
 
 @pytest.fixture
 def deck(sent):
-    return Deck(sent.append, sent.append, delay_frames=100)
+    return Deck(sent.append, sent.append, delay_seconds=0.05)
 
 
 def steady(frames, value=10_000):
@@ -42,11 +44,13 @@ def test_stopping_fades_out(deck):
     assert not deck.is_busy
 
 
-def test_events_are_reported_when_they_are_heard(deck, sent):
-    deck.add(1, Chunk(steady(1000), ((500, MOMENT),), is_last=True))
-    deck.drain(600)
+def test_events_are_due_when_they_will_be_heard(deck, sent):
+    deck.add(1, Chunk(steady(9600), ((4800, MOMENT),), is_last=True))
+    deck.drain(4800)
     assert sent == []
-    deck.drain(1)
-    assert sent == [Report(1, MOMENT)]
-    deck.drain(500)
-    assert sent[1:] == [Report(1, Ended())]
+    given = time.monotonic()
+    deck.drain(9600)
+    moment, end = sent
+    assert (moment.event, end.event) == (MOMENT, Ended())
+    assert moment.due >= given + 0.05
+    assert end.due - moment.due == pytest.approx(0.1)
