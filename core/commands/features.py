@@ -8,8 +8,15 @@ from typing import Any
 from core.features.catalogue import FAMILIES, SETS
 from core.features.collection import export_features
 from core.features.progress import show_progress
+from core.features.reference import reference_page
 from core.features.settings import MERGES, OPTIONS, load_settings
 from core.words import plural
+
+
+class _Reference(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        sys.stdout.buffer.write(reference_page().encode())
+        parser.exit()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", type=Path, metavar="PATH", help="score files, or folders of them")
     add("-o", "--output", required=True, type=Path, metavar="TABLE", help=".csv, .parquet or .arff")
     add("--settings", type=Path, metavar="FILE", help="a TOML file; options win over it")
+    add("--reference", action=_Reference, nargs=0, help="list every feature, and exit")
     add_running_arguments(parser)
 
     add = parser.add_argument_group("what to describe").add_argument

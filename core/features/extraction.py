@@ -167,7 +167,8 @@ class _Row:
                 self.numbers.append(cell)
 
     def cells(self) -> dict[str, Cell]:
-        return {**dict(zip(self.columns, self.finished().numbers[0], strict=True)), **self.texts}
+        numbers = self.finished().numbers[0].tolist()
+        return {**dict(zip(self.columns, numbers, strict=True)), **self.texts}
 
     def finished(self) -> Rows:
         numbers = np.array([self.numbers], dtype=np.float64)  # None becomes NaN

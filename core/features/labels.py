@@ -51,18 +51,21 @@ def read_records(file: Path, needed: tuple[str, ...]) -> list[tuple[int, dict[st
         raise HardbarsError(f"Cannot read {file}: {error.strerror}.") from error
     except UnicodeError as error:
         raise HardbarsError(f"Cannot read {file}: save it as CSV in UTF-8.") from error
-    except (csv.Error, HardbarsError) as error:
+    except csv.Error as error:
+        raise HardbarsError(f"Cannot read {file}: a quote is out of place ({error}).") from error
+    except HardbarsError as error:
         raise HardbarsError(f"Cannot read {file}: {error}.") from error
 
 
 def _under_header(
     text: str, delimiter: str, needed: tuple[str, ...]
 ) -> list[tuple[int, dict[str, str]]] | None:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows = ([cell.strip() for cell in row] for row in reader)
     lowered = ([cell.lower() for cell in row] for row in rows)
-    header = next((row for row in lowered if set(needed) <= set(row)), None)
-    if header is None:
+    try:
+        header = next(row for row in lowered if set(needed) <= set(row))
+    except (StopIteration, csv.Error):
         return None
     records = []
     for row in filter(any, rows):

@@ -18,7 +18,7 @@ _MINOR_FIFTHS = (0, 2, -3, -1, 1, -4, -2)
 
 _DEGREE = r"[b#]*(?:VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i)"
 _KEY = rf"{_DEGREE}(?:/{_DEGREE})*"
-_KEYS = re.compile(rf"\.?(?:(?P<home>[A-Ga-g][b#]*)\.)?(?:(?P<local>{_KEY})\.)?(?P<rest>.*)", re.S)
+_KEYS = re.compile(rf"\.?(?:(?P<home>[A-Ga-g][b#]?)\.)?(?:(?P<local>{_KEY})\.)?(?P<rest>.*)", re.S)
 _CHORD = re.compile(
     rf"(?:{_KEY}\[)?(?P<numeral>{_DEGREE}|It|Ger|Fr)(?P<form>%|o|\+M|\+|M)?"
     rf"(?P<figure>65|64|43|42|7|6|2)?(?:\((?P<changes>[^)]*)\))?(?P<applied>/{_KEY})?(?=$|[-\]|{{}}\\])"
@@ -55,9 +55,13 @@ class Label:
 
 
 def with_keys_named(harmonies: Sequence[Marking]) -> tuple[Marking, ...]:
-    """The labels, each naming its keys, so that any of them can be read without the others."""
+    """The labels, each naming its keys, so that any of them can be read without the others.
+
+    Labels in another notation give nothing, since the few that look alike would mislead.
+    """
     named = []
     home = local = ""
+    is_dcml = any(_split(marking.text)[0] for marking in harmonies)  # only it names a global key
     for marking in sorted(harmonies, key=lambda marking: marking.onset_quarter):
         new_home, new_local, rest = _split(marking.text)
         home = new_home or home
@@ -65,6 +69,8 @@ def with_keys_named(harmonies: Sequence[Marking]) -> tuple[Marking, ...]:
         local = new_local or (tonic if new_home else local or tonic)
         if new_home or new_local or _CHORD.match(rest) or _CADENCE.search(rest):
             named.append(replace(marking, text=f"{home}.{local}.{rest}"))
+        elif not is_dcml and rest.strip("{}\\"):
+            return ()
     return tuple(named)
 
 

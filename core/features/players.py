@@ -83,7 +83,7 @@ def find_players(score: Score) -> tuple[Player, ...]:
     for part, name in enumerate(instruments):
         if part in singers and name == UNKNOWN:
             name = "voice"
-        elif part not in singers and VOICE not in families and families - {UNKNOWN}:
+        elif part not in singers and VOICE not in families and families - {UNKNOWN, KEYBOARD}:
             # Among instruments, these are the French viola and the band's or orchestra's bass.
             name = {"alto": "viola", "bass": "double_bass"}.get(name, name)
         seen[name] += 1

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.repeats import MOST_PLAYS, playing_order
-from core.score import Bars
+from core.readers.read import read_score
+from core.repeats import MOST_PLAYS, playing_order, unfolded
+from core.score import Bars, Marking
+from tests.support import CASES
 
 
 def bar_table(starts, plays, passes):
@@ -74,3 +78,27 @@ def test_any_signs_play_every_bar_a_bounded_number_of_times(signs):
 
     assert plays.min() >= 1
     assert plays.max() <= MOST_PLAYS
+
+
+def test_unfolding_carries_notes_tempo_and_marks_along():
+    score = read_score(CASES / "worked-example.musicxml")  # bars of 4, 3, 3 and 3 quarters
+    score = replace(
+        score,
+        bars=replace(score.bars, repeat_plays=np.array([0, 2, 0, 0])),
+        tempo=replace(score.tempo, onset_quarter=np.array([0, 4.0]), qpm=np.array([60, 180.0])),
+        dynamics=(Marking(4, 0, "p"), Marking(7, 0, "f")),
+    )
+
+    played = unfolded(score)
+
+    assert list(played.bars.label) == ["1", "2", "1", "2", "3", "4"]
+    assert list(played.bars.start_quarter) == [0, 4, 7, 11, 14, 17]
+    assert list(np.bincount(played.notes.bar)) == [8, 6, 8, 6, 2]
+    assert list(played.notes.onset_quarter[-2:]) == [14, 16]
+    assert [(mark.onset_quarter, mark.text) for mark in played.dynamics] == [
+        (4, "p"),
+        (11, "p"),
+        (14, "f"),
+    ]
+    assert played.seconds == pytest.approx(12)
+    assert unfolded(played) is played
