@@ -1,5 +1,7 @@
 """The window's actions and menus, declared in one place."""
 
+import sys
+
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -28,6 +30,8 @@ class Actions:
         self.practise = make("P&ractise", "Ctrl+R", "practise", checkable=True)
         self.play = make("&Play or stop", "Space")
         self.about = make("&About Hardbars")
+        self.register = make("Add Hardbars to the applications &menu")
+        self.register.setVisible(getattr(sys, "frozen", False) and sys.platform != "darwin")
         self.show_folder = make("Show my &data and the error log")
 
         self.export.setIconText("PDF")
@@ -46,7 +50,7 @@ class Actions:
         going = (self.go_to_bar, self.next_passage, self.previous_passage)
         self._menu("&Go", going)
         self.practice_menu = self._menu("&Practice", (self.practise, self.play))
-        self._menu("&Help", (self.show_folder, self.about))
+        self._menu("&Help", (self.register, self.show_folder, self.about))
         self.need_a_score = (
             *(self.export, self.comment, self.set_tempo, self.by_hand, self.absolute),
             *(*zooming, *going, self.practise, self.play),

@@ -132,6 +132,7 @@ class MainWindow(QMainWindow):
         do.next_passage.triggered.connect(lambda: document.step_passage(1))
         do.previous_passage.triggered.connect(lambda: document.step_passage(-1))
         do.about.triggered.connect(self._about)
+        do.register.triggered.connect(self._register)
         folder = QUrl.fromLocalFile(data_folder())
         do.show_folder.triggered.connect(lambda: QDesktopServices.openUrl(folder))
         view.zoomed.connect(self._show_fit)
@@ -218,3 +219,9 @@ class MainWindow(QMainWindow):
         from gui.window import dialogs
 
         dialogs.about(self)
+
+    def _register(self) -> None:
+        from gui import desktop
+
+        desktop.register()
+        self.banner.tell("Hardbars is now in the applications menu, and under “Open with”.")

@@ -1,0 +1,61 @@
+"""Makes a downloaded build known to the desktop, for this user alone: menu entry and file types.
+
+macOS needs none of this, since it reads the same from the application's bundle.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QSettings, QStandardPaths
+
+from core.errors import HardbarsError
+from core.folders import package_folder
+from core.readers.source import SUFFIXES
+
+
+def register() -> None:
+    """Hardbars is offered under "Open with"; it takes over no file type."""
+    program = Path(sys.executable)
+    if sys.platform == "win32":
+        _register_on_windows(program)
+    else:
+        share = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+        register_on_linux(program, package_folder("resources") / "desktop", Path(share))
+
+
+def register_on_linux(program: Path, templates: Path, share: Path) -> None:
+    # The desktop entry format escapes once for the shell-like quoting, and again for the string.
+    quoted = re.sub(r'(["`$\\])', r"\\\1", str(program)).replace("\\", "\\\\").replace("%", "%%")
+    entry = (templates / "hardbars.desktop").read_bytes()
+    files = {
+        "applications/hardbars.desktop": entry.replace(
+            b"Exec=hardbars", os.fsencode(f'Exec="{quoted}"')
+        ),
+        "mime/packages/hardbars.xml": (templates / "hardbars-mime.xml").read_bytes(),
+        "icons/hicolor/scalable/apps/hardbars.svg": (
+            package_folder("resources") / "hardbars.svg"
+        ).read_bytes(),
+    }
+    try:
+        for name, content in files.items():
+            (share / name).parent.mkdir(parents=True, exist_ok=True)
+            (share / name).write_bytes(content)
+    except OSError as error:
+        raise HardbarsError(f"Cannot write to {share}: {error.strerror}.") from error
+    for tool, folder in (("mime", "mime"), ("desktop", "applications")):
+        if found := shutil.which(f"update-{tool}-database"):
+            subprocess.run([found, share / folder], capture_output=True, check=False)
+
+
+def _register_on_windows(program: Path) -> None:
+    classes = QSettings(r"HKEY_CURRENT_USER\Software\Classes", QSettings.Format.NativeFormat)
+    classes.setValue("Hardbars.Score/.", "Score")
+    classes.setValue("Hardbars.Score/shell/open/command/.", f'"{program}" "%1"')
+    for suffix in SUFFIXES:
+        classes.setValue(f"{suffix}/OpenWithProgids/Hardbars.Score", "")
+    menu = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation)
+    QFile.link(str(program), f"{menu}/Hardbars.lnk")

@@ -1,0 +1,83 @@
+# One folder with two programs: Hardbars (the window) and hardbars-cli (the commands).
+# packaging/build.py runs this, after it has made the icon.
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+ROOT = Path(SPECPATH).parent
+sys.path.insert(0, str(ROOT))
+
+from core.folders import package_folder
+from core.readers.source import SUFFIXES
+from core.samples import samples
+
+# These state a licence (CC BY-SA 4.0) that allows it. The other samples state none.
+SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]
+UNUSED_MODULES = [
+    *("PIL", "matplotlib", "tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
+    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "fontTools", "cryptography"),
+    *("pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait"),
+    *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtDBus"),
+    *("PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtQml", "PySide6.QtQuick"),
+]
+UNUSED_FILES = re.compile(
+    # The host's GTK must be the host's own, or file dialogs crash.
+    r"lib(gtk|gdk|atk|atspi|pango|cairo|epoxy|harfbuzz|thai|datrie|pixman|fribidi|gio|gmodule)"
+    r"|libqgtk|Qt6(Quick|Qml|Pdf|VirtualKeyboard|Network|EglF)|egldeviceintegrations|qeglfs"
+    r"|libq(vnc|linuxfb|minimal|vkkhr)|plugins/(tls|generic|networkinformation)"
+    r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
+    r"|arrow_(python_)?flight|arrow_substrait|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
+    r"|music21/(?!corpus/schumann_clara/polonaise).*\.(?!pyc?$)\w+$|sklearn/datasets/"
+    r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps"
+)
+
+analysis = Analysis(
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT)],
+    hiddenimports=[
+        *collect_submodules("core"),
+        *collect_submodules("gui"),
+        *("resources", "hardbars", "_cffi_backend"),
+    ],
+    datas=[
+        (str(ROOT / "resources" / "*.json"), "resources"),
+        (str(ROOT / "resources" / "*.svg"), "resources"),
+        (str(ROOT / "packaging" / "hardbars.desktop"), "resources/desktop"),
+        (str(ROOT / "packaging" / "hardbars-mime.xml"), "resources/desktop"),
+        (str(package_folder("verovio") / "data"), "verovio/data"),
+        (str(package_folder("pretty_midi") / "TimGM6mb.sf2"), "pretty_midi"),
+        *((str(path), "music21/corpus/schumann_clara") for path in SAMPLES),
+        *copy_metadata("hardbars"),
+    ],
+    excludes=UNUSED_MODULES,
+    # Caches are keyed by a digest of this source.
+    module_collection_mode={"core": "pyz+py"},
+)
+
+
+def used(entries):
+    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+archive = PYZ(analysis.pure)
+icon = None if sys.platform == "linux" else str(ROOT / "build" / "hardbars.png")
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in (("Hardbars", False), ("hardbars-cli", True))
+]
+folder = COLLECT(*programs, used(analysis.binaries), used(analysis.datas), name="Hardbars")
+if sys.platform == "darwin":
+    scores = {
+        "CFBundleTypeName": "Score",
+        "CFBundleTypeRole": "Viewer",
+        "LSHandlerRank": "Alternate",
+        "CFBundleTypeExtensions": [suffix[1:] for suffix in SUFFIXES],
+    }
+    BUNDLE(
+        folder,
+        name="Hardbars.app",
+        icon=icon,
+        info_plist={"CFBundleDocumentTypes": [scores], "LSBackgroundOnly": False},
+    )
