@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_DYNAMIC = re.compile(
+_DYNAMIC = (
     r"\b(p{1,6}|f{1,6}|m[pf]|s?f+[pz]+|sf+|rf+z?|pf|dolc(?:e|issimo)|(?:sotto|mezza) voce"
     r"|(?:de)?cresc|dim(?=in|\b)|smorz|morendo|calando|rinf)(?:endo|inuendo|in|ando)?\b"
 )
@@ -12,4 +12,4 @@ _DYNAMIC = re.compile(
 @lru_cache(maxsize=4096)
 def dynamics_in(text: str) -> tuple[str, ...]:
     """("p", "dolce") for "p e dolce"."""
-    return tuple(_DYNAMIC.findall(text.lower()))
+    return tuple(re.findall(_DYNAMIC, text.lower()))

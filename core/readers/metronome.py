@@ -44,7 +44,7 @@ _MARK = (
     r" ?(?P<dot>[.·\uecb7\ue1e7\U0001d16d]|-dot)?(?:\]? ?[=≈]|(?<=[a-z])\]) ?[(\[]?"
     rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)"
 )
-_BARE = re.compile(r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b")
+_BARE = r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
 _NOT_A_MARK = r"\b([A-G]|\d+) ?="  # a tuning, or a sum
 _SLOWEST_BARE = 30
 
@@ -75,14 +75,14 @@ def typed_mark(text: str) -> Metronome | None:
             return Metronome(_middle(match), _UNIT_QUARTERS[match["unit"].lower()], dotted)
         if _middle(match) >= _SLOWEST_BARE and not re.search(_NOT_A_MARK, text):
             return Metronome(_middle(match), None, bool(re.search(r"(^|\W)\. ?[=≈]", text)))
-    if match := _BARE.search(text):
+    if match := re.search(_BARE, text):
         return Metronome(float(match[1] or match[2]), None)
     return None
 
 
 def words_only(text: str) -> str:
     """A tempo direction without its metronome mark."""
-    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", _BARE.sub("", re.sub(_MARK, "", text)))
+    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", re.sub(_BARE, "", re.sub(_MARK, "", text)))
     return " ".join(re.sub(r"[(\[][\s.]*[)\]]|[(\[]\s*$", "", text).split()).strip(" .,:;")
 
 

@@ -9,6 +9,7 @@ from core.readers import limits, musicxml_header, musicxml_marks
 from core.readers.draft import STEP_FIFTHS, STEP_SEMITONES, Draft, KeyChange, Placed
 from core.readers.markup import Element, number
 from core.readers.musicxml_tremolos import write_out_tremolos
+from core.readers.tempo import without_default
 from core.readers.ties import TIE_START, TIE_STOP
 from core.readers.voices import send_voices_home
 from core.score import NoteFlag, Score
@@ -58,6 +59,8 @@ def read_musicxml(root: Element, part: int | None) -> Score:
         draft.parts.append(musicxml_header.describe_part(entries.get(element.get("id")), staves))
     for bar, extent in zip(draft.bars, extents, strict=True):
         bar.length_quarter = extent.length(bar.metre)
+    if "Finale" in (root.findtext("identification/encoding/software") or ""):
+        draft.tempo_marks = without_default(draft.tempo_marks)
     return draft.finish(send_voices_home(draft.take_notes()), part)
 
 

@@ -6,7 +6,7 @@ from core.readers.markup import Element, number
 from core.score import Part
 
 _PLACEHOLDER = re.compile(
-    r"(untitled( score)?|title|composer( / arranger)?|music21( fragment)?|.*\.(mxl|xml|musicxml))?",
+    r"(untitled( score)?|musicxml part|title|composer( / arranger)?|music21( fragment)?|.*\.(mxl|xml|musicxml))?",
     re.IGNORECASE,
 )
 

@@ -38,17 +38,17 @@ def choose_parts(
         for index, each in enumerate(parts)
         if _is_other_instrument(each) or (index in sung and len(each.staves) == 1)
     }
-    is_pair = len(parts) == 2 and parts[1].staves.stop == 2
-    if is_pair and (len(others) != 1 or parts[0].name == parts[1].name != ""):
-        return (0, 1)
     sounding = [index for index in range(len(parts)) if index not in silent]
-    possible = [index for index in sounding if index not in others] or sounding
+    possible = [index for index in sounding if index not in others]
     named = [i for i in possible if names_keyboard(f"{parts[i].name} {parts[i].instrument}")]
-    for main in (*named, *possible):
+    if len(parts) == 2 and parts[1].staves.stop == 2:
+        is_accompanied = named and others and parts[0].name != parts[1].name
+        return tuple(named) if is_accompanied else (0, 1)
+    for main in (*named, *(possible or sounding)):
         if len(parts[main].staves) > 1:
-            beside = [i for i in named if abs(i - main) == 1 and i not in others]
-            return tuple(sorted([main, *(i for i in beside if _is_extra(parts[i], parts[main]))]))
-    return tuple(named if named and len(possible) > 2 else possible)
+            extra = [i for i in named if abs(i - main) == 1 and _is_extra(parts[i], parts[main])]
+            return tuple(sorted([main, *extra]))
+    return tuple(possible if len(possible) == 2 else named or sounding)
 
 
 def names_keyboard(text: str) -> bool:

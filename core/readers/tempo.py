@@ -29,6 +29,13 @@ def concerns_tempo(text: str) -> bool:
     return bool(interpret(text) or typed_mark(text))
 
 
+def without_default(marks: Sequence[TempoMark]) -> list[TempoMark]:
+    """For an editor that writes its default tempo into every file, even one headed "Adagio"."""
+    default = TempoMark(0, 0.0, playback_qpm=_EDITORS_DEFAULT_QPM)
+    meaning, _ = _opening_words([mark.text for mark in marks if mark.bar <= 1], [])
+    return [mark for mark in marks if mark != default or meaning is None]
+
+
 def build_tempo(marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars) -> Tempo:
     """A number wins, else a word read with the metre, else 100."""
     marks = sorted(marks, key=lambda mark: (mark.bar, mark.offset_quarter))
@@ -111,7 +118,8 @@ def _opening_words(texts: Sequence[str], headings: Sequence[str]) -> tuple[Meani
     for cue in (Cue.PACE, Cue.DANCE, Cue.MOOD):
         for meaning, text in said:
             if meaning and meaning.cue is cue:
-                return meaning, words_only(text) if text in texts else meaning.words.capitalize()
+                is_title = text not in texts and len(text.split()) > 2
+                return meaning, meaning.words.capitalize() if is_title else words_only(text)
     return None, ""
 
 

@@ -42,9 +42,10 @@ def _homes(bar: Ints, layer: Ints, number: Ints, staff: Ints) -> tuple[Ints, Int
     moves = is_away & (busy[run_bar, run_home] | ~(in_fours | busy[run_bar, written]))
 
     # Some editors count voices afresh on each staff, so that one number names two lines.
-    places = np.unique((run_bar * len(numbers) + run_voice) * by_run.shape[1] + written)
-    places //= by_run.shape[1]
-    twice = np.bincount(places[1:][np.diff(places) == 0] % len(numbers), minlength=len(numbers))
+    order = np.lexsort((written, run_bar, run_voice))
+    same_line = (np.diff(run_voice[order]) == 0) & (np.diff(run_bar[order]) == 0)
+    on_two_staves = order[1:][same_line & (np.diff(written[order]) != 0)]
+    twice = np.bincount(run_voice[on_two_staves], minlength=len(numbers))
     moves |= (twice > np.bincount(run_voice) / 10)[run_voice] & (written != run_home)
 
     renumbering = np.where(moves, _RENUMBERED * (written + 1), 0)

@@ -30,7 +30,8 @@ SEEDS["busy.krn"] = kern(
 SEEDS["busy.musicxml"] = musicxml(
     part(
         words("Presto q. = 60-66", 90)
-        + '<barline><ending number="1" type="start"/><repeat direction="backward" times="2"/></barline>'
+        + '<barline><ending number="1" type="start"/>'
+        + '<repeat direction="backward" times="2"/></barline>'
         + '<harmony><kind text="V">none</kind><offset>3</offset></harmony>'
         + note(
             "C4",
@@ -40,7 +41,8 @@ SEEDS["busy.musicxml"] = musicxml(
         words("Più mosso")
         + note("C4", 0, before="<grace/>")
         + note("C4", 2, 2, inside='<tie type="stop"/>'),
-        attributes='<key number="1"><fifths>2</fifths></key><transpose><chromatic>2</chromatic></transpose>',
+        attributes='<key number="1"><fifths>2</fifths></key>'
+        "<transpose><chromatic>2</chromatic></transpose>",
         entry="<midi-instrument><midi-program>1</midi-program></midi-instrument>",
     ),
     part(note("E3", 4), name="Cello"),

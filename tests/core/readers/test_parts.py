@@ -34,6 +34,8 @@ ENSEMBLES = {
     "third staff as a part": ([grand("Piano"), line("Piano")], (0, 1)),
     "ossia as a part": ([line("Piano ossia"), grand("Piano")], (1,)),
     "silent piano": ([line("Oboe"), part(note("r", 4), staves=2)], (0,)),
+    "chorale": ([line(name) for name in ("Soprano", "Alto", "Tenor", "Bass")], (0, 1, 2, 3)),
+    "vocal duo": ([line("Tenor"), line("Bassus")], (0, 1)),
     "string trio": ([line("Violin"), line("Viola"), line("Cello")], (0, 1, 2)),
 }
 

@@ -97,6 +97,13 @@ def test_playback_tempo_against_the_printed_mark(tempo_of, text, sound, qpm):
     assert tempo_of(text, sound=sound).qpm.tolist() == [qpm]
 
 
+@pytest.mark.parametrize(("editor", "qpm"), [("Finale 2014", 52), ("Dorico", 120)])
+def test_finales_default_tempo_gives_way_to_a_word(tmp_path, editor, qpm):
+    header = f"<identification><encoding><software>{editor}</software></encoding></identification>"
+    bar = '<sound tempo="120"/>' + words("Adagio") + WHOLE
+    assert read(tmp_path, musicxml(part(bar), header=header)).tempo.qpm.tolist() == [qpm]
+
+
 def test_later_words_change_the_tempo_and_come_back(course):
     texts = ("Allegro ♩ = 150", "Adagio", "Allegro", "Meno mosso", "Meno mosso", "Tempo I")
     assert course(*map(words, texts)) == [150, 52, 150, 120, 120, 150]
