@@ -1,4 +1,4 @@
-"""Taking the score out of a compressed MusicXML file."""
+"""Taking the score out of a compressed MusicXML or MuseScore file."""
 
 import io
 import zlib
@@ -14,7 +14,7 @@ _CONTAINER = "META-INF/container.xml"
 
 
 @contextmanager
-def open_archive(data: bytes) -> Iterator[ZipFile]:
+def _open_archive(data: bytes) -> Iterator[ZipFile]:
     """A zip archive whose unpacked size is within the limit."""
     try:
         with ZipFile(io.BytesIO(data)) as archive:
@@ -32,8 +32,15 @@ def open_archive(data: bytes) -> Iterator[ZipFile]:
 
 
 def unpack_score(data: bytes) -> bytes:
-    with open_archive(data) as archive:
+    with _open_archive(data) as archive:
         return _unpack(archive, _score_name(archive))
+
+
+def unpack_musescore(data: bytes) -> bytes:
+    with _open_archive(data) as archive:
+        if not (names := [name for name in archive.namelist() if name.lower().endswith(".mscx")]):
+            raise HardbarsError("its zip archive holds no MuseScore score")
+        return _unpack(archive, min(names, key=lambda name: name.count("/")))
 
 
 def _unpack(archive: ZipFile, name: str) -> bytes:

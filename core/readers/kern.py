@@ -196,7 +196,7 @@ class _KernReader:
             place += kind == "**kern"
             staff = self.staves[max(place, 0)] if count else None
             if staff and kind in _LYRIC_SPINES:
-                staff.is_sung = True
+                staff.instrument = staff.instrument or "vox"
                 is_later_verse = self.spines and self.spines[-1].kind in (*_LYRIC_SPINES, "")
                 kind = "" if is_later_verse else kind
             self.spines.append(_Spine(kind, staff, kind == "**kern"))
@@ -273,6 +273,8 @@ class _KernReader:
             texts = [line.partition(":")[2]]
         else:
             texts = [match[1] for each in line.split("\t") if (match := _TEXT.match(each))]
-        for text in map(plain_text, texts):
-            if concerns_tempo(text):
+        for text in filter(concerns_tempo, map(plain_text, texts)):
+            if self.draft.bars and not self.spines:  # a record at the foot heads the whole piece
+                self.draft.headings.insert(0, text)
+            else:
                 self.draft.tempo_marks.append(TempoMark(self._bar_index, self.now, text))

@@ -21,7 +21,6 @@ class Staff:
     part_number: int | None = None
     name: str = ""
     instrument: str = ""
-    is_sung: bool = False
     part: int = 0
     within_part: int = 0
 
@@ -45,7 +44,7 @@ class Staff:
 
     @property
     def is_other_instrument(self) -> bool:
-        named = self.is_sung or bool(self.instrument) or names_other_instrument(self.name)
+        named = bool(self.instrument) or names_other_instrument(self.name)
         return named and not self.is_keyboard
 
 

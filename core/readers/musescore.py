@@ -9,8 +9,8 @@ from pathlib import Path
 
 from core.errors import HardbarsError
 from core.readers import limits
-from core.readers.archive import open_archive
-from core.readers.markup import parse_xml
+from core.readers.archive import unpack_musescore
+from core.readers.markup import number, parse_xml
 
 _EXPORT_IT = "open it in MuseScore, choose File > Export > MusicXML, and open that file here"
 # The newest first: it reads the files of all earlier versions, and they do not read its own.
@@ -21,7 +21,9 @@ _COMMANDS = (
 
 
 def export_musicxml(data: bytes, suffix: str) -> bytes:
-    _check(data, suffix)
+    # Forcing gets past the ill-filled bars of many real files. But it would also make
+    # MuseScore 3 guess at a file from MuseScore 4.
+    force = ["-f"] if _major_version(data, suffix) < 4 else []
     if (program := find_musescore()) is None:
         raise HardbarsError(f"MuseScore is not installed here, so {_EXPORT_IT}")
     with tempfile.TemporaryDirectory(prefix="hardbars-") as folder:
@@ -29,9 +31,10 @@ def export_musicxml(data: bytes, suffix: str) -> bytes:
         try:
             original.write_bytes(data)
             subprocess.run(
-                [program, "-f", "-o", exported, original],
+                [program, "-o", str(exported), *force, str(original)],
                 stdin=subprocess.DEVNULL,
-                capture_output=True,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
                 env=_environment(),
                 timeout=limits.CONVERSION_SECONDS,
                 check=True,
@@ -63,14 +66,12 @@ def find_musescore() -> str | None:
     return next(filter(None, map(shutil.which, [*installed, *_COMMANDS])), None)
 
 
-def _check(data: bytes, suffix: str) -> None:
-    """MuseScore has no limits of its own, and makes an empty score of some damaged files."""
-    if suffix == ".mscz":
-        with open_archive(data) as archive:
-            if not any(name.lower().endswith(".mscx") for name in archive.namelist()):
-                raise HardbarsError("its zip archive holds no MuseScore score")
-    elif parse_xml(data).tag != "museScore":
+def _major_version(data: bytes, suffix: str) -> int:
+    """Also checks the file: MuseScore has no limits, and makes an empty score of some damage."""
+    root = parse_xml(unpack_musescore(data) if suffix == ".mscz" else data)
+    if root.tag != "museScore":
         raise HardbarsError("it is XML but not a MuseScore score")
+    return int(number(root.get("version"), 0))
 
 
 def _environment() -> dict[str, str]:

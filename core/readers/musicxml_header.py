@@ -6,7 +6,8 @@ from core.readers.markup import Element, number
 from core.score import Part
 
 _PLACEHOLDER = re.compile(
-    r"(untitled( score)?|musicxml part|title|composer( / arranger)?|music21( fragment)?|.*\.(mxl|xml|musicxml))?",
+    r"(untitled( score)?|musicxml part|title|composer( / arranger)?"
+    r"|music21( fragment)?|.*\.(mxl|xml|musicxml))?",
     re.IGNORECASE,
 )
 

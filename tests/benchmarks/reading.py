@@ -63,7 +63,7 @@ def against_music21():
 
 def growth():
     sources = {path: load_source(path) for path in find_scores([DATA / "asap" / "scores"])}
-    largest = max(sources, key=lambda path: sources[path].data.count(b"<note"))
+    largest = max(sources, key=lambda path: len(musicxml_root(sources[path]).findall(".//note")))
     print(f"\n{largest.stem}\ncopies    notes  seconds  added MB")
     with tempfile.TemporaryDirectory() as folder:
         for copies in (1, 10):

@@ -104,8 +104,15 @@ def test_a_real_musescore_file(tmp_path, name):
     assert score.seconds == pytest.approx(original.seconds)
 
 
+@pytest.mark.parametrize(("version", "forced"), [("3.02", True), ("4.20", False)])
+def test_a_file_that_may_be_too_new_is_not_forced(tmp_path, stand_in, version, forced):
+    stand_in(f'echo "$3" > "{tmp_path}/seen"; cp "{EXAMPLE}" "$2"')
+    read(tmp_path, f'<museScore version="{version}"/>', "a.mscx")
+    assert ((tmp_path / "seen").read_text() == "-f\n") == forced
+
+
 def test_a_file_is_converted_once_even_when_two_ask_together(tmp_path, stand_in):
-    stand_in(f'echo run >> "{tmp_path}/runs"; sleep 0.2; cp "{EXAMPLE}" "$3"')
+    stand_in(f'echo run >> "{tmp_path}/runs"; sleep 0.2; cp "{EXAMPLE}" "$2"')
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda name: read(tmp_path, MSCX, name), ["a.mscx", "copy.mscx"]))
     read(tmp_path, MSCX, "a.mscx")
@@ -120,7 +127,7 @@ def test_a_cache_that_cannot_be_written_does_no_harm(home):
 
 
 def test_a_frozen_build_keeps_its_libraries_from_musescore(tmp_path, stand_in, monkeypatch):
-    stand_in(f'echo "$LD_LIBRARY_PATH$QT_PLUGIN_PATH" > "{tmp_path}/seen"; cp "{EXAMPLE}" "$3"')
+    stand_in(f'echo "$LD_LIBRARY_PATH$QT_PLUGIN_PATH" > "{tmp_path}/seen"; cp "{EXAMPLE}" "$2"')
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setenv("QT_PLUGIN_PATH", "/bundle")
     monkeypatch.setenv("LD_LIBRARY_PATH", "/bundle")

@@ -134,6 +134,7 @@ def test_passing_remarks_do_not_change_the_tempo(course, text):
         ("!!!OMD: Adagio / **kern / *MM70 / 1c", [70]),
         ("**kern / !LO:TX:a:t=Lento M&colon;M&colon; [quarter-dot] = 40 / 1c", [60]),
         ("**kern / *MM70 / 1c / = / 1c / = / !!!OMD: Presto / 1c", [70, 168]),
+        ("**kern / 1c / *- / !!!OMD: Adagio", [52]),
         ("**kern / *MM[Adagio] / 1c", [52]),
     ],
 )
