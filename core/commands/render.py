@@ -1,18 +1,16 @@
 """`hardbars render`: a piece, or some of its bars, as a WAV or MIDI file."""
 
 import argparse
-import re
 from pathlib import Path
-
-import numpy as np
 
 from core.difficulty.analysis import FASTEST, SLOWEST
 from core.errors import HardbarsError
 from core.files import replacing
+from core.labels import find_bars
 from core.playback.export import check_target, write_excerpt
 from core.playback.request import Excerpt, Options
 from core.readers.read import read_score
-from core.score import Bars, Hand
+from core.score import Hand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,28 +30,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise HardbarsError(f"--tempo takes a factor from {SLOWEST:g} to {FASTEST:g}, such as 0.8.")
     check_target(arguments.output, arguments.file)
     score = read_score(arguments.file)
-    excerpt = Excerpt() if arguments.bars is None else _excerpt(score.bars, arguments.bars)
+    excerpt = Excerpt(*find_bars(score.bars, arguments.bars)) if arguments.bars else Excerpt()
     hand = Hand[arguments.hand.upper()] if arguments.hand else None
     options = Options(arguments.tempo, hand, arguments.count_in, arguments.metronome)
     with replacing(arguments.output) as scratch:
         write_excerpt(score, excerpt, options, arguments.soundfont, scratch)
     return 0
-
-
-def _excerpt(bars: Bars, text: str) -> Excerpt:
-    start, *end = (label.strip() for label in re.split("[-–]", text, maxsplit=1))
-    first = _position(bars, start, 0)
-    if end == [""]:
-        return Excerpt(first)
-    last = _position(bars, end[0], first) if end else first
-    is_split = last + 1 < len(bars) and bars.label[last + 1] == bars.label[last]
-    return Excerpt(first, last + is_split)
-
-
-def _position(bars: Bars, label: str, earliest: int) -> int:
-    """Numbers may restart, so this is the first such bar from `earliest` on."""
-    found = np.flatnonzero(bars.label[earliest:] == label)
-    if not len(found):
-        where = f"from bar {bars.label[earliest]} to bar {bars.label[-1]}"
-        raise HardbarsError(f"There is no bar {label!r} {where}.")
-    return earliest + int(found[0])

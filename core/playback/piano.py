@@ -38,7 +38,10 @@ class Piano:
         events = midi.for_synthesiser(keys, float(keys.end_seconds.max()) + _RING_SECONDS)
         try:
             rendered = midirenderer.render_wave_from(self._font, events)
-        except RuntimeError as error:
+        except BaseException as error:
+            # Some damage makes the synthesiser panic, with an exception that cannot be imported.
+            if type(error).__name__ not in ("RuntimeError", "PanicException"):
+                raise
             is_sf3 = "SoundFont3" in str(error)
             cause = "it is compressed (.sf3); choose an .sf2 file" if is_sf3 else "it is damaged"
             raise HardbarsError(f"{self._refusal}: {cause}.") from error

@@ -80,8 +80,8 @@ class HandsDialog(QDialog):
         layout = column(self, margin=16, spacing=12)
         layout.addWidget(
             label(
-                "Your reach is the widest interval that a hand strikes in comfort: from C to the "
-                "next D is a ninth. Wider chords are flagged on the page, with a suggestion."
+                "Your reach is the widest interval that a hand strikes in comfort: an octave and "
+                "one more white key is a ninth. Wider chords are flagged on the page, with a suggestion."
             )
         )
         layout.addWidget(HandsForm(marks, only_above))

@@ -92,11 +92,12 @@ class _Row(QWidget):
         self.loop.setAccessibleName(f"Loop {name.lower()}")
 
     def _note(self) -> str:
-        if reached := self._practice.progress(self.bars).tempo:
-            return f"Reached {reached:.0%}"
+        progress = self._practice.progress(self.bars)
+        if progress.tempo:
+            return f"Reached {progress.tempo:.0%}"
         easy = dict(self._practice.advice.easy_tempos).get(self.bars)
         if easy is None or easy < _SLOWEST_ADVICE:
-            return "Not played yet"
+            return "Not started" if progress.state is State.TO_DO else "No tempo yet"
         return "Within your level" if easy == 1 else f"Your level at {easy:.0%}"
 
     def _set_state(self, state: State) -> None:

@@ -60,8 +60,8 @@ def test_midi_keeps_bars_and_hands(run):
     ("name", "words", "message"),
     [
         ("out.mp3", "", "must end in .wav or .mid"),
-        ("out.wav", "--bars 3-1", "no bar '1' from bar 3"),
-        ("out.wav", "--bars 9", "no bar '9'"),
+        ("out.wav", "--bars 3-1", "no bar “1” after bar 3"),
+        ("out.wav", "--bars 9", "no bar “9”"),
         ("out.wav", "--tempo 80", "such as 0.8"),
         ("out.wav", "--tempo nan", "such as 0.8"),
         ("nowhere/out.wav", "", "Cannot write"),
@@ -80,10 +80,23 @@ def test_the_score_is_never_written_over(run):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize(("length", "message"), [(0, "not an .sf2"), (5000, "damaged")])
-def test_a_bad_soundfont_spares_the_earlier_file(run, tmp_path, length, message):
+def with_wild_zone(font):
+    """The synthesiser panics on this one."""
+    second_zone = font.rindex(b"pbag") + 12
+    return font[:second_zone] + b"\xff\x7f" + font[second_zone + 2 :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda font: b"", "not an .sf2"),
+        (lambda font: font[:5000], "damaged"),
+        (with_wild_zone, "damaged"),
+    ],
+)
+def test_a_bad_soundfont_spares_the_earlier_file(run, tmp_path, damage, message):
     font = (package_folder("pretty_midi") / "TimGM6mb.sf2").read_bytes()
-    (bad := tmp_path / "bad.sf2").write_bytes(font[:length])
+    (bad := tmp_path / "bad.sf2").write_bytes(damage(font))
     (tmp_path / "out.wav").write_text("earlier")
     with pytest.raises(HardbarsError, match=f"bad.sf2.*{message}"):
         run("out.wav", "--soundfont", str(bad))
