@@ -11,7 +11,7 @@ from core.readers.markup import Element, number
 from core.readers.musicxml_tremolos import write_out_tremolos
 from core.readers.tempo import without_default
 from core.readers.ties import TIE_START, TIE_STOP
-from core.readers.voices import send_voices_home
+from core.readers.voices import NO_VOICE, send_voices_home
 from core.score import NoteFlag, Score
 
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
@@ -114,13 +114,13 @@ class _PartReader:
         notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
         cursor = drift = onset = printed = 0.0
-        layer = 0
+        layer, voice = 0, NO_VOICE  # a chord's later notes may leave their voice unsaid
         for element in measure:
             tag = element.tag
             if tag != "note":
                 if tag == "backup":
                     cursor, drift = self._moved(cursor, drift, element, -1), 0.0
-                    layer += 1
+                    layer, voice = layer + 1, NO_VOICE
                 elif tag == "forward":
                     cursor, drift = self._moved(cursor, drift, element, 1), 0.0
                     extent.padding = max(extent.padding, cursor)
@@ -129,7 +129,7 @@ class _PartReader:
                 continue
 
             pitch = tuplet = tremolo = lyric = None
-            staff = voice = flags = 0
+            staff = flags = 0
             duration = -1.0
             in_chord = is_bar_rest = False
             visible = element.get("print-object") != "no"

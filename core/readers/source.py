@@ -61,6 +61,7 @@ def load_source(path: Path) -> Source:
 
 def musicxml_root(source: Source) -> Element:
     """A score-partwise tree without namespaces. An error is a bare cause: see `naming`."""
+    limits.check_limit(source.data.count(b"<pitch>"), limits.MAX_NOTES, "notes")
     root = parse_xml(source.data)
     if root.tag == "score-timewise":
         _make_partwise(root)

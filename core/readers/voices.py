@@ -5,14 +5,18 @@ import numpy as np
 from core.readers.draft import DraftNotes
 from core.score import Ints
 
+NO_VOICE = -1
 _VOICES_A_STAFF = 4
 _RENUMBERED = 1000
 
 
 def send_voices_home(notes: DraftNotes) -> DraftNotes:
-    staff, voice = notes.staff.copy(), notes.voice.copy()
-    for part in np.flatnonzero(np.bincount(notes.part, weights=notes.staff)):
-        rows = np.flatnonzero(notes.part == part)
+    """A note that names no voice stays on the staff where it is written."""
+    named = notes.voice != NO_VOICE
+    staff = notes.staff.copy()
+    voice = np.where(named, notes.voice, _VOICES_A_STAFF * staff + 1)
+    for part in np.flatnonzero(np.bincount(notes.part, weights=staff * named)):
+        rows = np.flatnonzero((notes.part == part) & named)
         staff[rows], voice[rows] = _homes(
             notes.bar[rows], notes.layer[rows], voice[rows], staff[rows]
         )

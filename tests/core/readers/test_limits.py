@@ -68,6 +68,7 @@ PAST_A_LIMIT = {
     "laughs.xml": (laughs, "defines entities"),
     "tags.mxl": (lambda: zipped({"a.xml": "<a/>" * (limits.MAX_XML_TOKENS + 1)}), "XML tags"),
     "tremolos.xml": (tremolos, "limit of 500,000 notes"),
+    "notes.xml": (lambda: musicxml(part(note("C4") * (limits.MAX_NOTES + 1))), "500,000 notes"),
     "long.xml": (lambda: musicxml(part(note("C4", 10**9))), "200,000 quarter notes"),
     "bars.xml": (lambda: musicxml(part(*[""] * (limits.MAX_BARS + 1))), "20,000 bars"),
     "notes.krn": (lambda: kern("**kern" + f" / {'4c ' * 200}" * 10_000), "500,000 notes"),

@@ -183,6 +183,27 @@ def test_an_inner_voice_handed_to_the_other_staff_changes_hands(solo):
     assert score.notes.staff[score.notes.pitch_midi == 64].tolist() == [0, 0, 1]
 
 
+def test_notes_without_voices_stay_on_their_staves(solo):
+    bar = (note("C3", 1, 2) + note("C5", 1, 1) * 3).replace("<voice>1</voice>", "")
+    assert solo(bar, staves=2).notes.staff.tolist() == [1, 0, 0, 0]
+
+
+def test_a_chord_has_the_voice_of_its_first_note(solo):
+    upper = note("E4", 4, before="<chord/>").replace("<voice>1</voice>", "")
+    assert solo(note("C4", 4, voice=2) + upper).notes.voice.tolist() == [2, 2]
+
+
+def test_a_second_movement_has_its_own_metre_key_and_tempo(solo):
+    change = (
+        "<attributes><key><fifths>-3</fifths></key>"
+        "<time><beats>2</beats><beat-type>4</beat-type></time></attributes>"
+    )
+    score = solo(words("Allegro") + WHOLE, WHOLE, change + words("II. Adagio") + note("C4", 2))
+    assert score.bars.length_quarter.tolist() == [4, 4, 2]
+    assert score.bars.key_fifths.tolist() == [0, 0, -3]
+    assert score.tempo.qpm.tolist() == [132, 52]
+
+
 def test_no_time_signature(solo):
     bars = solo(note("C4", 5), note("C4", 3.5), metre="").bars
     assert (bars.beats.tolist(), bars.beat_type.tolist()) == ([5, 7], [4, 8])
