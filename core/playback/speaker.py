@@ -75,6 +75,13 @@ class _Device:
         )
 
     def start(self) -> None:
+        try:
+            self._start()
+        except miniaudio.MiniaudioError:
+            self.close()  # the device that was opened earlier may have been unplugged since
+            self._start()
+
+    def _start(self) -> None:
         self.open()
         if not self._device.running:
             self._last_call = time.monotonic()

@@ -81,7 +81,8 @@ class HandsDialog(QDialog):
         layout.addWidget(
             label(
                 "Your reach is the widest interval that a hand strikes in comfort: an octave and "
-                "one more white key is a ninth. Wider chords are flagged on the page, with a suggestion."
+                "one more white key is a ninth. Wider chords are flagged on the page, with a "
+                "suggestion."
             )
         )
         layout.addWidget(HandsForm(marks, only_above))
