@@ -4,27 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-NOTE_QUARTERS = {
-    name: 32 / 2**halvings
-    for halvings, name in enumerate(
-        [
-            "maxima",
-            "long",
-            "breve",
-            "whole",
-            "half",
-            "quarter",
-            "eighth",
-            "16th",
-            "32nd",
-            "64th",
-            "128th",
-            "256th",
-            "512th",
-            "1024th",
-        ]
-    )
-}
+_NOTE_NAMES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
+NOTE_QUARTERS = {name: 32 / 2**halvings for halvings, name in enumerate(_NOTE_NAMES.split())}
 
 # Unicode, SMuFL's two ranges, the letters of Finale's and Sibelius's fonts, and names.
 _UNITS = {
@@ -45,7 +26,7 @@ _MARK = (
     rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)"
 )
 _BARE = r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
-_NOT_A_MARK = r"\b([A-G]|\d+) ?="  # a tuning, or a sum
+_NOT_A_MARK = r"\b([A-G]|\d+) ?=|\] ?\d"  # a tuning, a sum or a reference
 _SLOWEST_BARE = 30
 
 
@@ -72,7 +53,7 @@ def typed_mark(text: str) -> Metronome | None:
     if match := re.search(_MARK, text) if any(sign in text for sign in "=≈]") else None:
         if match["unit"]:
             dotted = bool(match["dot"] or match["dotted"])
-            return Metronome(_middle(match), _UNIT_QUARTERS[match["unit"].lower()], dotted)
+            return Metronome(_middle(match), _UNIT_QUARTERS.get(match["unit"].lower()), dotted)
         if _middle(match) >= _SLOWEST_BARE and not re.search(_NOT_A_MARK, text):
             return Metronome(_middle(match), None, bool(re.search(r"(^|\W)\. ?[=≈]", text)))
     if match := re.search(_BARE, text):

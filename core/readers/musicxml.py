@@ -17,24 +17,15 @@ from core.score import NoteFlag, Score
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
 _SIGNS = {
-    **dict.fromkeys(("trill-mark", "shake"), int(NoteFlag.TRILL)),
-    **dict.fromkeys(("staccato", "staccatissimo", "spiccato"), int(NoteFlag.STACCATO)),
-    **dict.fromkeys(
-        [
-            "mordent",
-            "inverted-mordent",
-            "turn",
-            "inverted-turn",
-            "delayed-turn",
-            "delayed-inverted-turn",
-            "vertical-turn",
-            "inverted-vertical-turn",
-            "schleifer",
-            "haydn",
-        ],
-        int(NoteFlag.ORNAMENT),
-    ),
-    "arpeggiate": int(NoteFlag.ROLLED),
+    tag: int(flag)
+    for flag, tags in (
+        (NoteFlag.TRILL, "trill-mark shake"),
+        (NoteFlag.STACCATO, "staccato staccatissimo spiccato"),
+        (NoteFlag.ORNAMENT, "mordent inverted-mordent turn inverted-turn schleifer haydn"),
+        (NoteFlag.ORNAMENT, "delayed-turn delayed-inverted-turn vertical-turn"),
+        (NoteFlag.ROLLED, "arpeggiate"),
+    )
+    for tag in tags.split()
 }
 _UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
 _MOST_STAVES_A_PART = 16

@@ -9,8 +9,9 @@ from core.readers.metronome import NOTE_QUARTERS
 from core.readers.ties import TIE_START, TIE_STOP
 from core.score import NoteFlag
 
-_BAR, _OFFSET, _DURATION, _VOICE, _FLAGS = map(
-    DraftNotes._fields.index, ("bar", "offset_quarter", "duration_quarter", "voice", "flags")
+_BAR, _OFFSET, _DURATION, _PART, _VOICE, _FLAGS = map(
+    DraftNotes._fields.index,
+    ("bar", "offset_quarter", "duration_quarter", "part", "voice", "flags"),
 )
 _MOST_STROKES = 8
 
@@ -58,7 +59,7 @@ def _chord_rows(notes: list[float], row: int) -> range:
         return (
             0 <= other < len(notes)
             and notes[other + _DURATION] > 0
-            and all(notes[other + at] == notes[row + at] for at in (_BAR, _OFFSET, _VOICE))
+            and all(notes[other + at] == notes[row + at] for at in (_BAR, _OFFSET, _PART, _VOICE))
         )
 
     first, stop = row, row + NOTE_COLUMNS

@@ -124,6 +124,11 @@ def test_tremolo_strokes_add_to_a_notes_own_flags(solo):
     assert len(solo(note("C4", 0.5, inside=tremolo("single", 2, "eighth"))).notes) == 4
 
 
+def test_a_tremolo_leaves_the_part_before_it_alone(tmp_path):
+    shaking = part(note("C3", 4, inside=tremolo("single", 1, "whole")))
+    assert np.bincount(read(tmp_path, musicxml(part(WHOLE), shaking)).notes.part).tolist() == [1, 8]
+
+
 def test_two_note_tremolo_alternates(solo):
     bar = note("C4", inside=tremolo("start", 1, "half")) + note(
         "G4", inside=tremolo("stop", 1, "half")

@@ -72,7 +72,8 @@ def test_words_are_read_with_the_metre(tempo_of):
 
 
 @pytest.mark.parametrize(
-    "text", ["dolce", "cantabile", "Fast zu ernst", "Op. 10 = No. 3", "rit.", "A = 440"]
+    "text",
+    ["dolce", "cantabile", "Fast zu ernst", "Op. 10 = No. 3", "rit.", "A = 440", "[see bar] 45"],
 )
 def test_other_words_leave_the_tempo_assumed(tempo_of, text):
     tempo = tempo_of(text)
