@@ -17,6 +17,7 @@ from core.tonality import score_key
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48
+_CLEAR_KEY = 0.65  # tonal pieces fit their key better than this, and atonal ones seldom do
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Summary:
     level: float
     peak: float  # the hardest passage's level
     seconds: float
-    key: str
+    key: str  # empty where none is clear
     right_span: int  # the widest unrolled chord, in semitones
     left_span: int
     skills: bytes  # float32, hands x SKILLS: the levels that each adds
@@ -42,6 +43,7 @@ class Summary:
 def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
     score = read_piece(path, settings.get(path, Details()))
     analysis, fingerprint = analyse(score), Fingerprint.of(score)
+    key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
     return Summary(
         " ".join(score.title.split()),
@@ -50,7 +52,7 @@ def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
         float(analysis.level),
         _peak(analysis),
         analysis.seconds,
-        score_key(score).name,
+        key.name if key.certainty >= _CLEAR_KEY else "",
         *widest_chords(score),
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
         _strip(analysis.bar_levels),

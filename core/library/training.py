@@ -15,7 +15,7 @@ from core.score import Bools, Floats, Hand
 _NEAR_LEVELS = 1.0
 _FAR_WEIGHT = 0.02  # so that a piece alone at its level still has others to be measured by
 _SMALL_SHARE = 0.005  # a skill that is next to absent everywhere cannot stand out by a trace
-_STANDS_OUT = 0.06  # about a quarter of real pieces reach this, for each hand and skill
+_STANDS_OUT = 0.06  # about a quarter of real pieces reach this, in most skills
 
 
 class Training:
@@ -46,8 +46,10 @@ class Training:
 
 def _usual(shares: Floats, levels: Floats) -> Floats:
     """For each piece, the mean shares of the pieces near its level."""
-    tenths = np.arange(10 * EASIEST, 10 * HARDEST + 1)
-    weights = np.exp(-0.5 * ((tenths[:, None] / 10 - levels) / _NEAR_LEVELS) ** 2) + _FAR_WEIGHT
-    weights /= weights.sum(axis=1, keepdims=True)
-    nearest = np.round(10 * levels).astype(int).clip(tenths[0], tenths[-1]) - tenths[0]
-    return np.asarray(np.tensordot(weights, shares, 1)[nearest])
+    steps = np.arange(10 * EASIEST, 10 * HARDEST + 1) / 10
+    step = steps.searchsorted(levels).clip(max=len(steps) - 1)
+    totals = np.zeros((len(steps), *shares.shape[1:]))
+    np.add.at(totals, step, shares)
+    weights = np.exp(-0.5 * ((steps[:, None] - steps) / _NEAR_LEVELS) ** 2) + _FAR_WEIGHT
+    pieces = weights @ np.bincount(step, minlength=len(steps))
+    return np.asarray(np.tensordot(weights, totals, 1)[step] / pieces[step, None, None])

@@ -12,6 +12,7 @@ class Activity(QWidget):
         super().__init__(visible=False)
         self.words = label(quiet=True)
         self.words.setWordWrap(False)
+        self.words.setMinimumWidth(1)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(name)
         self.bar.setFixedSize(110, 8)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSi
 
 from core import words
 from core.difficulty.analysis import Analysis, analyse
+from core.errors import HardbarsError
 from core.library.shelf import Entry
 from core.piece import read_piece
 from gui import phrases
@@ -31,20 +32,16 @@ class Comparison(QWidget):
         self.back.clicked.connect(self.closed)
         self._scroll = scrolling(QWidget())
         self._grid = QGridLayout()
-        self._note = label(quiet=True)
+        note = "Each bar's level from start to end, and the skills, on the same scales."
         top = QHBoxLayout()
         top.addWidget(self.back)
         top.addSpacing(8)
-        top.addWidget(self._note, 1)
+        top.addWidget(label(note, quiet=True), 1)
         layout = column(self, margin=12, spacing=10)
         layout.addLayout(top)
         layout.addWidget(self._scroll, 1)
-        self.worker.failed.connect(self._note.setText)
 
     def compare(self, entries: Sequence[Entry]) -> None:
-        self._note.setText(
-            "Each bar's level from start to end, and the skills, on the same scales."
-        )
         self._scroll.setWidget(page := QWidget())
         self._grid = QGridLayout(page)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -65,10 +62,13 @@ class Comparison(QWidget):
             lambda read: self._show(*read),
         )
 
-    def _show(self, place: int, entry: Entry, analysis: Analysis) -> None:
+    def _show(self, place: int, entry: Entry, analysis: Analysis | HardbarsError) -> None:
         from gui.plots.radar import Radar
         from gui.plots.timeline import Timeline
 
+        if isinstance(analysis, HardbarsError):
+            self._grid.addWidget(_line(str(analysis)), 2, place)
+            return
         facts = QWidget()
         lines = column(facts, margin=0, spacing=2)
         lines.addWidget(_line(phrases.headline(analysis), size=1.25, bold=True))
@@ -95,16 +95,21 @@ def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False)
     return line
 
 
-def _read(entry: Entry) -> Analysis:
+def _read(entry: Entry) -> Analysis | HardbarsError:
     import_module("pyqtgraph")  # here, or it would stall the GUI thread
-    analysis = analyse(read_piece(Path(entry.path), entry.details))
+    try:
+        analysis = analyse(read_piece(Path(entry.path), entry.details))
+    except HardbarsError as error:
+        return error
     _ = analysis.passages
     return analysis
 
 
 def _facts(entry: Entry, analysis: Analysis) -> list[str]:
     chords = f"chords up to {words.interval(entry.stretch)}" if entry.stretch else "no chords"
-    lines = [f"{words.duration(analysis.seconds)}, {entry.summary.key}, {chords}."]
+    lines = [
+        f"{words.duration(analysis.seconds)}, {entry.summary.key or 'no clear key'}, {chords}."
+    ]
     if entry.details.level:
         lines.insert(0, f"Your own level for it: {entry.details.level:g}.")
     if not analysis.passages:

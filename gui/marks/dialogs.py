@@ -41,7 +41,7 @@ class DetailsDialog(QDialog):
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
         self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
         self.tempo = _OwnFigure(old.qpm, "The score's own", *_QPM)
-        self.tags = QLineEdit(", ".join(tags), placeholderText="Anna, recital, sight-reading")
+        self.tags = QLineEdit(", ".join(tags), placeholderText="Such as a pupil's name")
         buttons = closing_buttons(self, "Save")
         self.save = buttons.buttons()[0]
         form = QFormLayout(self)

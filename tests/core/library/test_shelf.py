@@ -15,6 +15,7 @@ from core.library.summary import summarise
 from core.library.training import Training
 from core.reach import Reach, beyond_reach
 from core.readers.read import read_score
+from core.samples import samples
 from core.score import Hand
 from tests.core.library.tunes import tune, write
 from tests.support import CASES
@@ -98,6 +99,11 @@ def test_fits_my_hands_agrees_with_the_flags_on_the_page(tmp_path, reach):
     assert [each.stretch for each in entries] == [15, 0]
     fitting = [each.stem for each in (path, rolled) if not beyond_reach(read_score(each), reach)]
     assert found(entries, reach=reach) == fitting
+
+
+def test_atonal_music_is_given_no_key():
+    keys = [summarise({}, samples()[place].path).key for place in (1, -1)]
+    assert keys == ["C major", ""]
 
 
 def test_the_main_skill_is_what_stands_out_and_not_what_every_piece_has():

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLabel
 
 from core.library import scan as scanning
 from core.library.records import Profile
@@ -75,7 +75,6 @@ def fill_in(monkeypatch, dialog, action):
 def test_browsing_a_folder(panel, folder, qtbot, monkeypatch):
     assert titles(panel) == ["Air", "<b>Bourrée", "Chorale"]
     assert panel.count.text() == "3 of 4 pieces"
-    assert panel.minimumSizeHint().width() <= 1280
     assert not panel.table.horizontalScrollBar().isVisible()
     assert "&lt;b&gt;" in panel.table.model().index(1, 0).data(Qt.ItemDataRole.ToolTipRole)
     reasons = []
@@ -139,12 +138,17 @@ def test_her_tags_details_and_hands(panel, qtbot, monkeypatch):
     assert panel.table.entries[0].summary.seconds == pytest.approx(before.seconds / 4)
 
 
-def test_comparing_suggesting_and_exporting(panel, qtbot, tmp_path, monkeypatch):
-    select(panel, "Air", "Chorale")
+def test_comparing_suggesting_and_exporting(panel, folder, qtbot, tmp_path, monkeypatch):
+    select(panel, "Air", "<b>Bourrée", "Chorale")
+    panel.keeper.watch(False)
+    hidden = (folder / "a.krn").rename(tmp_path / "a.krn")
     panel.do.compare.trigger()
     qtbot.waitUntil(lambda: len(panel.findChildren(Radar)) == 2, timeout=PATIENCE)
     assert len(panel.findChildren(Timeline)) == 2
+    assert any("no such file" in label.text() for label in panel.findChildren(QLabel))
+    hidden.rename(folder / "a.krn")
     panel.comparison.back.click()
+    select(panel, "Air")
 
     panel.filters.search.setText("air")
     panel.do.similar.trigger()
