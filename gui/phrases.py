@@ -16,16 +16,16 @@ def headline(analysis: Analysis) -> str:
 
 
 def facts(sheet: Sheet) -> list[str]:
-    analysis = sheet.analysis
+    analysis, tempo = sheet.analysis, sheet.analysis.score.tempo
     low, high = analysis.level_range
     lines = [
         f"Likely {low:.1f} to {high:.1f} of 9. Lasts {words.duration(analysis.seconds)}.",
         f"Compare {henle.example(analysis.level).removesuffix('.')}.",
-        words.tempo_sentence(analysis.score.tempo, analysis.tempo),
+        LIVE if analysis.score.is_live else words.tempo_sentence(tempo, analysis.tempo),
     ]
     if sheet.own_level is not None:
         lines.insert(0, f"Your own level for it: {sheet.own_level:g}.")
-    return [*lines, LIVE] if analysis.score.is_live else lines
+    return lines
 
 
 def bars_name(analysis: Analysis, first: int, last: int) -> str:

@@ -49,3 +49,7 @@ def apply_theme(theme: Theme) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#8f8e8a"))
     QApplication.setPalette(palette)
+    # Fusion outlines check boxes in a darker shade of the window's colour, which is lost at night.
+    palette.setColor(_Role.Window, QColor(_COLOURS[_Role.Window][False]))
+    for widget_class in ("QCheckBox", "QListWidget"):
+        QApplication.setPalette(palette, widget_class)

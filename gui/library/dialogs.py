@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 from core.library.catalogue import File
 from core.library.shelf import Entry
 from core.words import plural
-from gui.library.filters import outline_check_boxes
 from gui.marks.dialogs import closing_buttons, split_tags
 from gui.widgets import column, label
 
@@ -34,7 +33,6 @@ class TagsDialog(QDialog):
         self.new.setAccessibleName("New tags, with commas between them")
         self.listing = QListWidget()
         self.listing.setAccessibleName("Your tags")
-        outline_check_boxes(self.listing)
         held = [{tag.casefold() for tag in entry.tags} for entry in entries]
         for tag in known:
             count = sum(tag.casefold() in tags for tags in held)

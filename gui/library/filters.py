@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -29,13 +28,6 @@ from gui.widgets import column, tooltip
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
 _MINUTES = (1, 2, 3, 4, 5, 7, 10)
 _STRETCHES = (7, 9, *REACHES.values())
-
-
-def outline_check_boxes(widget: QWidget) -> None:
-    """Fusion outlines them in a darker shade of the window's colour, which is lost in the dark."""
-    palette = QPalette()
-    palette.setColor(QPalette.ColorRole.Window, QColor("#c8c8c4"))
-    widget.setPalette(palette)
 
 
 class Choice(QComboBox):
@@ -87,7 +79,6 @@ class Filters(QWidget):
         self.skill = Choice("Skill trained", [("Any skill", None), *skills])
         self.hand = Choice("Hand trained", HAND_CHOICES)
         self.fits = QCheckBox("Fits my hands")
-        outline_check_boxes(self.fits)
         self.reset = QPushButton("Clear filters", flat=True)
         self._choices = (self.folder, self.tag, self.length, self.stretch, self.skill, self.hand)
         self.first_row = QHBoxLayout()

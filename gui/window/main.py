@@ -77,7 +77,8 @@ class MainWindow(QMainWindow):
         self.open(next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.panels and not self.panels.marks.actions.may_close():
+        keepers = (self.panels and self.panels.marks.actions, self.library)
+        if not all(keeper.may_close() for keeper in keepers if keeper):
             event.ignore()
             return
         settings = QSettings()
@@ -201,6 +202,8 @@ class MainWindow(QMainWindow):
     def _enable(self) -> None:
         on_show = self.document.path is not None and not self.do.library.isChecked()
         self.toolbar.enable_score_controls(on_show)
+        for menu in (self.do.edit_menu, self.do.practice_menu):
+            menu.menuAction().setEnabled(on_show)  # and with it, its shortcuts
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{' '.join(self.document.sheet.title.split())[:120]} – Hardbars")
