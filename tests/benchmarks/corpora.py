@@ -1,9 +1,10 @@
 """Reads and analyses every file of the corpora, and has music21 count the notes of a sample."""
 
 import io
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 
 from music21 import converter, harmony
+from music21.exceptions21 import Music21Exception
 
 from core.difficulty.analysis import analyse
 from core.errors import HardbarsError
@@ -41,10 +42,12 @@ def main():
             print(error)
     print(f"{len(paths) - refused} of {len(paths)} files analysed\n")
 
-    sample = find_scores([DATA / "henle" / "scores"])[3::14]
-    counts = {path.name: (count_by_us(path), count_by_music21(path)) for path in sample}
+    counts = {}
+    for path in find_scores([DATA / "henle" / "scores"])[3::14]:
+        with suppress(Music21Exception):  # it cannot read some of the kern
+            counts[path.name] = count_by_us(path), count_by_music21(path)
     apart = {name: (a, b) for name, (a, b) in counts.items() if abs(a - b) > b / 100}
-    print(f"{len(sample) - len(apart)} of {len(sample)} note counts are within 1% of music21's")
+    print(f"{len(counts) - len(apart)} of {len(counts)} note counts are within 1% of music21's")
     for name, (ours, theirs) in apart.items():
         print(f"{name:40}{ours:6}{theirs:6}")
 
