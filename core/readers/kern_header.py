@@ -106,5 +106,6 @@ def composer(records: dict[str, str]) -> str:
 
 
 def plain_text(text: str) -> str:
-    text = re.sub(r"</?[a-z]{1,4}>|\\n|[\x00-\x1f]", " ", text[:500])
+    """Editions in kern set nicknames in <i> and ordinals in <sup>. Other brackets are text."""
+    text = re.sub(r"</?(?:i|sup)>|\\n|[\x00-\x1f]", " ", text[:500])
     return " ".join(html.unescape(text).split())
