@@ -54,7 +54,7 @@ def collect_licences(folder: Path) -> None:
     bundled = set(bundled_files())
     for package in distributions():
         files = [Path(str(file.locate())) for file in package.files or ()]
-        if bundled.intersection(files):
+        if bundled.intersection(files) and package.name != "hardbars":
             about = package.metadata
             texts = [f"{package.name} {package.version}"]
             texts += about.get_all("License-Expression") or about.get_all("License") or []

@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
@@ -18,17 +19,18 @@ SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schu
 UNUSED_MODULES = [
     *("PIL", "matplotlib", "tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "fontTools", "cryptography"),
-    *("pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait"),
+    *("readline", "pyarrow.flight", "pyarrow.dataset", "pyarrow.acero", "pyarrow.substrait"),
+    *(f"pyarrow._{name}" for name in ("flight", "substrait", "acero", "s3fs", "gcsfs", "azurefs")),
+    *(f"pyarrow._dataset{name}" for name in ("", "_orc", "_parquet", "_parquet_encryption")),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtDBus"),
     *("PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
 UNUSED_FILES = re.compile(
     # The host's GTK must be the host's own, or file dialogs crash.
-    r"lib(gtk|gdk|atk|atspi|pango|cairo|epoxy|harfbuzz|thai|datrie|pixman|fribidi|gio|gmodule)"
-    r"|libqgtk|Qt6(Quick|Qml|Pdf|VirtualKeyboard|Network|EglF)|egldeviceintegrations|qeglfs"
+    r"libqgtk|virtualkeyboard|egldeviceintegrations|qeglfs"
     r"|libq(vnc|linuxfb|minimal|vkkhr)|plugins/(tls|generic|networkinformation)"
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
-    r"|arrow_(python_)?flight|arrow_substrait|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
+    r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
     r"|music21/(?!corpus/schumann_clara/polonaise).*\.(?!pyc?$)\w+$|sklearn/datasets/"
     r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps"
 )
@@ -52,13 +54,27 @@ analysis = Analysis(
         *copy_metadata("hardbars"),
     ],
     excludes=UNUSED_MODULES,
-    # Caches are keyed by a digest of this source.
-    module_collection_mode={"core": "pyz+py"},
 )
 
 
 def used(entries):
     return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+def linked(binaries):
+    """Less the Linux libraries that nothing needs, now that unused modules and plugins are gone."""
+    if sys.platform != "linux":
+        return binaries
+    sources = {Path(name).name: source for name, source, kind in binaries if kind != "SYMLINK"}
+    wanted = [
+        Path(name).name
+        for name, _, kind in binaries
+        if kind == "EXTENSION" or re.search("plugins/|libpython", name)
+    ]
+    for name in wanted:
+        needs = {Path(each).name for each, _ in get_imports(sources[name])}
+        wanted += needs.intersection(sources).difference(wanted)
+    return [entry for entry in binaries if Path(entry[0]).name in wanted]
 
 
 archive = PYZ(analysis.pure)
@@ -67,7 +83,11 @@ programs = [
     EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in (("Hardbars", False), ("hardbars-cli", True))
 ]
-folder = COLLECT(*programs, used(analysis.binaries), used(analysis.datas), name="Hardbars")
+binaries = linked(used(analysis.binaries))
+kept = {Path(name).name for name, _, _ in binaries}
+dropped = {Path(name).name for name, _, _ in analysis.binaries} - kept
+datas = [entry for entry in used(analysis.datas) if Path(entry[0]).name not in dropped]
+folder = COLLECT(*programs, binaries, datas, name="Hardbars")
 if sys.platform == "darwin":
     scores = {
         "CFBundleTypeName": "Score",
