@@ -2,9 +2,8 @@
 
 from core.difficulty.analysis import analyse
 from core.errors import HardbarsError
-from core.features.collection import features
+from core.features.api import features, read_score
 from core.features.plugins import feature, hook
-from core.readers.read import read_score
 from core.score import Hand, NoteFlag, Score
 
 __all__ = [

@@ -83,8 +83,8 @@ def run(arguments: argparse.Namespace) -> int:
     usable = [each for each in examples if all(each.path in t.index for t in tables.values())]
     examples, shrunk = classification.testable(usable, fewest)
     rows = [example.path for example in examples]
-    numbers = {name: classification.as_numbers(tables[name].loc[rows]) for name in names}
-    filled = [name for name in names if numbers[name].size]
+    numbers = {name: classification.as_set(tables[name].loc[rows]) for name in names}
+    filled = [name for name in names if numbers[name].every.size]
     if not filled:
         raise HardbarsError(f"These files have no values in {', '.join(names)}.")
     chosen = classification.every_combination(filled)

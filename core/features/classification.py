@@ -23,6 +23,16 @@ from core.words import plural
 FEWEST_WORKS = 3  # one to test on, and two for the search within the training fold
 
 
+@dataclass(frozen=True, eq=False)
+class FeatureSet:
+    """A row an example. In short pieces the columns of single parts are mostly noise, so the
+    search may prefer those of the whole score.
+    """
+
+    every: Floats
+    of_score: Floats
+
+
 @dataclass(frozen=True)
 class Accuracy:
     sets: tuple[str, ...]
@@ -55,7 +65,12 @@ def testable(
     return [example for example in examples if example.label not in small], small
 
 
-def as_numbers(table: pd.DataFrame) -> Floats:
+def as_set(table: pd.DataFrame) -> FeatureSet:
+    of_score = [name for name in table if name.lower().startswith("score")]
+    return FeatureSet(_as_numbers(table), _as_numbers(table[of_score] if of_score else table))
+
+
+def _as_numbers(table: pd.DataFrame) -> Floats:
     """Without the columns that name the piece, and with a 0/1 column for each value of a text."""
     table = table.drop(columns=[name for name in IDENTITY if name in table])
     numbers = table.select_dtypes("number")
@@ -88,7 +103,7 @@ def every_combination(names: Sequence[str]) -> list[tuple[str, ...]]:
 
 def compare(
     examples: Sequence[Example],
-    sets: Mapping[str, Floats],
+    sets: Mapping[str, FeatureSet],
     chosen: Sequence[tuple[str, ...]],
     folds: int,
     seed: int,
@@ -106,16 +121,18 @@ def compare(
     scores: dict[Path, list[float]] = {}
     progress(0, len(chosen))
     with tempfile.TemporaryDirectory() as folder:
-        files = {Path(folder, f"{index}.npy"): names for index, names in enumerate(chosen)}
+        files = {Path(folder, f"{index}.npz"): names for index, names in enumerate(chosen)}
         for file, names in files.items():
-            np.save(file, np.hstack([sets[name] for name in names]))
+            every = np.hstack([sets[name].every for name in names])
+            of_score = np.hstack([sets[name].of_score for name in names])
+            np.savez(file, *([every] if every.shape == of_score.shape else [of_score, every]))
         for outcome in map_paths(task, files, jobs):
             if isinstance(outcome, Failed):
                 raise HardbarsError(outcome.message)
             scores[outcome.path] = outcome.value
             progress(len(scores), len(chosen))
     accuracies = (
-        Accuracy(names, sum(sets[name].shape[1] for name in names), *scores[file])
+        Accuracy(names, sum(sets[name].every.shape[1] for name in names), *scores[file])
         for file, names in files.items()
     )
     dummy = validation.balanced_accuracy(labels, validation.guessed(labels, groups, folds, seed))
@@ -123,10 +140,11 @@ def compare(
 
 
 def _accuracies(file: Path, labels: Ints, groups: Ints, folds: int, seed: int) -> list[float]:
-    values = np.load(file)
+    with np.load(file) as stored:
+        views = list(stored.values())
     return [
         validation.balanced_accuracy(
-            labels, validation.predictions(values, labels, groups, folds, seed, reduce)
+            labels, validation.predictions(views, labels, groups, folds, seed, reduce)
         )
         for reduce in (False, True)
     ]

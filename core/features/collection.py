@@ -2,19 +2,18 @@
 
 import os
 import tempfile
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from core.errors import HardbarsError
 from core.features.cache import Cache
 from core.features.catalogue import in_column_order
 from core.features.plugins import load_plugins
-from core.features.progress import Progress, show_progress
+from core.features.progress import Progress
 from core.features.rows import Rows
 from core.features.settings import Recipe, Settings, load_settings
 from core.features.table import IDENTITY, FeatureTable
@@ -22,11 +21,6 @@ from core.features.tidying import tidy
 from core.features.writers import check_target, write_table
 from core.pool import Failed, map_paths
 from core.readers.source import find_scores
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-PathName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -43,31 +37,6 @@ class Report:
 
 class _Cancelled(Exception):
     pass
-
-
-def features(
-    paths: PathName | Iterable[PathName],
-    *,
-    settings: PathName | None = None,
-    progress: Progress = show_progress,
-    **options: object,
-) -> "pd.DataFrame":
-    """Describe score files and folders of them: a row for each file, or for each window.
-
-    `settings` is a TOML file, and `options` are its keys, which win over it: for example
-    `families=["melody", "rhythm"]`, `window=8` or `jobs=2`. A file that cannot be described gives
-    a warning, and its reason is kept in the table's `attrs["skipped"]` under its path.
-    """
-    chosen = load_settings(Path(settings) if settings else None, options)
-    names = [paths] if isinstance(paths, str | os.PathLike) else paths
-    with describe([Path(name) for name in names], chosen, progress) as (table, report):
-        if not report.described:
-            raise HardbarsError(report.skipped[0].message)
-        frame = table.frame()
-    for message in report.messages:
-        warnings.warn(message, stacklevel=2)
-    frame.attrs["skipped"] = {str(failure.path): failure.message for failure in report.skipped}
-    return frame
 
 
 def export_features(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import HardbarsError
+from core.features.text_file import read_text
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ def read_examples(file: Path) -> list[Example]:
     """A file without a group is a work of its own."""
     examples: dict[Path, Example] = {}
     for line, row in read_records(file, ("path", "label")):
+        if "\0" in row["path"]:
+            raise HardbarsError(f"Cannot read {file}: the path on line {line} is damaged.")
         if missing := next((name for name in ("path", "label") if not row[name]), None):
             raise HardbarsError(f"Cannot read {file}: line {line} has no {missing}.")
         path = listed_path(file, row["path"])
@@ -39,18 +42,12 @@ def listed_path(file: Path, cell: str) -> Path:
 
 def read_records(file: Path, needed: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
     """Each row under the header, with its line number. Column names are put in lower case."""
+    text = read_text(file)
     try:
-        text = file.read_text(encoding="utf-8-sig")
-        if "\0" in text:
-            raise UnicodeError
         for delimiter in ",;\t|":
             if (records := _under_header(text, delimiter, needed)) is not None:
                 return records
         raise HardbarsError(f"no line names the columns {' and '.join(needed)}")
-    except OSError as error:
-        raise HardbarsError(f"Cannot read {file}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise HardbarsError(f"Cannot read {file}: save it as CSV in UTF-8.") from error
     except csv.Error as error:
         raise HardbarsError(f"Cannot read {file}: a quote is out of place ({error}).") from error
     except HardbarsError as error:

@@ -11,6 +11,7 @@ from typing import Any
 
 from core.errors import HardbarsError
 from core.features.catalogue import families_named
+from core.features.text_file import read_text
 
 MERGES = ("sum", "mean", "max")
 
@@ -137,11 +138,7 @@ def load_settings(file: Path | None, options: Mapping[str, object]) -> Settings:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        options = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise HardbarsError(f"Cannot read {file}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise HardbarsError(f"Cannot read {file}: save it as UTF-8.") from error
+        options = tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise HardbarsError(f"Cannot read {file} as TOML: {error}.") from error
     values = _checked(options, f" in {file}")

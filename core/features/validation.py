@@ -5,6 +5,9 @@ and the choice of models. No work has files on both sides of a split, inner or o
 """
 
 import warnings
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 
 from core.score import Floats, Ints
+
+Candidate = tuple[int, int]  # a view, and a model
 
 INNER_FOLDS = 3
 COMPONENTS = 10
@@ -48,42 +53,56 @@ def guessed(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
 
 
 def predictions(
-    values: Floats, labels: Ints, groups: Ints, folds: int, seed: int, reduce: bool
+    views: Sequence[Floats], labels: Ints, groups: Ints, folds: int, seed: int, reduce: bool
 ) -> Ints:
-    """Each row's label, as predicted by models that never saw its work."""
+    """Each row's label, as predicted by models that never saw its work.
+
+    `views` are choices of columns, with a row a label; each model is tried on each of them.
+    """
     predicted = np.empty_like(labels)
     for train, test in split(labels, groups, folds, seed):
-        chosen = _search(values[train], labels[train], groups[train], seed, reduce)
-        votes = _votes(values, labels, train, test, reduce, chosen)
+        seen = [view[train] for view in views]
+        chosen = _search(seen, labels[train], groups[train], seed, reduce)
+        votes = _votes(views, labels, train, test, reduce, chosen)
         predicted[test] = votes.sum(axis=0).argmax(axis=1)
     return predicted
 
 
-def _search(values: Floats, labels: Ints, groups: Ints, seed: int, reduce: bool) -> list[int]:
-    """The best few of _MODELS, which then vote as auto-sklearn's ensembles do."""
-    everyone = list(range(len(_MODELS)))
-    predicted = np.empty((len(_MODELS), len(labels)), dtype=np.int64)
+def _search(
+    views: Sequence[Floats], labels: Ints, groups: Ints, seed: int, reduce: bool
+) -> list[Candidate]:
+    """The best few candidates, which then vote as auto-sklearn's ensembles do."""
+    candidates = list(product(range(len(views)), range(len(_MODELS))))
+    predicted = np.empty((len(candidates), len(labels)), dtype=np.int64)
     for train, test in split(labels, groups, INNER_FOLDS, seed):
-        predicted[:, test] = _votes(values, labels, train, test, reduce, everyone).argmax(axis=2)
-    return sorted(everyone, key=lambda m: -balanced_accuracy(labels, predicted[m]))[:_ENSEMBLE]
+        predicted[:, test] = _votes(views, labels, train, test, reduce, candidates).argmax(axis=2)
+    errors = [1 - balanced_accuracy(labels, each) for each in predicted]
+    return [candidates[index] for index in np.argsort(errors, kind="stable")[:_ENSEMBLE]]
 
 
 def _votes(
-    values: Floats, labels: Ints, train: Ints, test: Ints, reduce: bool, models: list[int]
+    views: Sequence[Floats],
+    labels: Ints,
+    train: Ints,
+    test: Ints,
+    reduce: bool,
+    candidates: list[Candidate],
 ) -> Floats:
-    """Models x test rows x classes: probabilities."""
+    """Candidates x test rows x classes: probabilities."""
+
+    @cache
+    def scaled(view: int) -> tuple[Floats, Floats]:
+        seen, unseen = _standardised(views[view][train], views[view][test])
+        return _components(seen, unseen, COMPONENTS) if reduce and seen.size else (seen, unseen)
+
     known = labels[train]
-    votes = np.zeros((len(models), len(test), labels.max() + 1))
-    seen, unseen = _standardised(values[train], values[test])
-    if len(set(known.tolist())) < 2 or not seen.size:
-        return votes
-    if reduce:
-        seen, unseen = _components(seen, unseen, COMPONENTS)
-    for vote, index in zip(votes, models, strict=True):
-        prepare, model = _MODELS[index]
-        fitting, asked = prepare(seen, unseen, known)
-        fitted = clone(model).fit(fitting, known)
-        vote[:, fitted.classes_] = fitted.predict_proba(asked)
+    votes = np.zeros((len(candidates), len(test), labels.max() + 1))
+    for vote, (view, index) in zip(votes, candidates, strict=True):
+        if len(set(known.tolist())) > 1 and scaled(view)[0].size:
+            prepare, model = _MODELS[index]
+            fitting, asked = prepare(*scaled(view), known)
+            fitted = clone(model).fit(fitting, known)
+            vote[:, fitted.classes_] = fitted.predict_proba(asked)
     return votes
 
 
@@ -92,7 +111,8 @@ def _standardised(seen: Floats, unseen: Floats) -> tuple[Floats, Floats]:
     useful = (np.fmax.reduce(seen) > np.fmin.reduce(seen)) & (np.isnan(seen).mean(axis=0) <= 0.5)
     first = {seen[:, column].tobytes(): column for column in np.flatnonzero(useful)[::-1]}
     columns = sorted(first.values())
-    seen, unseen = seen[:, columns], unseen[:, columns]
+    # Counts and shares have long tails, which a square root draws in.
+    seen, unseen = (np.sign(x) * np.sqrt(np.abs(x)) for x in (seen[:, columns], unseen[:, columns]))
     centre, scale = np.nanmean(seen, axis=0), np.nanstd(seen, axis=0) + 1e-12
     seen, unseen = (
         np.nan_to_num((each - centre) / scale).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)

@@ -59,7 +59,12 @@ def measure(*command):
 
 def ours(scratch, *arguments):
     table = scratch / "table.csv"
-    return measure(sys.executable, ROOT / "main.py", "features", "-o", table, *arguments)
+    # An installed program, as musif is, has its bytecode compiled already.
+    bytecode = ("env", "PYTHONDONTWRITEBYTECODE=", f"PYTHONPYCACHEPREFIX={scratch}")
+    command = (*bytecode, sys.executable, ROOT / "main.py", "features", "-o", table)
+    if not table.exists():
+        measure(*command, CASES)
+    return measure(*command, *arguments)
 
 
 def sample(folder, pattern):
@@ -82,6 +87,15 @@ def extraction_seconds(paths):
     return time.process_time() - start
 
 
+def cached_seconds(paths, scratch):
+    from core.features.collection import export_features
+
+    for _ in range(2):  # the first fills the cache, if the command's run has not
+        start = time.process_time()
+        export_features(paths, scratch / "table.csv", lambda *_: None)
+    return time.process_time() - start
+
+
 def against_musif(python, scratch):
     samples = {name: sample(*source) for name, source in SOURCES.items()}
     files = [path for paths in samples.values() for path in paths]
@@ -99,6 +113,8 @@ def against_musif(python, scratch):
     seconds = dict(zip(files, json.loads(musif.output), strict=True))
     for name, paths in samples.items():
         row(f"{name}, without imports", sum(map(seconds.get, paths)), extraction_seconds(paths))
+    theirs = sum(json.loads(musif_cached.output))
+    row("Cached, without imports", theirs, cached_seconds(files, scratch))
     row(f"All {len(files)} files, the whole command", musif.cpu, fresh.cpu)
     row("The same, cached", musif_cached.cpu, cached.cpu)
     row("Peak memory, MB", musif.megabytes, fresh.megabytes)

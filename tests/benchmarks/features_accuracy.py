@@ -75,7 +75,7 @@ def print_agreement(tables):
 
 
 def print_accuracies(examples, tables, seeds, jobs):
-    sets = {name: classification.as_numbers(table) for name, table in tables.items()}
+    sets = {name: classification.as_set(table) for name, table in tables.items()}
     chosen = [(name,) for name in sets] + [TOOLS, tuple(sets)]
     runs = [
         classification.compare(examples, sets, chosen, FOLDS, seed, jobs, show_progress)

@@ -1,5 +1,7 @@
 """Which pitches are used: as they sound, and as degrees of a key."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.features import statistics as stats
@@ -65,12 +67,19 @@ def _local_degrees(view: View) -> tuple[Ints, Ints]:
     return _degrees(view.notes.spelling_fifths - fifths, is_minor)
 
 
-def _degree_shares(degree: Ints, sharps: Ints) -> Floats:
-    return stats.shares(np.where(np.abs(sharps) > 2, 35, degree * 5 + sharps + 2), 36)
+def _degree_features(degrees: Callable[[View], tuple[Ints, Ints]]) -> tuple[Feature, ...]:
+    def by_degree(view: View) -> Floats:
+        degree, sharps = degrees(view)
+        return stats.shares(np.where(np.abs(sharps) > 2, 35, degree * 5 + sharps + 2), 36)
 
+    def by_alteration(view: View) -> Floats:
+        sharps = degrees(view)[1]
+        return stats.shares(np.where(np.abs(sharps) > 1, 3, sharps % 3), 4)
 
-def _altered_shares(degree: Ints, sharps: Ints) -> Floats:
-    return stats.shares(np.where(np.abs(sharps) > 1, 3, sharps % 3), 4)
+    return (
+        Feature("degree", "share", "The notes on each degree, by alteration.", by_degree, _DEGREES),
+        Feature("altered", "share", "The same, over all degrees.", by_alteration, _ALTERED),
+    )
 
 
 # fmt: off
@@ -106,22 +115,12 @@ PITCH = Family(
 
 SCALE = Family(
     "scale", "The notes as degrees of the key. Minor means the natural minor.", WHOLE_AND_PLAYERS,
-    (
-        Feature("degree", "share", "The notes on each degree, by their alteration.",
-                lambda v: _degree_shares(*_home_degrees(v)), _DEGREES),
-        Feature("altered", "share", "The same, over all degrees.",
-                lambda v: _altered_shares(*_home_degrees(v)), _ALTERED),
-    ),
+    _degree_features(_home_degrees),
 )
 
 LOCAL_SCALE = Family(
     "local_scale", "As `scale`, in the local key of the score's Roman numerals.", WHOLE_AND_PLAYERS,
-    (
-        Feature("degree", "share", "The notes on each degree, by their alteration.",
-                lambda v: _degree_shares(*_local_degrees(v)), _DEGREES),
-        Feature("altered", "share", "The same, over all degrees.",
-                lambda v: _altered_shares(*_local_degrees(v)), _ALTERED),
-    ),
+    _degree_features(_local_degrees),
     lambda v: len(v.notes) > 0 and len(v.excerpt.labels[1]) > 0,
 )
 # fmt: on

@@ -224,3 +224,9 @@ def test_a_cancelled_export_leaves_the_earlier_table(tmp_path):
     )
 
     assert (report, seen, target.read_text()) == (None, [(0, 2), (1, 2)], "earlier")
+
+
+def test_the_api_reads_and_rates_a_score_named_by_a_string():
+    score = hardbars.read_score(str(CASES / "worked-example.musicxml"))
+
+    assert len(hardbars.analyse(score).bar_levels) == 4

@@ -11,7 +11,7 @@ LABELS = GROUPS % 2
 
 
 def accuracy(values, reduce=False):
-    predicted = validation.predictions(values, LABELS, GROUPS, 3, 0, reduce)
+    predicted = validation.predictions([values], LABELS, GROUPS, 3, 0, reduce)
     return validation.balanced_accuracy(LABELS, predicted)
 
 
@@ -36,7 +36,7 @@ def test_a_test_row_has_no_say_in_the_prediction_for_another():
     changed[test[: len(test) // 2]] = 1000
 
     before, after = (
-        validation.predictions(v, LABELS, GROUPS, 3, 0, True) for v in (values, changed)
+        validation.predictions([v], LABELS, GROUPS, 3, 0, True) for v in (values, changed)
     )
     assert list(before[test[len(test) // 2 :]]) == list(after[test[len(test) // 2 :]])
 
@@ -48,7 +48,7 @@ def test_each_class_counts_equally():
 def test_names_of_pieces_are_never_features():
     table = pd.DataFrame({"composer": ["A", "B"], "x": [1, 2], "key": ["C", "D"], "y": np.nan})
 
-    assert classification.as_numbers(table).tolist() == [[1, 1, 0], [2, 0, 1]]
+    assert classification.as_set(table).every.tolist() == [[1, 1, 0], [2, 0, 1]]
 
 
 @pytest.mark.parametrize(
