@@ -7,19 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from core.difficulty import paper
-from core.difficulty.demands import DEMANDS
+from core.difficulty.demands import SKILL_OF_DEMAND
 from core.difficulty.henle import EASIEST, HARDEST
-from core.difficulty.model import PieceTerm, level_of
+from core.difficulty.model import PieceTerm, bar_level
 from core.difficulty.passages import Passage, find_passages
 from core.difficulty.shipped import Models, shipped_models
-from core.difficulty.skills import SKILLS
 from core.difficulty.workload import Workload, find_workload
 from core.errors import HardbarsError
 from core.score import Floats, Ints, Score
 
 SLOWEST, FASTEST = 0.05, 10.0  # tempo factors
-
-_SKILL_OF_DEMAND = np.array([[d.skill is skill for skill in SKILLS] for d in DEMANDS], dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +29,7 @@ class Analysis:
     level_range: tuple[float, float]  # holds a grader's level four times in five
     piece_terms: tuple[PieceTerm, ...]  # add up to `level`
     bar_levels: Floats  # 1 plus the bar's contributions
+    bar_efforts: Floats  # what the bar would add if the scale did not end at 9
     contributions: Floats  # bars x hands x skills, none negative
     demand_contributions: Floats  # the same, by DEMANDS
     paper_level: float
@@ -49,19 +47,26 @@ class Analysis:
         return np.asarray(self.dm_bar.mean(axis=0))
 
     @cached_property
+    def usual_demands(self) -> Floats:
+        """Hands x demands: their contributions over the whole piece."""
+        return self.demands_between(0, len(self.bar_levels) - 1)
+
+    @cached_property
     def hand_levels(self) -> Floats:
         """Bars x hands: 1 plus that hand's contributions."""
         return np.asarray(EASIEST + self.contributions.sum(axis=2))
 
-    @cached_property
+    @property
     def hand_notes(self) -> Ints:
         """Bars x hands: the notes struck, without grace notes."""
-        return self.workload.by_hand(np.add, self.workload.strokes.size)
+        return self.workload.hand_notes
 
     @cached_property
     def hand_spans(self) -> Ints:
         """Bars x hands: the widest chord struck, in semitones."""
-        return self.workload.by_hand(np.maximum, self.workload.strokes.span)
+        strokes, spans = self.workload.strokes, np.zeros_like(self.hand_notes)
+        np.maximum.at(spans, (strokes.bar, strokes.hand), strokes.span)
+        return spans
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
@@ -72,10 +77,16 @@ class Analysis:
         """The level of bars `first` to `last` inclusive."""
         return float(self.bar_shares(first, last) @ self.bar_levels[first : last + 1])
 
+    def demands_between(self, first: int, last: int) -> Floats:
+        """Hands x demands: their contributions to `level_between`."""
+        table = self.demand_contributions[first : last + 1]
+        return np.asarray(np.einsum("b,bhd->hd", self.bar_shares(first, last), table))
+
     def bar_shares(self, first: int, last: int) -> Floats:
         """How much each bar counts in a range: by its notes, so that rests do not dilute it."""
-        notes = self.workload.bar_notes[first : last + 1]
-        return notes / notes.sum() if notes.any() else np.full(len(notes), 1 / len(notes))
+        notes = self.hand_notes[first : last + 1].sum(axis=1)
+        weights = notes if notes.any() else np.ones(len(notes))
+        return np.asarray(weights / weights.sum())
 
     def dm_scaled(self, dm: Floats) -> Floats:
         """Rows of the paper's features, each from 0 to 1 by the range of the training corpus."""
@@ -87,10 +98,9 @@ class Analysis:
         return _rate(self.score, factor, self.workload, dm_bar, self.models)
 
 
-def analyse(score: Score, tempo: float = 1.0, models: Models | None = None) -> Analysis:
-    """Rate a score at `tempo` times its own tempo, by default with the shipped models."""
-    models = models or shipped_models()
-    return _rate(score, tempo, find_workload(score), paper.measure(score), models)
+def analyse(score: Score, tempo: float = 1.0) -> Analysis:
+    """Rate a score at `tempo` times its own tempo."""
+    return _rate(score, tempo, find_workload(score), paper.measure(score), shipped_models())
 
 
 def tempo_for_level(analysis: Analysis, first: int, last: int, level: float) -> float | None:
@@ -113,12 +123,12 @@ def _rate(score: Score, tempo: float, workload: Workload, dm: Floats, models: Mo
             f"The tempo factor must be from {SLOWEST:g} to {FASTEST:g}, not {tempo:g}: "
             "0.8 means 80% of the score's tempo."
         )
-    efforts = models.hardbars.efforts(workload, tempo)
+    efforts = models.hardbars.efforts(workload.amounts(tempo))
     bar_efforts = efforts.sum(axis=(1, 2))
-    squeeze = (level_of(bar_efforts) - EASIEST) / np.maximum(bar_efforts, 1e-12)
+    squeeze = (bar_level(bar_efforts) - EASIEST) / np.maximum(bar_efforts, 1e-12)
     by_demand = efforts * squeeze[:, None, None]
-    contributions = by_demand @ _SKILL_OF_DEMAND
-    terms = models.hardbars.piece_terms(workload, bar_efforts)
+    contributions = by_demand @ SKILL_OF_DEMAND
+    terms = models.hardbars.piece_terms(bar_efforts, workload.bar_notes, workload.new_notes)
     level = sum(term.levels for term in terms)
     dm_bar = paper.at_tempo(dm, tempo)
     statistics = paper.with_bar_statistics(dm_bar, models.paper.whole)
@@ -129,6 +139,7 @@ def _rate(score: Score, tempo: float, workload: Workload, dm: Floats, models: Mo
         level_range=models.hardbars.likely_range(level),
         piece_terms=terms,
         bar_levels=EASIEST + contributions.sum(axis=(1, 2)),
+        bar_efforts=bar_efforts,
         contributions=contributions,
         demand_contributions=by_demand,
         paper_level=float(np.clip(models.paper.with_bar_statistics(statistics), EASIEST, HARDEST)),

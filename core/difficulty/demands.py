@@ -1,40 +1,36 @@
 """The demands that music makes on one hand, each declared once.
 
-A demand gives every stroke a load, whatever the tempo. Its timing then says how the loads of a
-bar add up. No timing falls as the tempo rises, so slower is never harder.
+A demand gives every stroke a load, and its timing says how the loads of a bar add up. No timing
+falls as the tempo rises, so slower is never harder.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core import words
-from core.difficulty import skills
-from core.difficulty.skills import Skill
+from core.difficulty import loads
+from core.difficulty.skills import (
+    CHORDS,
+    COORDINATION,
+    FINGERING,
+    LEAPS,
+    READING,
+    RHYTHM,
+    SKILLS,
+    SPEED,
+    STRETCH,
+    Skill,
+)
 from core.difficulty.strokes import Strokes
-from core.score import Ints, NoteFlag
-
-Loads = NDArray[Any]
 
 
 class Timing(Enum):
-    SHARE = auto()  # the mean load of a stroke
     RATE = auto()  # load a second
     HASTE = auto()  # load a second, each divided by the time that the hand has for it
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """The strokes of one hand that bear a demand in some bars."""
-
-    strokes: Strokes
-    rows: Ints
-    pace: float  # strokes a second, as they follow the stroke before
-    per_second: float  # how many of them there are
+    SHARE = auto()  # the mean load of a stroke, scaled by how busy the hand is in the bar
+    TEXTURE = auto()  # the same, with the mean taken over the surrounding music
 
 
 @dataclass(frozen=True)
@@ -42,72 +38,76 @@ class Demand:
     key: str
     skill: Skill
     timing: Timing
-    typical: float  # the amount beyond which more of it counts for less and less
-    load: Callable[[Strokes], Loads]
-    phrase: Callable[[Evidence], str]
+    load: Callable[[Strokes], loads.Loads]
+    name: str
+    facts: str  # follows the name in a reason; `e` is the Evidence
+    # The labelled pieces cannot tell apart demands that go together in them, and would let one
+    # speak for all. So a fit may not give a demand less weight than this.
+    least: float = 0.15
 
 
-def _beyond(values: Ints, limit: int) -> Ints:
-    return np.maximum(values - limit, 0)
+RATE, HASTE, SHARE, TEXTURE = Timing
 
-
-def _ornament_notes(s: Strokes) -> Loads:
-    return s.graces + 2 * s.has(NoteFlag.ORNAMENT) + 4 * s.has(NoteFlag.TRILL)
-
-
-def _fresh_keys(s: Strokes) -> Loads:
-    return np.bitwise_count(s.classes & ~np.bitwise_or.reduce(s.classes[s.recent[1:9]], axis=0))
-
-
-def _uneven(s: Strokes) -> Loads:
-    gap = s.onset_quarter - s.onset_quarter[s.previous]
-    return np.abs(gap - gap[s.previous]) > 0.1 * gap
-
-
-def _notes_a_second(e: Evidence) -> str:
-    return words.rate(e.pace, "notes")
-
-
-def _leaps(e: Evidence) -> str:
-    widest = words.interval(int(e.strokes.leap[e.rows].max()))
-    return f"leaps of up to {widest}, {words.rate(e.per_second)}"
-
-
-def _chords(e: Evidence) -> str:
-    return f"chords of up to {words.number(int(e.strokes.size[e.rows].max()))} notes"
-
-
+# fmt: off
 DEMANDS = (
-    Demand("strokes", skills.SPEED, Timing.RATE, 4, lambda s: np.ones(len(s)), _notes_a_second),
-    Demand("runs", skills.SPEED, Timing.HASTE, 40, lambda s: np.ones(len(s)), _notes_a_second),
-    Demand("ornaments", skills.SPEED, Timing.RATE, 2, _ornament_notes, lambda e: "ornaments"),
-    Demand(
-        "shifts",
-        skills.FINGERING,
-        Timing.RATE,
-        2,
-        lambda s: (s.compass(5) > 8) & (s.compass(5) > s.compass(4)[s.previous]),
-        lambda e: f"changes of hand position, {words.rate(e.per_second)}",
-    ),
-    Demand("leaps", skills.LEAPS, Timing.HASTE, 30, lambda s: _beyond(s.leap, 5), _leaps),
-    Demand(
-        "spans",
-        skills.STRETCH,
-        Timing.RATE,
-        4,
-        lambda s: _beyond(s.span, 7),
-        lambda e: f"stretches of up to {words.interval(int(e.strokes.span[e.rows].max()))}",
-    ),
-    Demand("chords", skills.CHORDS, Timing.HASTE, 8, lambda s: s.size - 1, _chords),
-    Demand(
-        "apart",
-        skills.COORDINATION,
-        Timing.RATE,
-        2,
-        lambda s: (s.onset_quarter[s.other] == s.onset_quarter) & (s.step != s.step[s.other]),
-        lambda e: "moves differently from the other hand",
-    ),
-    Demand("uneven", skills.RHYTHM, Timing.RATE, 1, _uneven, lambda e: "uneven note values"),
-    Demand("fresh", skills.READING, Timing.RATE, 1, _fresh_keys, lambda e: "changing harmony"),
-    Demand("black", skills.READING, Timing.RATE, 2, lambda s: s.black, lambda e: "black keys"),
+    Demand("pace", SPEED, HASTE, loads.every, "", "{e.speed}{e.figuration}", 0.8),
+    Demand("changes", SPEED, HASTE, loads.changes, "", "{e.speed}{e.figuration}", 0.4),
+    Demand("stamina", SPEED, HASTE, loads.sustained, "", "{e.speed}, without a break"),
+    Demand("runs", SPEED, HASTE, loads.runs, "runs", ", {e.speed}", 0.3),
+    Demand("repetitions", SPEED, HASTE, loads.repetitions, "repeated keys", ", {e.speed}", 0.6),
+    Demand("ornaments", SPEED, RATE, loads.ornaments, "", "{e.ornaments}", 1.0),
+
+    Demand("shifts", FINGERING, RATE, loads.shifts, "changes of hand position", ", {e.often}"),
+    Demand("roaming", FINGERING, TEXTURE, loads.shifts, "changes of hand position",
+           " across {e.compass}"),
+    Demand("turns", FINGERING, HASTE, loads.turns, "changes of direction", ", {e.often}"),
+    Demand("arpeggios", FINGERING, TEXTURE, loads.arpeggios, "arpeggios", " across {e.compass}"),
+    Demand("unpatterned", FINGERING, HASTE, loads.unpatterned, "passagework",
+           " across {e.compass}, {e.speed}"),
+
+    Demand("leaps", LEAPS, HASTE, loads.leaps, "leaps", " of up to {e.leap}, {e.often}", 1.0),
+    Demand("far_leaps", LEAPS, RATE, loads.far_leaps, "leaps", " of up to {e.leap}, {e.often}",
+           1.0),
+
+    Demand("spans", STRETCH, RATE, loads.spans, "stretches", " of up to {e.span}, {e.often}", 0.6),
+    Demand("wide_spans", STRETCH, SHARE, loads.wide_spans, "stretches", " of up to {e.span}", 0.6),
+    Demand("broken_spans", STRETCH, RATE, loads.broken_spans, "figures",
+           " that span up to {e.figure}{e.figuration}", 0.4),
+
+    Demand("chords", CHORDS, HASTE, loads.chords, "", "{e.thickness}, {e.at_pace}", 0.7),
+    Demand("chord_changes", CHORDS, RATE, loads.chord_changes, "changing ",
+           "{e.thickness}, {e.often}", 0.6),
+    Demand("octaves", CHORDS, HASTE, loads.octaves, "moving octaves", ", {e.at_pace}", 1.2),
+    Demand("thickness", CHORDS, TEXTURE, loads.thickness_changes,
+           "chords and single notes in turn", ", {e.often}"),
+
+    Demand("both_busy", COORDINATION, HASTE, loads.both_busy, "",
+           "{e.speed} against a moving line in the other hand"),
+    Demand("far_apart", COORDINATION, TEXTURE, loads.far_apart, "playing far from the other hand",
+           ", by up to {e.distance}"),
+    Demand("crossings", COORDINATION, TEXTURE, loads.crossings,
+           "crossing or overlapping the other hand", ", on {e.share}"),
+    Demand("held_voices", COORDINATION, TEXTURE, loads.held_voices,
+           "one voice held while another moves", ", on {e.share}"),
+
+    Demand("uneven_values", RHYTHM, RATE, loads.uneven_values, "dotted or uneven rhythms",
+           ", on {e.share}"),
+    Demand("cross_rhythms", RHYTHM, SHARE, loads.cross_rhythms,
+           "cross-rhythms against the other hand", ", {e.speed}", 0.6),
+    Demand("syncopations", RHYTHM, TEXTURE, loads.syncopations, "syncopation", ", on {e.share}"),
+    Demand("odd_metres", RHYTHM, TEXTURE, loads.odd_metres, "an irregular or changing metre", ""),
+
+    Demand("chromatic", READING, TEXTURE, loads.chromatic, "chromatic harmony",
+           ", with {e.pitches} notes close together"),
+    Demand("clashes", READING, TEXTURE, loads.clashes, "clashing notes", ", {e.often}"),
+    Demand("black_keys", READING, TEXTURE, loads.black_keys, "black keys", ", on {e.share}"),
+    Demand("new_music", READING, RATE, loads.new_music, "music not met before", ", {e.speed}"),
+    Demand("ledger_lines", READING, TEXTURE, loads.ledger_lines, "ledger lines",
+           ", for {e.share}"),
+    Demand("away_from_home", READING, TEXTURE, loads.away_from_home,
+           "playing in the other hand's register", ", for {e.share}"),
 )
+# fmt: on
+
+IS_TEXTURE = np.array([demand.timing is TEXTURE for demand in DEMANDS])
+SKILL_OF_DEMAND = np.array([[d.skill is skill for skill in SKILLS] for d in DEMANDS], dtype=float)

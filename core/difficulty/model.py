@@ -1,7 +1,7 @@
 """The Hardbars model: from demands to the levels of bars, and from bars to the piece's.
 
 Effort is the open-ended quantity behind a level: level 1 is no effort, each unit of effort adds
-a level, and the last levels take ever more, so that 9 is never passed.
+a level, and the last levels take ever more.
 """
 
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.difficulty.henle import EASIEST, HARDEST
-from core.difficulty.workload import Workload
 from core.score import Floats
 
-KNEE = 6.0  # the effort up to which levels rise in step with it
-POOLING_POWER = 3.0
-MIDDLE_EFFORT = 4.0
+POOLING_POWER = 3.0  # of the mean that makes a piece's bars one figure
+WORK_SHARPNESS = 4.0  # of the soft maximum that makes a work's files one level
+_BAR_KNEE, _PIECE_KNEE = 6.0, 3.6  # the efforts up to which levels rise in step
+_ORDINARY = np.array([4.0, 1000.0, 0.5])  # a piece's pooled effort, notes and share of new notes
 
 
 @dataclass(frozen=True)
@@ -30,41 +30,59 @@ class PieceTerm:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    weights: Floats  # hands x demands, none negative
-    context: float
-    piece: Floats
-    margins: Floats  # below and above an estimate, for the likely range
+    scales: Floats  # for each demand, the amount beyond which more counts for less and less
+    weights: Floats  # for each demand, none negative and the same for both hands
+    piece: Floats  # the weights of `piece_logs`
+    margin: float  # half the likely range, where `uncertainty` is 1
 
-    def efforts(self, workload: Workload, tempo: float) -> Floats:
-        """Bars x hands x demands."""
-        own = workload.amounts(tempo) * self.weights
-        around = workload.around(own.sum(axis=(1, 2)))
-        return np.asarray(
-            own * (((1 + around) / (1 + MIDDLE_EFFORT)) ** self.context)[:, None, None]
-        )
+    def efforts(self, amounts: Floats) -> Floats:
+        return np.asarray(np.log1p(amounts / self.scales) * self.weights)
 
-    def piece_terms(self, workload: Workload, bar_efforts: Floats) -> tuple[PieceTerm, ...]:
-        notes = max(workload.notes, 1)
-        pooled = (workload.bar_notes @ bar_efforts**POOLING_POWER / notes) ** (1 / POOLING_POWER)
-        scale, power, length, variety = self.piece
-        factors = [
-            np.exp(scale) * pooled**power,
-            (notes / 1000) ** length,
-            (2 * max(workload.new_notes, 1) / notes) ** variety,
-        ]
-        bars, longer, newer = np.diff(level_of(np.cumprod(factors)), prepend=0).tolist()
+    def piece_terms(
+        self, bar_efforts: Floats, bar_notes: Floats, new_notes: int
+    ) -> tuple[PieceTerm, ...]:
+        notes = bar_notes.sum()
+        pooled = (bar_notes @ bar_efforts**POOLING_POWER / max(notes, 1)) ** (1 / POOLING_POWER)
+        efforts = np.exp(np.cumsum(piece_logs(pooled, notes, new_notes) * self.piece))
+        levels = np.minimum(piece_level(efforts[1:]), HARDEST)
+        bars, length, variety = np.diff(levels, prepend=0).tolist()
         return (
-            PieceTerm("bars", "Bars", "The level of its bars, the hard ones counting most.", bars),
-            PieceTerm("length", "Length", "A piece of more notes is more to sustain.", longer),
-            PieceTerm("variety", "Variety", "Music that seldom repeats is more to learn.", newer),
+            PieceTerm("bars", "Bars", "What its bars alone say, the hard ones most.", bars),
+            PieceTerm("length", "Length", "A piece of more notes is more to sustain.", length),
+            PieceTerm("variety", "Variety", "Music that seldom repeats is more to learn.", variety),
         )
 
     def likely_range(self, level: float) -> tuple[float, float]:
-        low, high = np.clip(level + self.margins, EASIEST, HARDEST).tolist()
-        return low, high
+        margin = self.margin * float(uncertainty(level))
+        return max(level - margin, EASIEST), min(level + margin, HARDEST)
 
 
-def level_of(effort: ArrayLike) -> Floats:
-    room = HARDEST - EASIEST - KNEE
-    over = np.maximum(np.asarray(effort) - KNEE, 0)
-    return np.asarray(EASIEST + np.minimum(effort, KNEE) + room * over / np.hypot(room, over))
+def piece_logs(pooled: ArrayLike, notes: ArrayLike, new_notes: ArrayLike) -> Floats:
+    """A piece's effort is a product of powers, so its logarithm is a weighted sum of these."""
+    notes = np.maximum(notes, 1)
+    facts = np.stack([np.maximum(pooled, 1e-12), notes, np.maximum(new_notes, 1) / notes], axis=-1)
+    return np.asarray(np.insert(np.log(facts / _ORDINARY), 0, 1.0, axis=-1))
+
+
+def bar_level(effort: ArrayLike) -> Floats:
+    """It nears 9 so slowly that the hardest bars of a virtuoso piece stay apart."""
+    room = HARDEST - EASIEST - _BAR_KNEE
+    over = np.maximum(np.asarray(effort) - _BAR_KNEE, 0)
+    return np.asarray(EASIEST + np.minimum(effort, _BAR_KNEE) + room * over / (room + over))
+
+
+def piece_level(effort: ArrayLike) -> Floats:
+    """Not yet clipped to 9. Past the knee, halving the tempo takes off as much at any level."""
+    over = np.log(np.maximum(effort, _PIECE_KNEE) / _PIECE_KNEE)
+    return np.asarray(EASIEST + np.minimum(effort, _PIECE_KNEE) + _PIECE_KNEE * over)
+
+
+def work_level(file_levels: ArrayLike) -> float:
+    """The level of a work in several files: a little above its hardest."""
+    soft = np.logaddexp.reduce(WORK_SHARPNESS * np.asarray(file_levels)) / WORK_SHARPNESS
+    return min(float(soft), HARDEST)
+
+
+def uncertainty(level: ArrayLike) -> Floats:
+    """Estimates of the easiest pieces are the surest."""
+    return np.asarray(np.sqrt(np.minimum(level, 4) / 4))

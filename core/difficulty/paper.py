@@ -72,7 +72,9 @@ def with_bar_count(dm_bar: Floats) -> Floats:
 
 
 def at_tempo(dm_bar: Floats, factor: float) -> Floats:
-    return dm_bar * np.array([factor if f.key == "qpm" else 1.0 for f in PAPER_FEATURES])
+    return np.asarray(
+        dm_bar * np.array([factor if f.key == "qpm" else 1.0 for f in PAPER_FEATURES])
+    )
 
 
 def measure(score: Score) -> Floats:

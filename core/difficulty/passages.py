@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.difficulty.reasons import Side, each_reason
-from core.difficulty.skills import Skill
-from core.difficulty.strokes import mix
-from core.score import Floats, Hand
+from core.difficulty.demands import SKILL_OF_DEMAND
+from core.difficulty.reasons import Side, distinctive, explain
+from core.difficulty.skills import SKILLS, Skill
+from core.difficulty.strokes import HANDS, mix
+from core.score import Floats
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
 
-_STANDS_OUT = 0.6  # levels above the piece's ordinary bars
+_STANDS_OUT = 0.5  # effort above the piece's ordinary bars
+_STANDS_OUT_SHARE = 0.12  # or this share of theirs, if it is more
+_LEAST_STEPS = 2
 _LONGEST = 12  # bars: more is no longer one thing to practise
 _MOST = 12
-_ONE_HAND = 0.62  # of the contributions, from which a passage is that hand's
+_ONE_HAND = 0.65  # of what makes it stand out, from which a passage is that hand's
 _SAME = 0.75  # of the notes, which must be in identical bars for a passage to be a repeat
 
 
@@ -39,55 +42,57 @@ class Passage:
 
 
 def find_passages(analysis: "Analysis") -> tuple[Passage, ...]:
-    levels, notes = analysis.bar_levels, analysis.workload.bar_notes
-    if not notes.any():
+    """Bars are compared by effort, which keeps them apart where their levels crowd below 9."""
+    efforts = analysis.bar_efforts
+    sounding = efforts[analysis.hand_notes.any(axis=1)]
+    if not len(sounding):
         return ()
-    ordinary, peak = np.quantile(levels[notes > 0], [0.4, 0.97])
-    threshold = ordinary + max(_STANDS_OUT, (peak - ordinary) / 2)
-    ranges = sorted(
-        (part for run in _runs(levels, threshold) for part in _split(levels, run, threshold)),
-        key=lambda bars: -_rank(analysis, bars),
-    )
+    ordered = np.sort(sounding)
+    ordinary = min(ordered[(len(ordered) - 1) // 2], ordered.mean())
+    peak = ordered[int(0.97 * (len(ordered) - 1))]
+    step = max(_STANDS_OUT, _STANDS_OUT_SHARE * ordinary)
+    runs = _runs(efforts, ordinary + max(step, (peak - ordinary) / 2))
+    ranges = [part for run in runs for part in _split(efforts, run)]
+    # A lone bar must stand out twice as far as a run of bars.
+    weights = {bars: (efforts[bars.first : bars.last + 1] - ordinary).sum() for bars in ranges}
+    chosen = [bars for bars in ranges if weights[bars] >= _LEAST_STEPS * step]
+    chosen.sort(key=lambda bars: -weights[bars] / np.sqrt(bars.last - bars.first + 1))
     prints = _fingerprints(analysis)
-    return tuple(_describe(analysis, bars, prints) for bars in ranges[:_MOST])
+    passages = [_describe(analysis, bars, prints) for bars in chosen[:_MOST]]
+    return tuple(sorted(passages, key=lambda passage: (-round(passage.level, 6), passage.first)))
 
 
-def _runs(levels: Floats, threshold: float) -> Iterator[BarRange]:
+def _runs(efforts: Floats, threshold: float) -> Iterator[BarRange]:
     """Runs of hard bars. One easier bar does not end a run."""
-    hard = np.flatnonzero(levels >= threshold)
+    hard = np.flatnonzero(efforts >= threshold)
     for run in np.split(hard, np.flatnonzero(np.diff(hard) > 2) + 1):
         if len(run):
             yield BarRange(int(run[0]), int(run[-1]))
 
 
-def _split(levels: Floats, run: BarRange, threshold: float) -> Iterator[BarRange]:
+def _split(efforts: Floats, run: BarRange) -> Iterator[BarRange]:
     """Cut a long run at the easiest bar in its middle half."""
     length = run.last - run.first + 1
     if length <= _LONGEST:
         yield run
         return
     start = run.first + length // 4
-    cut = start + int(np.argmin(levels[start : start + length // 2]))
-    yield from _split(levels, BarRange(run.first, cut), threshold)
-    yield from _split(levels, BarRange(cut + 1, run.last), threshold)
-
-
-def _rank(analysis: "Analysis", bars: BarRange) -> float:
-    return round(analysis.level_between(*bars), 6)
+    cut = start + int(np.argmin(efforts[start : start + length // 2]))
+    yield from _split(efforts, BarRange(run.first, cut))
+    yield from _split(efforts, BarRange(cut + 1, run.last))
 
 
 def _describe(analysis: "Analysis", bars: BarRange, prints: NDArray[np.uint64]) -> Passage:
-    effort = analysis.bar_shares(*bars) @ (analysis.hand_levels[bars.first : bars.last + 1] - 1)
-    reasons = each_reason(analysis, *bars)
-    chief = next(reasons)
-    one_hand = effort[Hand[chief.hand.name]] >= _ONE_HAND * effort.sum()
-    other = None if one_hand else next((r for r in reasons if r.hand != chief.hand), None)
-    if other is None:
-        hand, text = chief.hand, chief.text
-    elif other.facts == chief.facts:
-        hand, text = Side.BOTH, f"{Side.BOTH.words}: {chief.facts}"
+    excess = distinctive(analysis, analysis.demands_between(*bars)) @ SKILL_OF_DEMAND
+    shares = excess.sum(axis=1) / excess.sum()
+    hands = sorted((h for h in HANDS if shares[h] > 1 - _ONE_HAND), key=lambda h: -excess[h].max())
+    found = [explain(analysis, *bars, hand, SKILLS[excess[hand].argmax()]) for hand in hands]
+    chief = found[0]
+    hand = chief.hand if len(found) == 1 else Side.BOTH
+    if all(reason.facts == chief.facts for reason in found):
+        text = f"{hand.words}: {chief.facts}"
     else:
-        hand, text = Side.BOTH, f"{chief.text}; {other.text}"
+        text = "; ".join(reason.text for reason in found)
     repeats = _earlier(prints, analysis.bar_shares(*bars), bars)
     return Passage(*bars, analysis.level_between(*bars), hand, chief.skill, text, repeats)
 

@@ -7,14 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.difficulty.demands import DEMANDS, Evidence, Timing
+from core.difficulty.demands import DEMANDS, IS_TEXTURE, SKILL_OF_DEMAND, Demand, Timing
+from core.difficulty.evidence import Evidence
 from core.difficulty.skills import SKILLS, Skill
-from core.score import Hand, Ints
+from core.score import Floats, Hand, Ints
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
 
 _LEAST_CONTRIBUTION = 0.05  # less would be shown as 0.0
+_BACKGROUND = 0.6
+_HEAVY = 0.6  # of the usual load, from which a stroke is blamed
+_LEAST_GAP_SECONDS = 0.02
 
 
 class Side(StrEnum):
@@ -47,32 +51,54 @@ def reasons(analysis: "Analysis", first: int, last: int) -> tuple[Reason, ...]:
 
 def each_reason(analysis: "Analysis", first: int, last: int) -> Iterator[Reason]:
     """As `reasons`, but each is worked out only when it is asked for."""
-    shares = analysis.bar_shares(first, last)
-    by_skill = np.tensordot(shares, analysis.contributions[first : last + 1], 1)
-    by_demand = np.tensordot(shares, analysis.demand_contributions[first : last + 1], 1)
-    workload, strokes = analysis.workload, analysis.workload.strokes
-    within = np.flatnonzero((strokes.bar >= first) & (strokes.bar <= last))
-    pace = workload.pace(analysis.tempo)
+    by_skill = analysis.demands_between(first, last) @ SKILL_OF_DEMAND
     for cell in np.argsort(-by_skill, axis=None, kind="stable").tolist():
         hand, column = divmod(cell, len(SKILLS))
         if by_skill[hand, column] < _LEAST_CONTRIBUTION:
             return
-        skill = SKILLS[column]
-        chief = int(np.argmax(by_demand[hand] * [demand.skill is skill for demand in DEMANDS]))
-        demand = DEMANDS[chief]
-        rows = within[strokes.hand[within] == hand]
-        load = workload.loads[chief, rows] * (pace[rows] if demand.timing is Timing.HASTE else 1)
-        rows = rows[load >= 0.6 * np.average(load, weights=load)]
-        seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / analysis.tempo
-        evidence = Evidence(
-            strokes, rows, max(float(np.median(pace[rows])), 1 / seconds), len(rows) / seconds
-        )
-        blamed = np.zeros(len(strokes), dtype=bool)
-        blamed[rows] = True
-        yield Reason(
-            hand=Side[Hand(hand).name],
-            skill=skill,
-            contribution=float(by_skill[hand, column]),
-            facts=demand.phrase(evidence),
-            notes=np.flatnonzero(blamed[strokes.of_note]),
-        )
+        yield explain(analysis, first, last, Hand(hand), SKILLS[column])
+
+
+def distinctive(analysis: "Analysis", demands: Floats) -> Floats:
+    """What sets some bars apart: their demands, less most of what the piece has everywhere.
+
+    Texture describes the surroundings as much as the bars, so it counts for less.
+    """
+    excess = demands - _BACKGROUND * analysis.usual_demands
+    least = (1 - _BACKGROUND) / 2 * demands
+    return np.asarray(np.maximum(excess, least) * np.where(IS_TEXTURE, 0.5, 1))
+
+
+def explain(analysis: "Analysis", first: int, last: int, hand: Hand, skill: Skill) -> Reason:
+    """The reason for one hand and skill, which must add something to those bars."""
+    workload, strokes = analysis.workload, analysis.workload.strokes
+    among = np.flatnonzero((strokes.hand == hand) & (strokes.bar >= first) & (strokes.bar <= last))
+    columns = [column for column, demand in enumerate(DEMANDS) if demand.skill is skill]
+    demands = analysis.demands_between(first, last)
+    loads = workload.loads[:, among][columns]
+    # A demand that the bars themselves show goes before one that they only lie amid.
+    chief = np.lexsort((distinctive(analysis, demands)[hand, columns], loads.any(axis=1)))[-1]
+    if not loads[chief].any():
+        facts, rows = f"{DEMANDS[columns[chief]].name} in the bars around", among
+    else:
+        demand = DEMANDS[columns[chief]]
+        evidence = _evidence(analysis, demand, among, loads[chief])
+        facts, rows = demand.name + demand.facts.format(e=evidence), evidence.rows
+    blamed = np.zeros(len(strokes), dtype=bool)
+    blamed[rows] = True
+    contribution = float(demands[hand, columns].sum())
+    return Reason(
+        Side[hand.name], skill, contribution, facts, np.flatnonzero(blamed[strokes.of_note])
+    )
+
+
+def _evidence(analysis: "Analysis", demand: Demand, among: Ints, load: Floats) -> Evidence:
+    workload, strokes = analysis.workload, analysis.workload.strokes
+    gaps = np.maximum(strokes.gap_seconds[among] / analysis.tempo, _LEAST_GAP_SECONDS)
+    if demand.timing is Timing.HASTE:
+        load = load * np.maximum(workload.pace(analysis.tempo)[among], 1e-3)
+    is_heavy = load >= _HEAVY * np.average(load, weights=load)
+    rows = among[is_heavy]
+    seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / analysis.tempo
+    pace = max(float(np.median(1 / gaps[is_heavy])), 1 / seconds)
+    return Evidence(strokes, rows, among, float(np.mean(load > 0)), pace, seconds)

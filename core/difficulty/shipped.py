@@ -16,6 +16,8 @@ from core.difficulty.paper import Linear, PaperModels
 
 SHIPPED = Path(resources.__file__).with_name("difficulty.json")
 _FORMAT = 1
+_KEYS = [demand.key for demand in DEMANDS]
+_BY_DEMAND = ("scales", "weights")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +39,17 @@ def model_version() -> str:
 
 def to_json(models: Models) -> str:
     document = {"format": _FORMAT, **asdict(models)}
-    keys = (demand.key for demand in DEMANDS)
-    document["hardbars"]["weights"] = dict(zip(keys, models.hardbars.weights.T, strict=True))
+    hardbars = document["hardbars"]
+    for name in _BY_DEMAND:
+        hardbars[name] = dict(zip(_KEYS, hardbars[name].round(7), strict=True))
     return json.dumps(document, indent=1, default=lambda array: array.round(7).tolist()) + "\n"
 
 
 def from_json(text: str) -> Models:
     document = json.loads(text, object_hook=_with_arrays)
     hardbars, paper = document["hardbars"], document["paper"]
-    hardbars["weights"] = np.array([hardbars["weights"][demand.key] for demand in DEMANDS]).T
+    for name in _BY_DEMAND:
+        hardbars[name] = np.array([hardbars[name][key] for key in _KEYS])
     limits = paper.pop("radar_limits")
     linear = {name: Linear(**fields) for name, fields in paper.items()}
     return Models(Model(**hardbars), PaperModels(**linear, radar_limits=limits))

@@ -1,7 +1,7 @@
 """What each hand does, stroke by stroke. A stroke is the keys that one hand strikes at once.
 
-Only keys and times count, so that a piece is the same from any format, in any note values and
-under any barring. Seconds are at the score's own tempo.
+Only keys, times and the metre count, so that a piece is the same from any format and in any note
+values. Seconds are at the score's own tempo.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from core.score import Bools, Floats, Hand, Ints, NoteFlag, Score
 
 HANDS = (Hand.RIGHT, Hand.LEFT)
+_MEMORY = 9  # strokes
 _IS_BLACK = np.array([0, 1, 0, 1, 0, 0, 1, 0, 1, 0, 1, 0])
 
 
@@ -25,6 +26,9 @@ class Strokes:
     bar: Ints
     onset_quarter: Floats
     onset_seconds: Floats
+    in_bar_quarter: Floats
+    beats: Ints  # the upper figure of the time signature
+    metre_changes: Bools  # its bar has another length than the one before
     end_quarter: Floats  # when its longest note ends
     low: Ints
     high: Ints
@@ -38,19 +42,19 @@ class Strokes:
         return len(self.hand)
 
     def has(self, flag: NoteFlag) -> Bools:
-        return (self.flags & int(flag)) != 0
-
-    def before(self, steps: int) -> Ints:
-        """The row so many strokes earlier in the same hand, or else that hand's first."""
-        return np.maximum(np.arange(len(self)) - steps, self._first_of_hand)
+        return np.asarray((self.flags & int(flag)) != 0)
 
     @cached_property
-    def _first_of_hand(self) -> Ints:
-        return np.searchsorted(self.hand, self.hand)
+    def recent(self) -> Ints:
+        """Row n holds the stroke n earlier in the same hand, or else that hand's first."""
+        first_of_hand = np.searchsorted(self.hand, self.hand)
+        return np.asarray(
+            np.maximum(np.arange(len(self)) - np.arange(_MEMORY)[:, None], first_of_hand)
+        )
 
-    @cached_property
+    @property
     def previous(self) -> Ints:
-        return self.before(1)
+        return np.asarray(self.recent[1])
 
     @cached_property
     def span(self) -> Ints:
@@ -61,6 +65,21 @@ class Strokes:
         """Since the hand's previous stroke; infinite for its first."""
         gap = self.onset_seconds - self.onset_seconds[self.previous]
         return np.where(self.previous == np.arange(len(self)), np.inf, gap)
+
+    @cached_property
+    def gap_quarter(self) -> Floats:
+        """Since the hand's previous stroke; 0 for its first."""
+        return self.onset_quarter - self.onset_quarter[self.previous]
+
+    @cached_property
+    def shape(self) -> Ints:
+        """A number that is the same where the same keys are struck."""
+        return self.low + 128 * self.high + 128**2 * self.classes
+
+    @cached_property
+    def moves(self) -> Bools:
+        """Whether it strikes other keys than the previous stroke."""
+        return np.asarray(self.shape != self.shape[self.previous])
 
     @cached_property
     def step(self) -> Ints:
@@ -79,9 +98,9 @@ class Strokes:
         return np.asarray(self.high[rows].max(axis=0) - self.low[rows].min(axis=0))
 
     @cached_property
-    def recent(self) -> Ints:
-        """Row n is `before(n)`, as far back as a pianist's short memory goes."""
-        return np.maximum(np.arange(len(self)) - np.arange(13)[:, None], self._first_of_hand)
+    def recent_classes(self) -> Ints:
+        """The pitch classes of the hand's last eight strokes."""
+        return np.asarray(np.bitwise_or.reduce(self.classes[self.recent[:8]], axis=0))
 
     @cached_property
     def other(self) -> Ints:
@@ -95,9 +114,15 @@ class Strokes:
         return np.where(latest > 0, offset + latest - 1, np.arange(len(self)))
 
     @cached_property
+    def is_accompanied(self) -> Bools:
+        """Whether the other hand has played within two of this hand's gaps."""
+        since = self.onset_quarter - self.onset_quarter[self.other]
+        return np.asarray((self.hand[self.other] != self.hand) & (since < 2.01 * self.gap_quarter))
+
+    @cached_property
     def is_new(self) -> Bools:
         """Whether the hand has not yet played these last four strokes in a row."""
-        shape = mix(self.low + 128 * self.high + 128**2 * self.classes)
+        shape = mix(self.shape)
         phrase = sum(shape[rows] >> np.uint64(n) for n, rows in enumerate(self.recent[:4]))
         is_new = np.zeros(len(self), dtype=bool)
         is_new[np.unique(phrase + self.hand.astype(np.uint64), return_index=True)[1]] = True
@@ -108,7 +133,7 @@ def mix(values: Ints) -> NDArray[np.uint64]:
     """Scatter integers over 64 bits, so that sums of them serve as fingerprints."""
     bits = (values.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return bits ^ (bits >> np.uint64(29))
+    return np.asarray(bits ^ (bits >> np.uint64(29)))
 
 
 def find_strokes(score: Score) -> Strokes:
@@ -124,13 +149,17 @@ def find_strokes(score: Score) -> Strokes:
     main = notes.take(is_main)
     first = np.flatnonzero(opens[is_main])
     size = np.diff(first, append=len(main))
-    onset = main.onset_quarter[first]
+    onset, bar = main.onset_quarter[first], main.bar[first]
+    metre = score.bars.metre_quarter
     return Strokes(
         of_note=of_note,
         hand=main.hand[first],
-        bar=main.bar[first],
+        bar=bar,
         onset_quarter=onset,
         onset_seconds=score.tempo.seconds_at(onset),
+        in_bar_quarter=onset - score.bars.start_quarter[bar],
+        beats=score.bars.beats[bar],
+        metre_changes=(np.diff(metre, prepend=metre[0]) != 0)[bar],
         end_quarter=onset + np.maximum.reduceat(main.duration_quarter, first),
         low=main.pitch_midi[first],
         high=main.pitch_midi[first + size - 1],

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.difficulty.demands import DEMANDS, Timing
+from core.difficulty.demands import DEMANDS, IS_TEXTURE, Timing
 from core.difficulty.strokes import HANDS, Strokes, find_strokes
 from core.score import Floats, Ints, Score
 
 # Keys that follow faster than this are rolled in one gesture, which is no harder for being quick.
-_QUICKEST_SECONDS = 1 / 16
-_CONTEXT_NOTES = 32
+_QUICKEST_SECONDS = 1 / 14
+_TEXTURE_STROKES = 96  # on either side
+_HALF_BUSY = 2.0  # notes a second in one hand
 
-_TYPICAL = np.array([demand.typical for demand in DEMANDS])
-_IS_SHARE = np.array([demand.timing is Timing.SHARE for demand in DEMANDS])
 _IS_HASTE = np.array([demand.timing is Timing.HASTE for demand in DEMANDS])
+_IS_MEAN = IS_TEXTURE | [demand.timing is Timing.SHARE for demand in DEMANDS]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,57 +23,86 @@ class Workload:
 
     strokes: Strokes
     loads: Floats  # demands x strokes
+    totals: Floats  # bars x hands x demands: the sums of the loads, or their means
+    hand_notes: Ints  # bars x hands
     bar_seconds: Floats
-    bar_notes: Floats
+    missing: Floats  # the part of a full bar that each bar lacks, in lengths of its neighbour
+
+    @property
+    def bar_notes(self) -> Floats:
+        return np.asarray(self.hand_notes.sum(axis=1, dtype=np.float64))
+
+    @property
+    def notes(self) -> int:
+        return int(self.hand_notes.sum())
+
+    @property
+    def new_notes(self) -> int:
+        return int(self.strokes.size[self.strokes.is_new].sum())
 
     def pace(self, tempo: float) -> Floats:
         """For each stroke, how many a second would follow at its distance from the last."""
         return 1 / np.maximum(self.strokes.gap_seconds / tempo, _QUICKEST_SECONDS)
 
     def amounts(self, tempo: float) -> Floats:
-        """Bars x hands x demands: 0 for none, and growing ever more slowly."""
-        strokes, bars = self.strokes, len(self.bar_seconds)
-        cell = strokes.bar * len(HANDS) + strokes.hand
-        pace = self.pace(tempo)
-        totals = [
-            np.bincount(cell, load * pace if is_haste else load, bars * len(HANDS))
-            for load, is_haste in zip(self.loads, _IS_HASTE, strict=True)
-        ]
-        count = np.maximum(np.bincount(cell, minlength=bars * len(HANDS)), 1)
-        seconds = np.repeat(self.bar_seconds / tempo, len(HANDS))
-        divisor = np.where(_IS_SHARE, count[:, None], seconds[:, None]) * _TYPICAL
-        return np.log1p(np.stack(totals, axis=1) / divisor).reshape(bars, len(HANDS), -1)
+        """Bars x hands x demands, each in its own unit."""
+        totals = self.totals.copy()
+        hasty = self.loads[_IS_HASTE] * self.pace(tempo)
+        totals[:, :, _IS_HASTE] = _sums(self.strokes, hasty, len(totals))
+        notes = self._a_second(self.hand_notes[:, :, None].astype(np.float64)) * tempo
+        busy = notes / (notes + _HALF_BUSY)
+        return np.where(_IS_MEAN, totals * busy, self._a_second(totals) * tempo)
 
-    def around(self, values: Floats) -> Floats:
-        """For each bar, the mean of `values` over the notes in and near it."""
-        edges = np.concatenate([[0], np.cumsum(self.bar_notes)])
-        sums = np.concatenate([[0], np.cumsum(values * self.bar_notes)])
-        start = np.maximum(edges[:-1] - _CONTEXT_NOTES, 0)
-        end = np.minimum(edges[1:] + _CONTEXT_NOTES, edges[-1])
-        within = np.interp(end, edges, sums) - np.interp(start, edges, sums)
-        return np.asarray(within / np.maximum(end - start, 1))
-
-    def by_hand(self, combine: np.ufunc, values: Ints) -> Ints:
-        """Bars x hands: a value of each stroke, added up or otherwise combined."""
-        table = np.zeros((len(self.bar_seconds), len(HANDS)), dtype=np.int64)
-        combine.at(table, (self.strokes.bar, self.strokes.hand), values)
-        return table
-
-    @property
-    def notes(self) -> int:
-        return int(self.bar_notes.sum())
-
-    @property
-    def new_notes(self) -> int:
-        return int(self.strokes.size[self.strokes.is_new].sum())
+    def _a_second(self, totals: Floats) -> Floats:
+        """A lone quick upbeat is no run: a short bar is filled up from its neighbour, and keeps
+        the lower rate."""
+        seconds, short = self.bar_seconds[:, None, None], np.flatnonzero(self.missing)
+        missing, beside = self.missing[short, None, None], _neighbours(len(totals))[short]
+        filled = totals[short] + missing * totals[beside]
+        rates = totals / seconds
+        rates[short] = np.minimum(
+            rates[short], filled / (seconds[short] + missing * seconds[beside])
+        )
+        return rates
 
 
 def find_workload(score: Score) -> Workload:
     strokes, bars = find_strokes(score), score.bars
+    found = {load: load(strokes) for load in {demand.load for demand in DEMANDS}}
+    loads = np.array([found[demand.load] for demand in DEMANDS], dtype=np.float64)
+    spread = loads.copy()
+    spread[IS_TEXTURE] = _surrounding_means(strokes, loads[IS_TEXTURE])
+    totals = _sums(strokes, spread, len(bars))
+    counts = _sums(strokes, np.array([np.ones(len(strokes)), strokes.size]), len(bars))
+    totals[:, :, _IS_MEAN] /= np.maximum(counts[:, :, :1], 1)
     seconds = score.tempo.seconds_at(bars.end_quarter) - score.tempo.seconds_at(bars.start_quarter)
+    lacking = np.maximum(bars.metre_quarter - bars.length_quarter, 0)
     return Workload(
         strokes=strokes,
-        loads=np.array([demand.load(strokes) for demand in DEMANDS], dtype=np.float64),
+        loads=loads,
+        totals=totals,
+        hand_notes=counts[:, :, 1].astype(np.int64),
         bar_seconds=np.maximum(seconds, _QUICKEST_SECONDS),
-        bar_notes=np.bincount(strokes.bar, strokes.size, len(bars)).astype(np.float64),
+        missing=lacking / np.maximum(bars.length_quarter[_neighbours(len(bars))], 1e-3),
     )
+
+
+def _neighbours(bars: int) -> Ints:
+    """The next bar; for the last, the one before."""
+    return np.append(np.arange(1, bars), max(bars - 2, 0))
+
+
+def _sums(strokes: Strokes, rows: Floats, bars: int) -> Floats:
+    """From rows x strokes to bars x hands x rows."""
+    cell = strokes.bar * len(HANDS) + strokes.hand
+    sums = np.array([np.bincount(cell, row, bars * len(HANDS)) for row in rows], dtype=np.float64)
+    return sums.T.reshape(bars, len(HANDS), len(rows))
+
+
+def _surrounding_means(strokes: Strokes, rows: Floats) -> Floats:
+    place, hand = np.arange(len(strokes)), strokes.hand
+    start = np.maximum(place - _TEXTURE_STROKES, np.searchsorted(hand, hand))
+    end = np.minimum(place + _TEXTURE_STROKES + 1, np.searchsorted(hand, hand, "right"))
+    sums = np.zeros((len(rows), len(strokes) + 1))
+    np.cumsum(rows, axis=1, out=sums[:, 1:])
+    return np.asarray((sums[:, end] - sums[:, start]) / (end - start))

@@ -1,0 +1,113 @@
+"""The strokes that bear a demand in some bars, and the facts that can be told of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import words
+from core.difficulty import loads
+from core.difficulty.strokes import Strokes
+from core.score import Ints, NoteFlag
+
+_MOSTLY = 0.65
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Its properties are the fields of a demand's `facts`."""
+
+    strokes: Strokes
+    rows: Ints  # never empty
+    among: Ints  # all the hand's strokes in those bars
+    prevalence: float  # the share of them that bear the demand at all
+    pace: float  # strokes a second, as these follow the stroke before
+    seconds: float  # the length of the bars that hold them
+
+    @property
+    def speed(self) -> str:
+        are_chords = np.median(self.strokes.size[self.rows]) > 1
+        return words.rate(self.pace, self.chords if are_chords else "notes")
+
+    @property
+    def figuration(self) -> str:
+        """What kind of fast notes they are, where most are of one kind."""
+        strokes, rows = self.strokes, self.rows
+        if len(rows) < 4 or self.pace < 3 or np.median(strokes.size[rows]) > 1:
+            return ""
+        leap, moves = strokes.leap[rows], strokes.moves[rows]
+        kinds = {
+            " in repeated notes": ~moves,
+            " in broken octaves": leap == 12,
+            " in alternating notes": strokes.shape[strokes.recent[2, rows]] == strokes.shape[rows],
+            " in runs": moves & (leap <= 2),
+            " in broken chords": leap > 2,
+        }
+        return next((kind for kind, holds in kinds.items() if holds.mean() > _MOSTLY), "")
+
+    @property
+    def at_pace(self) -> str:
+        return words.rate(self.pace)
+
+    @property
+    def often(self) -> str:
+        return words.rate(len(self.rows) / self.seconds)
+
+    @property
+    def share(self) -> str:
+        return f"{self.prevalence:.0%} of its notes" if self.prevalence < 1 else "every note"
+
+    @property
+    def leap(self) -> str:
+        return self._widest(self.strokes.leap)
+
+    @property
+    def span(self) -> str:
+        return self._widest(self.strokes.span)
+
+    @property
+    def figure(self) -> str:
+        return self._widest(self.strokes.compass(3))
+
+    @property
+    def distance(self) -> str:
+        return self._widest(loads.distance(self.strokes))
+
+    @property
+    def compass(self) -> str:
+        strokes = self.strokes
+        return words.interval(int(strokes.high[self.among].max() - strokes.low[self.among].min()))
+
+    @property
+    def chords(self) -> str:
+        size, span = self.strokes.size[self.rows], self.strokes.span[self.rows]
+        if np.median(size) > 2:
+            return "chords"
+        for name, sizes in (("octaves", (12,)), ("thirds", (3, 4)), ("sixths", (8, 9))):
+            if np.isin(span, sizes).mean() > _MOSTLY:
+                return name
+        return "double notes"
+
+    @property
+    def thickness(self) -> str:
+        most = int(self.strokes.size[self.rows].max())
+        return f"chords of up to {words.number(most)} notes" if most > 2 else self.chords
+
+    @property
+    def ornaments(self) -> str:
+        counts = {
+            "trill": self.strokes.has(NoteFlag.TRILL),
+            "ornament": self.strokes.has(NoteFlag.ORNAMENT),
+            "grace note": self.strokes.graces,
+        }
+        totals = {name: int(column[self.rows].sum()) for name, column in counts.items()}
+        return ", ".join(words.plural(total, name) for name, total in totals.items() if total)
+
+    @property
+    def pitches(self) -> str:
+        strokes, rows = self.strokes, self.rows
+        heard = strokes.recent_classes[rows] | strokes.recent_classes[strokes.other[rows]]
+        count = int(np.bitwise_count(heard).max())
+        return "all twelve" if count == 12 else f"{words.number(count)} of the twelve"
+
+    def _widest(self, semitones: Ints) -> str:
+        return words.interval(int(semitones[self.rows].max()))
