@@ -53,7 +53,7 @@ DEMANDS = (
     Demand("pace", SPEED, HASTE, loads.every, "", "{e.speed}{e.figuration}", 0.8),
     Demand("changes", SPEED, HASTE, loads.changes, "", "{e.speed}{e.figuration}", 0.4),
     Demand("stamina", SPEED, HASTE, loads.sustained, "", "{e.speed}, without a break"),
-    Demand("runs", SPEED, HASTE, loads.runs, "runs", ", {e.speed}", 0.3),
+    Demand("runs", SPEED, HASTE, loads.runs, "", "{e.speed} in runs", 0.3),
     Demand("repetitions", SPEED, HASTE, loads.repetitions, "repeated keys", ", {e.speed}", 0.6),
     Demand("ornaments", SPEED, RATE, loads.ornaments, "", "{e.ornaments}", 1.0),
 
