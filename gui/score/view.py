@@ -46,7 +46,7 @@ class ScoreView(QAbstractScrollArea):
         self.pages = Pages((), Sheet())
         self._document = document
         self._wanted_bar: int | None = None  # to be shown as soon as it has been engraved
-        self._stale = QTimer(self, singleShot=True, interval=25)
+        self._stale = QTimer(self, singleShot=True, interval=100)
         self._stale.timeout.connect(self._lay_out)
         self.setAccessibleName("Score")
         self.setAccessibleDescription("Arrow keys move from bar to bar; shift selects a range.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,12 +16,12 @@ from gui.marks.marks import Marks
 from gui.marks.panel import MarksPanel
 from gui.widgets import column
 from gui.window import choices, dialogs
-from gui.window.practising import Practising
 from gui.worker import Worker
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline
     from gui.window.main import MainWindow
+    from gui.window.practising import Practising
 
 
 class Panels(QObject):
@@ -28,35 +29,59 @@ class Panels(QObject):
         super().__init__(window)
         self.is_ready = False
         self.timeline: Timeline | None = None
+        self.practising: Practising | None = None
         self._window, self._document = window, window.document
         self.marks = Marks(self._document, window)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
+        self._split = QSplitter(Qt.Orientation.Vertical)
+        self._importer = Worker(self)
+        self._next_turn = QTimer(self, singleShot=True, interval=5)
+        self._steps = self._build()
+        self._next_turn.timeout.connect(self._take_step)
+        self._next_turn.start()
+
+    def shut_down(self) -> None:
+        if self.is_ready:
+            QSettings().setValue("window/inspector", self._split.saveState())
+        self._next_turn.stop()
+        for worker in (self._importer, *self.tabs.findChildren(Worker)):
+            worker.close()
+        if self.practising:
+            self.practising.shut_down()
+        self.marks.shut_down()
+
+    def _build(self) -> Iterator[str | None]:
+        """Pauses for a turn of the event loop, or until the worker has imported a named module."""
+        self._add_inspector()
+        self._connect_actions()
+        yield "gui.window.practising"
+        from gui.window.practising import Practising
+
+        self.practising = Practising(self._window, self.marks, self.tabs)
+        yield None
+        yield "pyqtgraph"
+        self._add_timeline()
+        yield None
+        self.tabs.start_building()
+        self.is_ready = True
+
+    def _take_step(self) -> None:
+        if module := next(self._steps, None):
+            self._importer.run(lambda: import_module(module), lambda _: self._take_step())
+        elif not self.is_ready:
+            self._next_turn.start()
+
+    def _add_inspector(self) -> None:
         self.tabs.offer("Why", self._why)
         self.tabs.offer("Measure", self._measure)
         self.tabs.offer("Character", self._character)
         self.tabs.offer("Marks", lambda: MarksPanel(self.marks))
-        self._split = QSplitter(Qt.Orientation.Vertical)
         self._split.addWidget(self.piece)
         self._split.addWidget(self.tabs)
         self._split.setSizes([4200, 5800])
         if isinstance(state := QSettings().value("window/inspector"), QByteArray):
             self._split.restoreState(state)
-        column(window.side, margin=0).addWidget(self._split)
-        self._connect_actions()
-        self.practising = Practising(window, self.marks, self.tabs)
-        self._steps = [self._add_timeline, self.tabs.start_building]
-        self._next_step = QTimer(self, singleShot=True, interval=0)
-        self._next_step.timeout.connect(self._take_step)
-        self._importer = Worker(self)
-        self._importer.run(lambda: import_module("pyqtgraph"), lambda _: self._take_step())
-
-    def shut_down(self) -> None:
-        QSettings().setValue("window/inspector", self._split.saveState())
-        self._next_step.stop()
-        for worker in (self._importer, *self.tabs.findChildren(Worker)):
-            worker.close()
-        self.practising.shut_down()
-        self.marks.shut_down()
+        column(self._window.side, margin=0).addWidget(self._split)
 
     def _connect_actions(self) -> None:
         do, theirs = self._window.do, self.marks.actions
@@ -86,12 +111,6 @@ class Panels(QObject):
 
     def _set_part(self, part: int | None) -> None:
         self.marks.set_details(replace(self._document.details, part=part))
-
-    def _take_step(self) -> None:
-        self._steps.pop(0)()
-        self.is_ready = not self._steps
-        if self._steps:
-            self._next_step.start()
 
     def _add_timeline(self) -> None:
         from gui.plots.timeline import Timeline

@@ -102,6 +102,7 @@ def use(window):
     yield from timed("loading", until(lambda: time.time() > rested))
     bar = view.verticalScrollBar()
     yield from timed("scroll", [lambda: bar.setValue(bar.value() + 60)] * 300)
+    view.show_bar(1)
     bars = [*view.bars_on_show()] * 40
     yield from timed("click", [lambda b=b: document.select(b) for b in bars[:80]])
     yield from timed("zoom", [lambda f=f: view.zoom_by(f) for f in [1.05] * 20 + [1 / 1.06] * 20])
