@@ -26,7 +26,7 @@ class Evidence:
     @property
     def speed(self) -> str:
         are_chords = np.median(self.strokes.size[self.rows]) > 1
-        return words.rate(self.pace, self.chords if are_chords else "notes")
+        return self._paced(self.chords if are_chords else "notes")
 
     @property
     def figuration(self) -> str:
@@ -38,7 +38,7 @@ class Evidence:
         kinds = {
             " in repeated notes": ~moves,
             " in broken octaves": leap == 12,
-            " in alternating notes": strokes.shape[strokes.recent[2, rows]] == strokes.shape[rows],
+            " back and forth": strokes.shape[strokes.recent[2, rows]] == strokes.shape[rows],
             " in runs": moves & (leap <= 2),
             " in broken chords": leap > 2,
         }
@@ -46,7 +46,7 @@ class Evidence:
 
     @property
     def at_pace(self) -> str:
-        return words.rate(self.pace)
+        return self._paced("")
 
     @property
     def often(self) -> str:
@@ -108,6 +108,10 @@ class Evidence:
         heard = strokes.recent_classes[rows] | strokes.recent_classes[strokes.other[rows]]
         count = int(np.bitwise_count(heard).max())
         return "all twelve" if count == 12 else f"{words.number(count)} of the twelve"
+
+    def _paced(self, things: str) -> str:
+        is_burst = len(self.rows) < self.pace * self.seconds / 3
+        return ("up to " if is_burst else "") + words.rate(self.pace, things)
 
     def _widest(self, semitones: Ints) -> str:
         return words.interval(int(semitones[self.rows].max()))

@@ -63,6 +63,10 @@ def arpeggios(s: Strokes) -> Loads:
     return _is_line(s) & (s.compass(4) > _OCTAVE) & (_bend(s) > 0) & (s.leap > 2)
 
 
+def chromatic_lines(s: Strokes) -> Loads:
+    return np.asarray(_FOREIGN[s.recent_classes])
+
+
 def unpatterned(s: Strokes) -> Loads:
     return np.asarray(_is_line(s) & (s.shape[s.recent[1:]] != s.shape).all(axis=0))
 
@@ -94,6 +98,10 @@ def chord_changes(s: Strokes) -> Loads:
 
 def chords(s: Strokes) -> Loads:
     return s.size - 1
+
+
+def double_notes(s: Strokes) -> Loads:
+    return np.asarray((s.size == 2) & (s.size[s.previous] == 2) & (s.span < _OCTAVE) & s.moves)
 
 
 def octaves(s: Strokes) -> Loads:
@@ -175,12 +183,12 @@ def new_music(s: Strokes) -> Loads:
 
 
 def ledger_lines(s: Strokes) -> Loads:
-    return _beyond(np.maximum(s.high - _ABOVE_TREBLE_STAFF, _BELOW_BASS_STAFF - s.low), 0, 18)
+    return _beyond(np.maximum(s.high - _ABOVE_TREBLE_STAFF, _BELOW_BASS_STAFF - s.low), 0, 4)
 
 
 def away_from_home(s: Strokes) -> Loads:
     """The right hand below middle C, or the left above it."""
-    return _beyond(np.where(s.hand == Hand.RIGHT, _MIDDLE_C - s.low, s.high - _MIDDLE_C - 2), 0, 18)
+    return _beyond(np.where(s.hand == Hand.RIGHT, _MIDDLE_C - s.low, s.high - _MIDDLE_C - 2), 0, 8)
 
 
 def _beyond(values: Ints, limit: int, ceiling: int) -> Floats:
@@ -190,8 +198,8 @@ def _beyond(values: Ints, limit: int, ceiling: int) -> Floats:
 
 
 def _is_line(s: Strokes) -> Bools:
-    """The fingers get there, and not the arm, as they do for chords, octaves and leaps."""
-    return (s.size < 3) & (s.span < _OCTAVE) & (s.leap <= _OCTAVE)
+    """The fingers get there, and not the arm, which does so for chords and leaps."""
+    return np.asarray((s.size == 1) & (s.leap <= _OCTAVE))
 
 
 def _bend(s: Strokes) -> Ints:

@@ -36,7 +36,7 @@ class Model:
     margin: float  # half the likely range, where `uncertainty` is 1
 
     def efforts(self, amounts: Floats) -> Floats:
-        return np.asarray(np.log1p(amounts / self.scales) * self.weights)
+        return damped(amounts, self.scales) * self.weights
 
     def piece_terms(
         self, bar_efforts: Floats, bar_notes: Floats, new_notes: int
@@ -55,6 +55,11 @@ class Model:
     def likely_range(self, level: float) -> tuple[float, float]:
         margin = self.margin * float(uncertainty(level))
         return max(level - margin, EASIEST), min(level + margin, HARDEST)
+
+
+def damped(amounts: Floats, scales: Floats) -> Floats:
+    """Efforts at weight 1: more of a demand counts for less and less."""
+    return np.log1p(amounts / scales)
 
 
 def piece_logs(pooled: ArrayLike, notes: ArrayLike, new_notes: ArrayLike) -> Floats:

@@ -15,6 +15,7 @@ from core.difficulty.model import (
     WORK_SHARPNESS,
     Model,
     bar_level,
+    damped,
     piece_level,
     piece_logs,
     uncertainty,
@@ -30,6 +31,7 @@ _MARKED_PIECE_COST = 80.0  # every bar of a marked piece is called wrongly
 _WEIGHT_COST = 2.0  # a demand's weight is 1 above its least
 # A demand's scale, over its mean amount in the bars that have it.
 _RATE_SCALE, _TEXTURE_SCALE = 4.0, 2.0
+_LEAST_MEAN = 0.12
 _MARK_SLOPE = 1.6  # log odds of a mark, for a bar one standard deviation harder than its piece
 # Missing tempo marks in the training scores would teach the model that tempo hardly matters.
 _LEAST_POOLED_POWER = 0.74
@@ -37,7 +39,7 @@ _LEAST_POOLED_POWER = 0.74
 # Texture also tells composers and periods apart, and would crowd out what the hands have to do.
 _MOST_TEXTURE = 0.5
 
-_MOST = np.where(IS_TEXTURE, _MOST_TEXTURE, np.inf)
+_MOST = np.minimum([d.most for d in DEMANDS], np.where(IS_TEXTURE, _MOST_TEXTURE, np.inf))
 _LEAST = np.array([demand.least for demand in DEMANDS])
 _COUNT = len(DEMANDS)
 
@@ -67,7 +69,8 @@ def fit_hardbars(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Model
     total = sum(file.amounts.sum(axis=(0, 1)) for file in files)
     present = sum(np.count_nonzero(file.amounts, axis=(0, 1)) for file in files)
     means = np.where(present, total / np.maximum(present, 1), 1)
-    scales = means * np.where(IS_TEXTURE, _TEXTURE_SCALE, _RATE_SCALE)
+    # A floor, or one stray change of metre would count for as much as a page of them.
+    scales = np.maximum(means, _LEAST_MEAN) * np.where(IS_TEXTURE, _TEXTURE_SCALE, _RATE_SCALE)
     levels, marks = _Levels(works, scales), [_Marks(piece, scales) for piece in marked]
     prior = np.sqrt(_WEIGHT_COST) * np.eye(_COUNT, _COUNT + 4)
     last: dict[bytes, Floats] = {}
@@ -98,7 +101,7 @@ def fit_hardbars(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Model
 
 def _features(file: Sample, scales: Floats) -> Floats:
     """Bars x demands: the efforts of both hands, at weight 1."""
-    return np.asarray(np.log1p(file.amounts / scales).sum(axis=1))
+    return np.asarray(damped(file.amounts, scales).sum(axis=1))
 
 
 def _with_slope(level_of: Callable[[Floats], Floats], effort: Floats) -> tuple[Floats, Floats]:
@@ -141,6 +144,9 @@ class _Levels:
         to_works = _grouping(self._files, odds / np.repeat(work_odds, self._files))
         typical, typical_slope = _with_slope(bar_level, self._typical @ weights)
         typical_slopes = np.pad(self._typical * typical_slope[:, None], ((0, 0), (0, len(piece))))
+        # A work's typical bar is that of its hardest files, and a change may favour another file.
+        lead = typical - np.repeat(to_works @ typical, self._files)
+        typical_slopes += WORK_SHARPNESS * lead[:, None] * slopes
         cost = np.sqrt(_TYPICAL_BAR_COST)
         misses = np.log(work_odds) / WORK_SHARPNESS - self.truth
         return (

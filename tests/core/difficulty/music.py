@@ -51,3 +51,14 @@ def write_scales(path, qpm, bars):
     music = [[f"={n + 1}", *(run if n % 4 else ["4c", "4d", "4e", "4d"])] for n in range(bars)]
     lines = ["**kern", "*M4/4", f"*MM{qpm}", *(line for bar in music for line in bar), "*-"]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def write_marked(folder):
+    """Two pieces whose runs are marked. The first is also the corpus's work w0."""
+    folder.mkdir()
+    for name in "ab":
+        write_scales(folder / f"{name}.krn", qpm=100, bars=8)
+    marks = [f"{name}.krn,{bar},{int(bar % 4 > 0)}\n" for name in "ab" for bar in range(8)]
+    (folder / "bars.csv").write_text("".join(["score,bar_index,marked\n", *marks]))
+    (folder / "pieces.csv").write_text("score,work_id\na.krn,w0\nb.krn,extra\n")
+    return folder
