@@ -18,7 +18,6 @@ _DRAFT_BARS = {"musicxml": 20, "humdrum": 10}  # about a screenful; kern loads f
 _OPTIONS = {
     "adjustPageHeight": True,
     "breaks": "auto",
-    "breaksNoWidow": True,
     "condense": "none",
     "expandNever": True,
     "footer": "none",
@@ -29,7 +28,6 @@ _OPTIONS = {
     "pageMarginLeft": 26,
     "pageMarginRight": 2,
     "pageMarginTop": 0,
-    "pageWidth": 2200,
     "smuflTextFont": "none",
     "spacingLinear": 0.3,
     "spacingStaff": 10,
@@ -104,7 +102,7 @@ def _musicxml(root: Element, names: Names, style: Style, job: Job) -> Iterator[_
 
 def _draw(music: _Music, job: Job) -> Iterator[System]:
     toolkit = verovio.toolkit()
-    toolkit.setOptions(_OPTIONS)
+    toolkit.setOptions(_OPTIONS | {"pageWidth": 2000 if job.larger else 2200})
     toolkit.setInputFrom(music.format)
     if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
         raise HardbarsError(f"{job.path.name} could not be drawn.")

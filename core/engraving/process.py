@@ -30,11 +30,13 @@ class Engraving:
         self._start()
 
     def __iter__(self) -> Iterator[System]:
-        """If the engraver dies, the systems start again from the first, in a plainer style."""
+        """If the engraver dies, the systems start again from the first, drawn in another way."""
         while True:
+            was_drawing = False
             with self._pipe:
                 try:
                     while isinstance(message := self._pipe.recv(), System):
+                        was_drawing = not message.is_draft
                         yield message
                 except (EOFError, OSError):
                     message = HardbarsError(f"{self.job.path.name} could not be drawn.")
@@ -44,9 +46,13 @@ class Engraving:
                 if message is None or self._cancelled:
                     return
                 plainer = list(Style)[list(Style).index(self.job.style) + 1 :]
-                if not plainer:
+                if was_drawing and not self.job.larger:
+                    # Verovio's crashes in mid-score come from where a system happens to break.
+                    self.job = replace(self.job, larger=True)
+                elif plainer:
+                    self.job = replace(self.job, style=plainer[0], larger=False)
+                else:
                     raise message
-                self.job = replace(self.job, style=plainer[0])
                 self._start()
 
     def cancel(self) -> None:

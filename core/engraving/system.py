@@ -28,6 +28,7 @@ class Job:
     # First and last `Bars.source` of each excerpt to engrave by itself; none means the whole.
     excerpts: tuple[tuple[int, int], ...] = ()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
+    larger: bool = False  # slightly, so that the systems break at other bars
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,20 @@ def test_a_dead_engraver_is_followed_by_a_plainer_style():
     assert sources(systems) == list(range(len(read_score(RAG).bars)))
 
 
+def test_after_a_crash_in_mid_score_other_line_breaks_are_tried():
+    before = set(multiprocessing.active_children())
+    systems = iter(Engraving(Job(RAG)))
+    first = next(systems)
+    for child in set(multiprocessing.active_children()) - before:
+        child.kill()
+    again = {system.index: system for system in systems}
+    assert again[0].style is Style.WRITTEN
+    assert again[0].svg != first.svg
+    assert sources(again[index] for index in sorted(again)) == list(
+        range(len(read_score(RAG).bars))
+    )
+
+
 def test_a_hung_engraver_is_given_up():
     with pytest.raises(HardbarsError, match=r"maple_leaf_rag\.mxl could not be drawn"):
         list(Engraving(Job(RAG), patience_seconds=0.001))
