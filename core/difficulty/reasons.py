@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
 
 _LEAST_CONTRIBUTION = 0.05  # less would be shown as 0.0
-_BACKGROUND = 0.6
+_BACKGROUND = 0.6  # the part of the piece's usual demands that sets no bar apart
 _HEAVY = 0.6  # of the usual load, from which a stroke is blamed
 _LEAST_GAP_SECONDS = 0.02
 

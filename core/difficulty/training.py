@@ -1,6 +1,7 @@
 """Fits the Hardbars model and the paper's three models."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import optimize, sparse, special
@@ -23,7 +24,7 @@ from core.difficulty.model import (
 from core.difficulty.paper import Linear, PaperModels
 from core.score import Floats
 
-COVERAGE = 0.8  # of the likely range
+_COVERAGE = 0.8  # of the likely range
 
 # Settings, chosen on the development works. An error of one level in one work costs 1.
 _TYPICAL_BAR_COST = 0.5  # a work's typical bar is one level from the work's level
@@ -42,6 +43,7 @@ _MOST_TEXTURE = 0.5
 _MOST = np.minimum([d.most for d in DEMANDS], np.where(IS_TEXTURE, _MOST_TEXTURE, np.inf))
 _LEAST = np.array([demand.least for demand in DEMANDS])
 _COUNT = len(DEMANDS)
+_PIECE_START = (1.3, 0.8, 0.2, 0.1)  # a guess is the demands' weights, followed by Model.piece
 
 
 def fit_linear(features: Floats, levels: Floats) -> Linear:
@@ -72,28 +74,28 @@ def fit_hardbars(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Model
     # A floor, or one stray change of metre would count for as much as a page of them.
     scales = np.maximum(means, _LEAST_MEAN) * np.where(IS_TEXTURE, _TEXTURE_SCALE, _RATE_SCALE)
     levels, marks = _Levels(works, scales), [_Marks(piece, scales) for piece in marked]
-    prior = np.sqrt(_WEIGHT_COST) * np.eye(_COUNT, _COUNT + 4)
-    last: dict[bytes, Floats] = {}
+    prior = np.sqrt(_WEIGHT_COST) * np.eye(_COUNT, _COUNT + len(_PIECE_START))
 
-    def errors(guess: Floats) -> Floats:
-        parts = [levels.errors(guess), *(piece.errors(guess[:_COUNT]) for piece in marks)]
-        parts.append((np.sqrt(_WEIGHT_COST) * (guess[:_COUNT] - _LEAST), prior))
-        last[b"slopes"] = np.vstack([slopes for _, slopes in parts])
-        return np.concatenate([values for values, _ in parts])
+    @lru_cache(maxsize=1)  # the solver asks for the errors and their slopes one after the other
+    def errors(*guess: float) -> tuple[Floats, Floats]:
+        weights = np.array(guess[:_COUNT])
+        parts = [levels.errors(np.array(guess)), *(piece.errors(weights) for piece in marks)]
+        parts.append((np.sqrt(_WEIGHT_COST) * (weights - _LEAST), prior))
+        values, slopes = zip(*parts, strict=True)
+        return np.concatenate(values), np.vstack(slopes)
 
-    # The solver asks for the slopes only at the point whose errors it has just been given.
     best = optimize.least_squares(
-        errors,
-        np.append(np.minimum(_LEAST + 0.3, _MOST), [1.3, 0.8, 0.2, 0.1]),
-        jac=lambda _: last[b"slopes"],
+        lambda guess: errors(*guess)[0],
+        np.append(np.minimum(_LEAST + 0.3, _MOST), _PIECE_START),
+        jac=lambda guess: errors(*guess)[1],
         bounds=(
             np.append(_LEAST, [-np.inf, _LEAST_POOLED_POWER, 0, 0]),
-            np.append(_MOST, [np.inf] * 4),
+            np.append(_MOST, np.full(len(_PIECE_START), np.inf)),
         ),
         ftol=1e-5,
     ).x
     misses = levels.errors(best)[0][: len(works)]
-    margin = np.quantile(np.abs(misses) / uncertainty(levels.truth + misses), COVERAGE)
+    margin = np.quantile(np.abs(misses) / uncertainty(levels.truth + misses), _COVERAGE)
     # Misses on the training works are smaller than on new ones, by about this much.
     optimism = np.sqrt(1 + len(best) / len(works))
     return Model(scales, best[:_COUNT], best[_COUNT:], float(margin * optimism))
@@ -172,4 +174,6 @@ class _Marks:
         chance = special.expit(special.logit(self._marks.mean()) + _MARK_SLOPE * standard)
         slopes *= (_MARK_SLOPE * chance * (1 - chance))[:, None]
         cost = np.sqrt(_MARKED_PIECE_COST / len(logs))
-        return cost * (chance - self._marks), cost * np.pad(slopes, ((0, 0), (0, 4)))
+        return cost * (chance - self._marks), cost * np.pad(
+            slopes, ((0, 0), (0, len(_PIECE_START)))
+        )
