@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 
 from core.engraving.process import Engraving
 from core.folders import data_folder, package_folder
-from gui.faults import report_fault
 from gui.pages.text import register_score_font
 from gui.pages.tiles import CACHE_KILOBYTES
 from gui.window.main import MainWindow
@@ -47,7 +47,7 @@ def run_window(score: Path, engraving: Engraving | None, folder: Path | None) ->
     gc.set_threshold(20_000, 5, 200)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = Application(sys.argv[:1])
-    sys.excepthook = report_fault
+    sys.excepthook = _on_fault
     configure()
     window = application.window = MainWindow()
     window.show()
@@ -55,3 +55,9 @@ def run_window(score: Path, engraving: Engraving | None, folder: Path | None) ->
     if folder:
         window.open(folder)
     return application.exec()
+
+
+def _on_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    from gui.faults import report_fault
+
+    report_fault(kind, error, trace)

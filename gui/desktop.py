@@ -1,7 +1,4 @@
-"""Makes a downloaded build known to the desktop, for this user alone: menu entry and file types.
-
-macOS needs none of this, since it reads the same from the application's bundle.
-"""
+"""Dealings with the user's desktop: showing a file, and making a downloaded build known."""
 
 import os
 import re
@@ -10,15 +7,25 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QFile, QSettings, QStandardPaths
+from PySide6.QtCore import QFile, QSettings, QStandardPaths, QUrl
+from PySide6.QtGui import QDesktopServices
 
 from core.errors import HardbarsError
 from core.folders import package_folder
+from core.programs import outside_environment
 from core.readers.source import SUFFIXES
 
 
+def show_outside(path: Path) -> None:
+    """Open a file or folder in the program that the user has for it."""
+    if opener := shutil.which("xdg-open"):
+        subprocess.Popen([opener, path], env=outside_environment())
+    else:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
 def register() -> None:
-    """Hardbars is offered under "Open with"; it takes over no file type."""
+    """Add a menu entry and "Open with" choices, for this user. macOS reads them from the bundle."""
     program = Path(sys.executable)
     if sys.platform == "win32":
         _register_on_windows(program)
@@ -48,7 +55,7 @@ def register_on_linux(program: Path, templates: Path, share: Path) -> None:
         raise HardbarsError(f"Cannot write to {share}: {error.strerror}.") from error
     for tool, folder in (("mime", "mime"), ("desktop", "applications")):
         if found := shutil.which(f"update-{tool}-database"):
-            subprocess.run([found, share / folder], capture_output=True, check=False)
+            subprocess.run([found, share / folder], env=outside_environment(), check=False)
 
 
 def _register_on_windows(program: Path) -> None:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from datetime import datetime
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from core.errors import HardbarsError
 from core.folders import data_folder
+from gui.desktop import show_outside
 
 _NAME = "fault"
 
@@ -39,5 +39,5 @@ def report_fault(
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Close)
     show = box.addButton("Show the log", QMessageBox.ButtonRole.ActionRole)
-    show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log)))
+    show.clicked.connect(lambda: show_outside(log))
     box.open()

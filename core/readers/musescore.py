@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from core.errors import HardbarsError
+from core.programs import outside_environment
 from core.readers import limits
 from core.readers.archive import unpack_musescore
 from core.readers.markup import number, parse_xml
@@ -75,12 +76,7 @@ def _major_version(data: bytes, suffix: str) -> int:
 
 
 def _environment() -> dict[str, str]:
-    # Our own Qt's plugins would crash MuseScore's Qt, and so would a frozen build's libraries.
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("QT_")}
-    if getattr(sys, "frozen", False):
-        environment.pop("LD_LIBRARY_PATH", None)
-        if original := environment.get("LD_LIBRARY_PATH_ORIG"):
-            environment["LD_LIBRARY_PATH"] = original
+    environment = outside_environment()
     if sys.platform == "linux":
         environment["QT_QPA_PLATFORM"] = environment["MU_QT_QPA_PLATFORM"] = "offscreen"
     return environment

@@ -7,8 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from core.folders import data_folder
@@ -134,8 +134,7 @@ class MainWindow(QMainWindow):
         do.previous_passage.triggered.connect(lambda: document.step_passage(-1))
         do.about.triggered.connect(self._about)
         do.register.triggered.connect(self._register)
-        folder = QUrl.fromLocalFile(data_folder())
-        do.show_folder.triggered.connect(lambda: QDesktopServices.openUrl(folder))
+        do.show_folder.triggered.connect(self._show_data)
         view.zoomed.connect(self._show_fit)
         document.told.connect(self.banner.tell)
         document.opened.connect(self._opened)
@@ -228,3 +227,9 @@ class MainWindow(QMainWindow):
 
         desktop.register()
         self.banner.tell("Hardbars is now in the applications menu, and under “Open with”.")
+
+    def _show_data(self) -> None:
+        from gui import desktop
+
+        QSettings().sync()  # makes the folder, on a first run
+        desktop.show_outside(data_folder())
