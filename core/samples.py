@@ -33,10 +33,14 @@ _PIECES = (
 
 @cache
 def samples() -> tuple[Sample, ...]:
-    """The first is the one that the window opens on."""
     corpus = package_folder("music21") / "corpus"
     found = (Sample(corpus / name, title, composer) for name, title, composer in _PIECES)
     return tuple(sample for sample in found if sample.path.is_file())
+
+
+def opening_sample() -> Path:
+    """A calm page with one plainly hard line, under a licence that lets builds bundle it."""
+    return next(sample.path for sample in samples() if sample.path.stem == "polonaise_op1n1")
 
 
 def names(path: Path, title: str, composer: str) -> tuple[str, str]:

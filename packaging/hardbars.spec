@@ -54,6 +54,8 @@ analysis = Analysis(
         *copy_metadata("hardbars"),
     ],
     excludes=UNUSED_MODULES,
+    # music21 finds its own folder through the first of these, and looks in it for the second.
+    module_collection_mode={"music21.common": "py", "music21.stream": "pyz+py"},
 )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.engraving.process import start_early
 from core.engraving.system import Job
-from core.samples import samples
+from core.samples import opening_sample
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     given: Path | None = arguments.path and arguments.path.absolute()
     folder = given if given and given.is_dir() else None
-    score = given if given and not folder else samples()[0].path
+    score = given if given and not folder else opening_sample()
     if not _has_display():
         return _report_instead(folder or score)
     engraving = start_early(Job(score, draft=True))  # it works while Qt loads

@@ -6,10 +6,9 @@ from pathlib import Path
 
 def family(pid):
     found = [pid]
-    for each in sorted(int(path.name) for path in Path("/proc").glob("[0-9]*")):
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
         with suppress(OSError):
-            parent = Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[1]
-            found += [each] if int(parent) in found else []
+            found += [each for child in listing.read_text().split() for each in family(int(child))]
     return found
 
 

@@ -74,7 +74,7 @@ def many():
     for first in (0, 10, 90, 190):
         memory, threads, processes = map(max, zip(*states[first : first + 10], strict=True))
         print(
-            f"{first + 1:3} to {first + 10:3}: {memory:.0f} MB, {threads} threads, {processes} processes"
+            f"from {first + 1:3}: {memory:.0f} MB, {threads} threads, {processes} processes"
         )
 
 
