@@ -1,6 +1,7 @@
 """Reads the labelled data sets that the models are trained and measured on."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -64,6 +65,11 @@ class _Row:
             raise self.fault(f"has no {column}")
         return self.cells[column]
 
+    def name(self, column: str) -> str:
+        """An optional cell that groups rows. A near miss must not silently split a work."""
+        cells = {re.sub(r"[\W_]", "", key): cell for key, cell in self.cells.items()}
+        return " ".join(cells.get(column.replace("_", ""), "").split())
+
     def path(self, column: str) -> Path:
         return listed_path(self.table, self.text(column))
 
@@ -115,7 +121,7 @@ def read_marked(folder: Path) -> list[LabelledBars]:
     for path, file, bars, rows in _bar_rows(folder, "marked"):
         if path not in about:
             raise rows[0].fault("names a score that pieces.csv does not")
-        key, composer = about[path].text("work_id"), about[path].cells.get("composer", "")
+        key, composer = about[path].name("work_id") or str(path), about[path].name("composer")
         marks = np.array([row.number("marked", 0, 1) for row in rows]).round()
         pieces.append(LabelledBars(key, composer, file, bars, marks))
     return [piece for piece in pieces if np.ptp(piece.values)]
@@ -146,7 +152,7 @@ def _works(manifest: Path, column: str, least: float, most: float) -> list[Work]
     paths = defaultdict(list)
     for row in _rows(manifest, "path", column):
         path = row.path("path")
-        key = row.cells.get("work_id") or row.text("path")
+        key = row.name("work_id") or row.text("path")
         first = first_rows.setdefault(key, row)
         if row.number(column, least, most) != first.number(column):
             raise row.fault(f"gives its work another {column} than line {first.line} does")
@@ -157,7 +163,7 @@ def _works(manifest: Path, column: str, least: float, most: float) -> list[Work]
     return [
         Work(
             key,
-            row.cells.get("composer", ""),
+            row.name("composer"),
             row.number(column),
             tuple(map(read_sample, paths[key])),
         )

@@ -55,7 +55,8 @@ DEMANDS = (
     Demand("changes", SPEED, HASTE, loads.changes, "", "{e.speed}{e.figuration}", 0.4),
     Demand("stamina", SPEED, HASTE, loads.sustained, "", "{e.speed}, without a break"),
     Demand("runs", SPEED, HASTE, loads.runs, "", "{e.speed} in runs", 0.3),
-    Demand("repetitions", SPEED, HASTE, loads.repetitions, "repeated keys", ", {e.speed}", 0.6),
+    Demand("repetitions", SPEED, HASTE, loads.repetitions, "repeated ", "{e.kind}, {e.at_pace}",
+           0.6),
     Demand("ornaments", SPEED, RATE, loads.ornaments, "", "{e.ornaments}", 0.7),
 
     Demand("shifts", FINGERING, RATE, loads.shifts, "changes of hand position", ", {e.often}"),

@@ -25,14 +25,19 @@ class Evidence:
 
     @property
     def speed(self) -> str:
-        are_chords = np.median(self.strokes.size[self.rows]) > 1
-        return self._paced(self.chords if are_chords else "notes")
+        # "Two thirds a second" would be read as a fraction.
+        kind = self.kind
+        return self._paced(kind) if kind in ("notes", "chords") else f"{kind}, {self.at_pace}"
+
+    @property
+    def kind(self) -> str:
+        return self.chords if np.median(self.strokes.size[self.rows]) > 1 else "notes"
 
     @property
     def figuration(self) -> str:
         """What kind of fast notes they are, where most are of one kind."""
         strokes, rows = self.strokes, self.rows
-        if len(rows) < 4 or self.pace < 3 or np.median(strokes.size[rows]) > 1:
+        if len(rows) < 4 or self.pace < 3 or self.kind != "notes":
             return ""
         leap, moves = strokes.leap[rows], strokes.moves[rows]
         kinds = {
@@ -74,8 +79,9 @@ class Evidence:
 
     @property
     def compass(self) -> str:
-        strokes = self.strokes
-        return words.interval(int(strokes.high[self.among].max() - strokes.low[self.among].min()))
+        """Of the hand in those bars, with the figures that lead into them."""
+        rows = np.append(self.among, self.strokes.recent[:4, self.rows[0]])
+        return words.interval(int(self.strokes.high[rows].max() - self.strokes.low[rows].min()))
 
     @property
     def chords(self) -> str:
@@ -110,7 +116,7 @@ class Evidence:
         return "all twelve" if count == 12 else f"{words.number(count)} of the twelve"
 
     def _paced(self, things: str) -> str:
-        is_burst = len(self.rows) < self.pace * self.seconds / 3
+        is_burst = self.pace >= 2 and len(self.rows) < self.pace * self.seconds / 3
         return ("up to " if is_burst else "") + words.rate(self.pace, things)
 
     def _widest(self, semitones: Ints) -> str:

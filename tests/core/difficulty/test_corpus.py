@@ -19,7 +19,7 @@ def works_of(folder, text):
 
 
 def test_a_manifest_is_read_as_a_spreadsheet_saves_it(folder):
-    text = '\ufeffWork_ID;Level ;Path\r\nx;3.0;scores\\a.krn\r\n;;\r\nx;3;"scores/b.krn"\r\n'
+    text = '\ufeffWork ID;Level ;Path\r\nx;3.0;scores\\a.krn\r\n;;\r\nx;3;"scores/b.krn"\r\n'
     assert works_of(folder, text) == [("x", 3, 2)]
 
 
