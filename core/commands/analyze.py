@@ -5,9 +5,12 @@ import io
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
+from core.commands import hand_options
+from core.commands.bounds import bounded
+from core.commands.player_report import player_json, player_report
 from core.difficulty.analysis import FASTEST, SLOWEST, Analysis, analyse
 from core.difficulty.report import as_json, report
 from core.errors import HardbarsError
@@ -21,27 +24,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON a file")
     add_score_arguments(parser)
+    hand_options.add_arguments(parser)
 
 
 def add_score_arguments(parser: argparse.ArgumentParser) -> None:
     """The options that `analyse_file` reads."""
     parser.add_argument(
         "--tempo",
-        type=_number(float, SLOWEST, FASTEST, f"a factor from {SLOWEST:g} to {FASTEST:g}"),
+        type=bounded(float, SLOWEST, FASTEST, f"a factor from {SLOWEST:g} to {FASTEST:g}"),
         default=1.0,
         metavar="FACTOR",
-        help="rate the piece at a practice tempo: 0.8 is 80%% of its own",
+        help="a practice tempo: 0.8 is 80%% of the piece's own",
     )
     parser.add_argument(
         "--qpm",
-        type=_number(float, 10, 1000, "a tempo from 10 to 1000 quarter notes a minute"),
+        type=bounded(float, 10, 1000, "a tempo from 10 to 1000 quarter notes a minute"),
         help="the opening tempo in quarter notes a minute, where the score's is missing or wrong",
     )
     parser.add_argument(
         "--part",
-        type=_number(int, 1, math.inf, "the number of a part, from 1"),
+        type=bounded(int, 1, math.inf, "the number of a part, from 1"),
         metavar="N",
-        help="the part to rate, counted from 1 at the top of the score (default: the piano's)",
+        help="the player's part, counted from 1 at the top of the score (default: the piano's)",
     )
 
 
@@ -53,6 +57,7 @@ def analyse_file(path: Path, arguments: argparse.Namespace) -> Analysis:
 def run(arguments: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title need not fit the terminal's encoding
+    player = hand_options.read_player(arguments)
     status, gap = 0, ""
     for name, outcome in _outcomes(arguments):
         if isinstance(outcome, HardbarsError):
@@ -62,9 +67,9 @@ def run(arguments: argparse.Namespace) -> int:
             else:
                 print(outcome, file=sys.stderr)
         elif arguments.json:
-            print(json.dumps(as_json(outcome, name)), flush=True)
+            print(json.dumps(as_json(outcome, name) | player_json(outcome, player)), flush=True)
         else:
-            print(gap + report(outcome, name), flush=True)
+            print(gap + report(outcome, name) + player_report(outcome, player), flush=True)
             gap = "\n\n"
     return status
 
@@ -80,19 +85,3 @@ def _outcomes(arguments: argparse.Namespace) -> Iterator[tuple[str, Analysis | H
                 yield name, analyse_file(path, arguments)
             except HardbarsError as error:
                 yield name, error
-
-
-def _number(
-    kind: Callable[[str], float], least: float, most: float, wanted: str
-) -> Callable[[str], float]:
-    def convert(text: str) -> float:
-        refusal = argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
-        try:
-            value = kind(text)
-        except ValueError:
-            raise refusal from None
-        if not least <= value <= most:
-            raise refusal
-        return value
-
-    return convert

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import dataclass
 
+from core.commands.bounds import bounded
 from core.difficulty.henle import EASIEST, HARDEST
 from core.reach import REACHES, Reach
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(option, type=_reach, metavar="INTERVAL", help=meaning)
     group.add_argument(
         "--my-level",
-        type=_level,
+        type=bounded(float, EASIEST, HARDEST, f"a level from {EASIEST} to {HARDEST}"),
         metavar="LEVEL",
         help=f"single out the bars above this level, from {EASIEST} to {HARDEST}",
     )
@@ -39,14 +40,3 @@ def _reach(text: str) -> int:
         if text.lower() in (name, str(number), f"{number}th"):
             return semitones
     raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(REACHES)}, or 7 to 12")
-
-
-def _level(text: str) -> float:
-    refusal = argparse.ArgumentTypeError(f"{text!r} is not a level from {EASIEST} to {HARDEST}")
-    try:
-        level = float(text)
-    except ValueError:
-        raise refusal from None
-    if not EASIEST <= level <= HARDEST:
-        raise refusal
-    return level

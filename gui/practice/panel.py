@@ -41,8 +41,8 @@ class PracticePanel(QWidget):
         self._stale = QTimer(self, singleShot=True, interval=0)
         self._stale.timeout.connect(self._refresh)
         for signal in (
-            *(document.analysed, document.selection_changed, marks.changed, practice.advised),
-            *(practice.transport.playing_changed, practice.actions.loop.toggled),
+            *(document.appearance_changed, document.selection_changed, marks.changed),
+            *(practice.advised, practice.transport.playing_changed, practice.actions.loop.toggled),
         ):
             signal.connect(self._refresh_soon)
         practice.advised.connect(self._show_chords)

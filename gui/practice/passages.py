@@ -11,7 +11,6 @@ from core.library import records
 from core.library.records import BarRange, State
 from gui.icons import icon
 from gui.inspector.cards import Cards, Entry
-from gui.pages.heat import level_tint
 from gui.phrases import bars_name
 from gui.practice.dots import dot
 from gui.practice.practice import Practice
@@ -78,9 +77,11 @@ class _Row(QWidget):
     def show_passage(self, bars: BarRange) -> None:
         practice, document = self._practice, self._practice.document
         assert document.analysis
+        assert document.sheet.shading
         self.bars, progress = bars, practice.progress(bars)
         name, level = bars_name(document.analysis, *bars), document.analysis.level_between(*bars)
-        self.card.show_entries([Entry(f"{level:.1f}", level_tint(level), name, self._note())])
+        tint = document.sheet.shading.level_colour(level)
+        self.card.show_entries([Entry(f"{level:.1f}", tint, name, self._note())])
         is_selected = document.selection is not None and document.bars_in_focus == bars
         self.card.mark(0 if is_selected else None)
         self.state.setText(capitalised(progress.state))

@@ -50,11 +50,11 @@ def late_ms(player, score):
     excerpt = Excerpt(1, 2)
     player.play(score, excerpt, Options(loop=True), None)
     laps = {}
-    while len(laps) < 6:
+    while len(laps) < 7:
         for moment in player.events():
             laps.setdefault(moment.lap, time.perf_counter())
-        hold_the_gil() if 0 < len(laps) < 5 else time.sleep(0.001)
-    return 1000 * (laps[5] - laps[0] - 5 * perform(score, excerpt).score.seconds)
+        hold_the_gil() if 1 < len(laps) < 6 else time.sleep(0.001)
+    return 1000 * (laps[6] - laps[1] - 5 * perform(score, excerpt).score.seconds)
 
 
 def main():

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.core.playback.scores import kern
 from tests.support import CASES, hardbars
 
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -109,3 +110,16 @@ def test_the_report_survives_a_plain_terminal(tmp_path):
     assert "Elise" in result.stdout
     assert "\x1b" not in result.stdout
     assert "Quarter = 100, assumed" in result.stdout
+
+
+def test_reach_and_own_level(tmp_path, cases):
+    assert not cases[EXAMPLE.name].keys() & {"beyond_reach", "above_my_level"}
+    (path := tmp_path / "tenth.krn").write_text(kern("=1; 1r | 1r; =2; 1C 1e | 1ggg"))
+    options = ("--reach", "ninth", "--my-level", "1", path)
+    _, (piece,) = analysed(*options)
+    chord = {"bar": 1, "start": 4, "hand": "left", "span": 16, "remedy": "roll"}
+    assert piece["beyond_reach"] == [chord | {"suggestion": "roll it"}]
+    assert piece["above_my_level"] == [1]
+    text = hardbars("analyze", *options).stdout
+    assert "  bar 2     left hand, a tenth: roll it\n" in text
+    assert text.endswith("Bars above level 1: 1 of 2\n  2\n")

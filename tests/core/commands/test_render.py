@@ -50,6 +50,10 @@ def test_midi(run):
     assert struck(path) == [(0, 76), (1, 77), (2, 77), (3, 50), (6, 52)]
 
 
+def test_a_tempo_for_a_score_that_has_the_wrong_one(run):
+    assert struck(run("out.mid", "--qpm", "60", "--hand", "left"))[:2] == [(1, 48), (4, 50)]
+
+
 def test_midi_keeps_bars_and_hands(run):
     score = read_score(run("out.mid"))
     assert score.bars.start_quarter.tolist() == [0, 1, 4, 7]
@@ -62,8 +66,6 @@ def test_midi_keeps_bars_and_hands(run):
         ("out.mp3", "", "must end in .wav or .mid"),
         ("out.wav", "--bars 3-1", "no bar “1” after bar 3"),
         ("out.wav", "--bars 9", "no bar “9”"),
-        ("out.wav", "--tempo 80", "such as 0.8"),
-        ("out.wav", "--tempo nan", "such as 0.8"),
         ("nowhere/out.wav", "", "Cannot write"),
     ],
 )
