@@ -152,7 +152,7 @@ class Score:
     bars: Bars
     notes: Notes  # of all parts
     tempo: Tempo
-    dynamics: tuple[Marking, ...] = ()  # "p", "sfz", "dolce"
+    dynamics: tuple[Marking, ...] = ()  # "p", "sfz", "dolce"; "<" and ">" where hairpins start
     lyrics: tuple[Marking, ...] = ()  # one a syllable, first verse
     harmonies: tuple[Marking, ...] = ()  # analysts' labels as written, such as "C.V7/IV"
     is_live: bool = False  # a recording, whose bars are only slices of time

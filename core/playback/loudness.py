@@ -10,6 +10,7 @@ _LEVELS = {"ppp": 34, "pp": 44, "p": 56, "mp": 66, "mf": 76, "pf": 80, "f": 90, 
 _LEVELS |= {"fff": 116, "sotto voce": 48, "mezza voce": 60}
 _UNMARKED = _LEVELS["mf"]
 _SWELLS = {"cresc": 1, "decresc": -1, "dim": -1, "smorz": -1, "morendo": -1, "calando": -1}
+_SWELLS |= {"<": 1, ">": -1}
 _SWELL = 16  # how far a crescendo goes when it leads to no louder sign
 _SWELL_QUARTERS = 8.0  # and how long it takes then
 _LONGEST_SWELL_QUARTERS = 32.0
@@ -51,7 +52,9 @@ def _follow(signs: list[Marking], onsets: Floats) -> Floats:
             until, goal = steps[passed] if passed < len(steps) else (np.inf, now)
             if (goal - now) * direction <= 0 or until - at > _LONGEST_SWELL_QUARTERS:
                 until = min(until, at + _SWELL_QUARTERS)
-                goal = float(np.clip(now + direction * _SWELL, _LEVELS["ppp"], _LEVELS["fff"]))
+                # Many hairpins in a row must not drift far from the sign in force.
+                written = steps[passed - 1][1] if passed else _UNMARKED
+                goal = float(np.clip(now + direction * _SWELL, written - _SWELL, written + _SWELL))
             _move(corners, at, until, goal)
     levels = np.interp(onsets, *np.transpose(corners))
     for sign in signs:

@@ -141,6 +141,7 @@ class _KernReader:
     def _read_beside(self, kind: str, placed: Placed) -> None:
         if kind.startswith("**dyn"):
             signs = dynamics_in(placed.text.strip("<>()[]yX "))
+            signs += tuple(hairpin for hairpin in "<>" if hairpin in placed.text)
             self.draft.dynamics += [placed._replace(text=sign) for sign in signs]
         elif kind in _LYRIC_SPINES:
             self.draft.lyrics.append(placed._replace(text=plain_text(placed.text).strip("-")))

@@ -10,6 +10,7 @@ from core.readers.metronome import NOTE_QUARTERS, Metronome, rate
 from core.readers.tempo import TempoMark, concerns_tempo
 
 _MOST_PASSES = 16
+_HAIRPINS = {"crescendo": "<", "diminuendo": ">"}
 
 
 def metre(time: Element, label: str) -> tuple[int, int] | None:
@@ -71,12 +72,15 @@ def read_direction(direction: Element, draft: Draft, bar: int, offset: float, pa
     """Note the tempo and dynamics of a direction, or of a sound element that stands alone."""
     text = ""
     printed = playback = None
-    for element in direction.iter("words", "symbol", "dynamics", "metronome", "sound"):
+    for element in direction.iter("words", "symbol", "dynamics", "wedge", "metronome", "sound"):
         tag = element.tag
         if tag == "words":
             text += element.text or ""
         elif tag == "dynamics":
             draft.dynamics += [Placed(bar, offset, part, each) for each in dynamic_signs(element)]
+        elif tag == "wedge":
+            if hairpin := _HAIRPINS.get(element.get("type", "")):
+                draft.dynamics.append(Placed(bar, offset, part, hairpin))
         elif tag == "sound":
             playback = number(element.get("tempo"), 0) or playback
         elif tag == "metronome":

@@ -1,7 +1,7 @@
 """The piece's level and its hard passages."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from gui import phrases
 from gui.document import Document
@@ -34,7 +34,8 @@ class PiecePanel(QWidget):
         top.addWidget(self.headline, 1)
         top.addWidget(self.set_tempo)
         layout.addLayout(top)
-        for text in (self.facts, label("Hard passages", bold=True)):
+        self._caption = label("Hard passages", bold=True)
+        for text in (self.facts, self._caption):
             text.setContentsMargins(5, 0, 5, 3)
             layout.addWidget(text)
         layout.addWidget(self._scroll, 1)
@@ -42,6 +43,12 @@ class PiecePanel(QWidget):
         document.appearance_changed.connect(self._show)
         document.selection_changed.connect(self._mark)
         self._show()
+
+    def show_passages(self, shown: bool) -> None:
+        self._caption.setVisible(shown)
+        self._scroll.setVisible(shown)
+        upright = QSizePolicy.Policy.Preferred if shown else QSizePolicy.Policy.Maximum
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, upright)
 
     def _show(self) -> None:
         sheet = self._document.sheet

@@ -199,10 +199,22 @@ class ScoreView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         self._stale.stop()
-        self.pages = Pages(self._document.systems, self._document.sheet)
+        before, self.pages = self.pages, Pages(self._document.systems, self._document.sheet)
+        held, scrolled = self._row_to_hold(before), self.verticalScrollBar().value()
         self._size_scroll_bars()
+        if scrolled and held is not None and held < len(self.pages.rows):
+            moved = self.pages.rows[held][1].y() - before.rows[held][1].y()
+            self.verticalScrollBar().setValue(scrolled + round(moved * self._scale))
         if self._wanted_bar is not None:
             self.show_bar(self._wanted_bar)
+
+    def _row_to_hold(self, pages: Pages) -> int | None:
+        """The row that stays put when remarks come and go above it."""
+        bars = [bar for block, _ in pages.rows_in(self._area_on_show()) for bar in block.bars]
+        selection = self._document.selection
+        if selection and selection.end in bars:
+            return pages.row_of(selection.end)
+        return pages.row_of(bars[0]) if bars else None
 
     def _forget_wanted_bar(self) -> None:
         self._wanted_bar = None

@@ -76,6 +76,10 @@ class Panels(QObject):
         self.tabs.offer("Measure", self._measure)
         self.tabs.offer("Character", self._character)
         self.tabs.offer("Marks", lambda: MarksPanel(self.marks))
+        # The Practice tab lists the passages itself, and needs the room.
+        self.tabs.currentChanged.connect(
+            lambda index: self.piece.show_passages(self.tabs.tabText(index) != "Practice")
+        )
         self._split.addWidget(self.piece)
         self._split.addWidget(self.tabs)
         self._split.setSizes([4200, 5800])

@@ -73,9 +73,7 @@ def many():
     print("Opening 200 scores in a row: the most over ten of them")
     for first in (0, 10, 90, 190):
         memory, threads, processes = map(max, zip(*states[first : first + 10], strict=True))
-        print(
-            f"from {first + 1:3}: {memory:.0f} MB, {threads} threads, {processes} processes"
-        )
+        print(f"from {first + 1:3}: {memory:.0f} MB, {threads} threads, {processes} processes")
 
 
 def main():

@@ -72,6 +72,16 @@ def test_a_crescendo_leads_to_the_next_sign():
     assert np.sign(np.diff(keys.velocity_midi)).tolist() == [1, 1, 1, 1, -1]
 
 
+def test_hairpins_are_heard_and_do_not_drift(tmp_path):
+    text = (CASES / "no-tempo.musicxml").read_text()
+    note = text[text.index("<note>") : text.index("</measure>")]
+    wedge = '<direction><direction-type><wedge type="diminuendo"/></direction-type></direction>'
+    bars = f"</measure><measure>{wedge}{note}" * 12
+    (path := tmp_path / "hairpins.musicxml").write_text(text.replace(note, note + bars))
+    levels = perform(read_score(path), Excerpt()).keystrokes.heard(Hand.RIGHT).velocity_midi
+    assert levels[0] > levels[2] > levels[-1] == levels[0] - 16
+
+
 @pytest.mark.parametrize(
     ("key", "note", "above"), [("", "e", 65), ("f#", "e", 66), ("b-", "a", 70)]
 )

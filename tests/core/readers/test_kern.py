@@ -62,7 +62,8 @@ def test_an_ossia_is_not_played(score_of):
 def test_a_line_of_dynamics_alone_takes_no_time(score_of):
     score = score_of("**kern | **dynam / 2c | p / . | < / 2d | sfz")
     assert score.notes.onset_quarter.tolist() == [0, 2]
-    assert [(mark.onset_quarter, mark.text) for mark in score.dynamics] == [(0, "p"), (2, "sfz")]
+    signs = [(mark.onset_quarter, mark.text) for mark in score.dynamics]
+    assert signs == [(0, "p"), (2, "<"), (2, "sfz")]
 
 
 def test_labels_repeats_and_endings(score_of):

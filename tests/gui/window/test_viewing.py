@@ -1,8 +1,9 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QTableView
 
-from core.samples import samples
+from core.annotation import Annotation, Kind
+from core.samples import opening_sample
 from core.score import Hand, TempoSource
 from gui.score.view import Fit
 from tests.gui.window.driver import Driver
@@ -63,7 +64,7 @@ def test_the_measure_tab_gives_the_papers_values_with_units(user):
 
 
 def test_n_and_p_and_the_list_step_through_the_passages(user):
-    passages = user.open(samples()[0].path).document.analysis.passages
+    passages = user.open(opening_sample()).document.analysis.passages
     for key, rank in ((Key.Key_N, 0), (Key.Key_N, 1), (Key.Key_P, 0), (Key.Key_P, -1)):
         user.press(key)
         assert user.document.bars_in_focus == (passages[rank].first, passages[rank].last)
@@ -155,3 +156,34 @@ def test_a_comment_gets_room_of_its_own_under_its_system(user, polonaise):
     user.until(lambda: user.view.pages.rows[1][1].y() > below)
     user.until(lambda: user.document.annotations[0].text.endswith("an n: just <b>text</b>"))
     assert user.document.bars_in_focus == (1, 1)
+
+
+def test_remarks_that_appear_above_do_not_move_the_selected_bar(user, polonaise):
+    user.open(polonaise).click_bar(25)
+    before = user.view.to_screen().mapRect(user.view.pages.bar_area(25))
+    remarks = (Annotation(Kind.COMMENT, bar, bar, "Slowly\n" * 8) for bar in range(12))
+    user.document.annotate("test", tuple(remarks))
+    after = user.view.to_screen().mapRect(user.view.pages.bar_area(25))
+    assert after.top() == pytest.approx(before.top(), abs=1)
+
+
+def test_the_practice_tools_stay_out_of_sight_until_asked_for(user, polonaise):
+    panels = user.open(polonaise).window.panels
+    assert panels.practising.bar is None
+    user.press(Key.Key_R, Modifier.ControlModifier)
+    user.until(panels.practising.bar.isVisible)
+    assert panels.tabs.pages["Practice"].isVisible()
+    user.press(Key.Key_R, Modifier.ControlModifier)
+    assert not panels.practising.bar.isVisible()
+    assert panels.piece.passages.isVisible()
+
+
+def test_a_folder_opens_the_library_and_a_row_opens_its_score(user, polonaise):
+    user.window.open(polonaise.parent)
+    table = user.window.library.findChild(QTableView)
+    user.until(lambda: table.model().rowCount() == 1)
+    assert not user.window.do.play.isEnabled()
+    table.selectRow(0)
+    user.qtbot.keyClick(table, Key.Key_Return)
+    user.settle(polonaise)
+    assert user.view.isVisible()
