@@ -30,9 +30,13 @@ class Rows:
         texts = dict.fromkeys(name for piece in pieces for name in piece.texts)
         names = dict.fromkeys(name for piece in pieces for name in piece.number_columns)
         places = {name: place for place, name in enumerate(n for n in names if n not in texts)}
+        ends = np.cumsum([len(piece) for piece in pieces])
+        numbers = np.empty((ends[-1], len(places)))
+        for piece, end in zip(pieces, ends, strict=True):
+            numbers[end - len(piece) : end] = piece.numbers_at(places)
         return cls(
             list(places),
-            np.concatenate([piece.numbers_at(places) for piece in pieces]),
+            numbers,
             {name: [text for piece in pieces for text in piece.text(name)] for name in texts},
         )
 

@@ -13,7 +13,7 @@ from core.features.table import FeatureTable
 from core.files import replacing
 from core.spreadsheet import safe_cell
 
-_ROW_GROUP_CELLS = 3_000_000
+_ROW_GROUP_CELLS = 4_000_000
 _ARFF_ESCAPES = str.maketrans(
     {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 )
@@ -79,19 +79,29 @@ def _write_parquet(table: FeatureTable, path: Path) -> None:
         path, schema, use_dictionary=False, write_statistics=False
     ) as writer:
         for group in _row_groups(table):
-            numbers = zip(group.number_columns, np.ascontiguousarray(group.numbers.T), strict=True)
-            writer.write_table(pa.table({**dict(numbers), **group.texts}, schema))
+            numbers = zip(group.number_columns, group.numbers.T, strict=True)
+            arrays = {name: pa.array(column, from_pandas=True) for name, column in numbers}
+            arrays |= {name: pa.array(column, pa.string()) for name, column in group.texts.items()}
+            nothing = pa.nulls(len(group), pa.float64())
+            writer.write_table(
+                pa.table([arrays.get(n, nothing) for n in table.columns], schema=schema)
+            )
 
 
 def _row_groups(table: FeatureTable) -> Iterator[Rows]:
+    """Without their empty columns, so that groups can be few: the writer keeps a kilobyte for
+    each column of each group, and a mixed collection has tens of thousands of columns.
+    """
+    names = np.array(table.number_columns, dtype=object)
     group: list[Rows] = []
-    cells = 0
+    rows, used = 0, np.zeros(len(names), dtype=bool)
     for chunk in table.chunks():
-        group.append(chunk)
-        cells += len(chunk) * len(table.columns)
-        if cells >= _ROW_GROUP_CELLS:
+        filled = np.asarray(~np.isnan(chunk.numbers).all(axis=0))
+        if group and (rows + len(chunk)) * np.count_nonzero(used | filled) > _ROW_GROUP_CELLS:
             yield Rows.stacked(group)
-            group, cells = [], 0
+            group, rows, used = [], 0, filled
+        group.append(Rows(names[filled].tolist(), chunk.numbers[:, filled], chunk.texts))
+        rows, used = rows + len(chunk), used | filled
     if group:
         yield Rows.stacked(group)
 

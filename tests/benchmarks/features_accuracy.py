@@ -9,6 +9,7 @@ the files that are there already are compared.
 import argparse
 import json
 import subprocess
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +77,7 @@ def print_agreement(tables):
 
 def print_accuracies(examples, tables, seeds, jobs):
     sets = {name: classification.as_set(table) for name, table in tables.items()}
-    chosen = [(name,) for name in sets] + [TOOLS, tuple(sets)]
+    chosen = [*((name,) for name in sets), TOOLS]
     runs = [
         classification.compare(examples, sets, chosen, FOLDS, seed, jobs, show_progress)
         for seed in range(seeds)
@@ -117,6 +118,13 @@ def main():
         if corpus == "josquin-larue":
             print_agreement(tables)
         print_accuracies(examples, tables, arguments.seeds, arguments.jobs)
+        is_secure = np.array(["not secure" not in each.label for each in examples])
+        if not is_secure.all():
+            print(f"{corpus}: the {is_secure.sum()} secure attributions alone")
+            secure = {name: table[is_secure] for name, table in tables.items()}
+            print_accuracies(
+                [*compress(examples, is_secure)], secure, arguments.seeds, arguments.jobs
+            )
 
 
 if __name__ == "__main__":

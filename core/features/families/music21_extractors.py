@@ -10,13 +10,15 @@ from core.features.declaration import NAMED_BY_THE_SCORE, WHOLE, Family, Feature
 from core.features.intervals import note_name
 from core.features.view import View
 
+_PARSED = (".musicxml", ".xml", ".mxl", ".krn", ".mid", ".midi")  # by music21 itself
+
 
 @lru_cache(maxsize=1)
 def _instance(view: View) -> Any:
     from music21 import converter, features
 
     source = view.excerpt.work.source
-    if source and view.excerpt.is_whole:
+    if source and source.suffix.lower() in _PARSED and view.excerpt.is_whole:
         stream = converter.parse(source, forceSource=True, storePickle=False)
     else:
         stream = _rebuilt(view)
@@ -25,7 +27,7 @@ def _instance(view: View) -> Any:
 
 
 def _rebuilt(view: View) -> Any:
-    """A stream of the notes that a window, a choice of parts, a hook or unfolding has left."""
+    """A stream of the notes as we have them: after a window, a choice of parts or a hook."""
     from music21 import chord, key, meter, note, stream, tempo
 
     bars, notes, lines = view.score.bars, view.notes, view.lines

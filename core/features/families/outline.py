@@ -19,7 +19,7 @@ from core.features.declaration import (
 from core.features.intervals import note_name
 from core.features.players import INSTRUMENT_FAMILIES, VOICE
 from core.features.view import View, beats_per_bar
-from core.readers.tempo_words import Cue, interpret
+from core.readers.tempo_words import Cue, Meaning, interpret
 from core.score import Floats, NoteFlag, TempoSource
 from core.tonality import Mode, outside_signature
 
@@ -70,15 +70,18 @@ def _extreme(view: View, highest: bool) -> str:
     return note_name(int(pitches[row]), int(view.notes.spelling_fifths[row]))
 
 
-def _tempo_term(view: View) -> str | None:
+def _tempo_meaning(view: View) -> Meaning | None:
     meaning = interpret(view.score.tempo.words)
-    if meaning is None or meaning.cue not in (Cue.PACE, Cue.MOOD, Cue.DANCE):
-        return None
-    return meaning.words.split()[0] if meaning.cue is Cue.PACE else meaning.words
+    return meaning if meaning and meaning.cue in (Cue.PACE, Cue.MOOD, Cue.DANCE) else None
+
+
+def _tempo_term(view: View) -> str | None:
+    meaning = _tempo_meaning(view)
+    return meaning.words if meaning and meaning.words else None
 
 
 def _tempo_class(view: View) -> str | None:
-    meaning = interpret(_tempo_term(view) or "")
+    meaning = _tempo_meaning(view)
     if meaning is None:
         return None
     return ("slow", "moderate", "fast")[(meaning.value > _SLOW_QPM) + (meaning.value > _FAST_QPM)]
@@ -222,7 +225,7 @@ TEMPO = Family(
         Feature("words", TEXT, "The tempo words that open the piece.",
                 lambda v: v.score.tempo.words or None),
         Feature("term", TEXT, "Their head word, such as allegro.", _tempo_term),
-        Feature("class", TEXT, "Whether that word is slow, moderate or fast.", _tempo_class),
+        Feature("class", TEXT, "Whether they are slow, moderate or fast.", _tempo_class),
         Feature("source", TEXT, "Where features in seconds get a tempo: marked, word or assumed.",
                 lambda v: v.score.tempo.source.value),
         Feature("qpm", "quarters a minute", "The tempo, unless it is only assumed.",

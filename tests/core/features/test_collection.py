@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import hardbars
-from core.features import cache, collection
+from core.features import cache, collection, writers
 from core.features.settings import load_settings
 from core.pool import Done
 from tests.core.features.music import DUO, melody
@@ -230,3 +230,11 @@ def test_the_api_reads_and_rates_a_score_named_by_a_string():
     score = hardbars.read_score(str(CASES / "worked-example.musicxml"))
 
     assert len(hardbars.analyse(score).bar_levels) == 4
+
+
+def test_parquet_row_groups_may_have_different_columns(tmp_path, computed, monkeypatch):
+    monkeypatch.setattr(writers, "_ROW_GROUP_CELLS", 1)
+    export([DUO, CASES / "two-hands.krn"], tmp_path / "t.parquet")
+
+    frame = pd.read_parquet(tmp_path / "t.parquet").fillna({"part_flute_1.core.notes": -1})
+    assert list(frame["part_flute_1.core.notes"]) == [28, -1]

@@ -295,3 +295,13 @@ def test_any_few_notes_give_every_score_column_without_complaint(path, rows, as_
         for column in feature.columns
         if "score" in family.scopes and "score" in feature.scopes and feature.unit != "text"
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "term", "kind"),
+    [("Allegro con brio", "allegro", "fast"), ("Sehr langsam", "langsam", "slow")],
+)
+def test_tempo_words(words, term, kind):
+    row = row_of(f"!!!OMD: {words}\n" + melody("1c"))
+
+    assert (row["score.tempo.term"], row["score.tempo.class"]) == (term, kind)
