@@ -98,6 +98,8 @@ def install_project(extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds([*pip, "--editable", f"{ROOT}{extras}"]):
         sys.exit("The installation failed, for the reason that pip gives above.")
+    # pip compiles what it copies, but not an editable checkout.
+    succeeds([str(PYTHON), "-m", "compileall", "-q", str(ROOT / "core"), str(ROOT / "gui")])
     stamp.touch()
 
 

@@ -14,7 +14,7 @@ from core.errors import HardbarsError
 from core.readers.markup import Element, parse_xml
 from core.readers.source import Format, kern_lines, load_source, musicxml_root, naming
 
-_DRAFT_BARS = {"musicxml": 20, "humdrum": 10}  # about a screenful; kern loads far more slowly
+_DRAFT_BARS = {"musicxml": 16, "humdrum": 10}  # about a screenful; kern loads far more slowly
 _OPTIONS = {
     "adjustPageHeight": True,
     "breaks": "auto",
@@ -57,9 +57,7 @@ def engrave(job: Job) -> Iterator[System]:
         if source.format is Format.KERN:
             versions = _kern(kern_lines(source), job)
         else:
-            root = musicxml_root(source)
-            musicxml.label(root)
-            versions = _musicxml(root, musicxml.NAMES, Style.WRITTEN, job)
+            versions = _musicxml(musicxml_root(source), job)
     for music in versions:
         yield from _draw(music, job)
 
@@ -80,8 +78,15 @@ def _from_score(job: Job) -> Iterator[System]:
         return None if position is None else int(score.bars.source[position])
 
     names = replace(musicxml.NAMES, bar=bar_source)
-    for music in _musicxml(parse_xml(to_musicxml(score)), names, Style.GRAND_STAFF, job):
-        yield from _draw(music, job)
+    bars, versions = _DRAFT_BARS["musicxml"], [score]
+    if job.draft and len(score.bars) > 2 * bars:
+        notes = score.notes.take(score.notes.bar < bars)
+        versions.insert(0, replace(score, bars=score.bars.take(slice(bars)), notes=notes))
+    for version in versions:
+        text = musicxml.repaired(parse_xml(to_musicxml(version)))
+        yield from _draw(
+            _Music(text, "musicxml", names, Style.GRAND_STAFF, version is not score), job
+        )
 
 
 def _kern(lines: list[str], job: Job) -> Iterator[_Music]:
@@ -92,12 +97,13 @@ def _kern(lines: list[str], job: Job) -> Iterator[_Music]:
     yield _Music(kern.repaired(lines), "humdrum", kern.NAMES, Style.WRITTEN)
 
 
-def _musicxml(root: Element, names: Names, style: Style, job: Job) -> Iterator[_Music]:
+def _musicxml(root: Element, job: Job) -> Iterator[_Music]:
+    musicxml.label(root)
     bars = _DRAFT_BARS["musicxml"]
     if job.draft and musicxml.bar_count(root) > 2 * bars:
         draft = musicxml.repaired(musicxml.opening(root, bars))
-        yield _Music(draft, "musicxml", names, style, is_draft=True)
-    yield _Music(musicxml.repaired(root), "musicxml", names, style)
+        yield _Music(draft, "musicxml", musicxml.NAMES, Style.WRITTEN, is_draft=True)
+    yield _Music(musicxml.repaired(root), "musicxml", musicxml.NAMES, Style.WRITTEN)
 
 
 def _draw(music: _Music, job: Job) -> Iterator[System]:

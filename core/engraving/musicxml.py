@@ -10,9 +10,10 @@ NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(nam
 
 
 def label(root: etree._Element) -> None:
-    for element in root.iterfind(".//*[@id]"):
-        if element.tag not in ("part", "score-part", "score-instrument", "midi-instrument"):
-            del element.attrib["id"]
+    for part in root.iterchildren("part"):
+        name = part.get("id", "")
+        etree.strip_attributes(part, "id")  # the file's own could clash with ours
+        part.set("id", name)
     for position, note in enumerate(root.iter("note")):
         note.set("id", f"n{position}")
     for part in root.iterchildren("part"):
@@ -38,8 +39,8 @@ def bar_count(root: etree._Element) -> int:
 
 def repaired(root: etree._Element) -> str:
     # Verovio silently drops a chord's later notes if they carry a beam.
-    for beam in root.findall(".//note[chord]/beam"):
-        next(beam.iterancestors()).remove(beam)
+    for chord in root.iter("chord"):
+        etree.strip_elements(next(chord.iterancestors()), "beam")
     # A multi-measure rest swallows bars. Page layout is ours to make.
     etree.strip_elements(root, "multiple-rest", "print", "credit", with_tail=False)
     # Verovio joins the parts' measures by number, and numbers can repeat or differ by part.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from lxml import etree
 
@@ -14,6 +15,21 @@ _SHAPES = [f"{SVG}{name}" for name in ("path", "polygon", "polyline", "rect", "e
 _HALF_HEAD = 155  # of a note head's width, in the music font's units
 # Verovio's output for kern can repeat an id.
 _PARSER = etree.XMLParser(collect_ids=False, huge_tree=True)
+
+
+def _groups(condition: str) -> Callable[[etree._Element], list[etree._Element]]:
+    query = etree.XPath(f"descendant::s:g[{condition}]", namespaces={"s": SVG.strip("{}")})
+    return cast(Callable[[etree._Element], list[etree._Element]], query)
+
+
+_MEASURES = _groups("@class='measure' or starts-with(@class, 'measure ')")
+_MULTI_RESTS = _groups("@class='multiRest'")
+_HEADS = _groups("@class='notehead'")
+_BARE = _groups("not(@transform or @stroke)")
+# The page painter prints bar numbers, so that excerpts have them too.
+_UNWANTED = _groups(
+    "contains(@class, 'placeholder') or starts-with(@class, 'mNum') or @visibility='hidden'"
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +46,7 @@ def to_system(page: str, names: Names, style: Style) -> System:
     _, _, width, height = _numbers(drawing, "viewBox")
     margin, _ = _numbers(next(drawing.iterchildren(f"{SVG}g")), "transform")
     geometry = _Geometry(names, margin, SYSTEM_WIDTH / width)
-    measures = [g for g in drawing.iter(f"{SVG}g") if _kind(g) == "measure"]
-    boxes = tuple(box for measure in measures if (box := geometry.box(measure)))
+    boxes = tuple(box for measure in _MEASURES(drawing) if (box := geometry.box(measure)))
     _rewrite(root, drawing, width - margin)
     return System(etree.tostring(root), height * geometry.scale, boxes, style)
 
@@ -55,13 +70,13 @@ class _Geometry:
                 staves.append(Staff(number, top * self.scale, bottom * self.scale))
         if source is None or not staves:
             return None
-        rests = [int(g.get("data-num", 1)) for g in measure.iterfind(".//*[@class='multiRest']")]
+        rests = [int(g.get("data-num", 1)) for g in _MULTI_RESTS(measure)]
         heads = tuple(self._heads(measure))
         bars = max(rests, default=1)
         return BarBox(source, self._x(left), self._x(right), tuple(staves), heads, bars)
 
     def _heads(self, measure: etree._Element) -> Iterator[NoteHead]:
-        for head in measure.iterfind(f".//{SVG}g[@class='notehead']"):
+        for head in _HEADS(measure):
             source = self.names.note(next(head.iterancestors()).get("id", ""))
             if source is not None and len(head) and head[0].get("transform"):
                 x, y, size = _numbers(head[0], "transform")[:3]
@@ -78,11 +93,8 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
     drawing.attrib.clear()
     # Verovio's style sheet strokes every glyph too, which makes a PDF ten times larger.
     etree.strip_elements(root, f"{SVG}style", f"{SVG}desc", f"{SVG}title", f"{SVG}image")
-    for group in list(drawing.iter(f"{SVG}g")):
-        classes = group.get("class", "").split()
-        # The page painter prints bar numbers, so that excerpts have them too.
-        if "placeholder" in classes or "mNum" in classes or group.get("visibility") == "hidden":
-            group.clear()
+    for group in _UNWANTED(drawing):
+        group.clear()
     for glyph in root.iterfind(f"{SVG}defs//{SVG}path"):
         glyph.set("stroke-width", "0")  # or QtSvg still outlines it, with an invisible pen
     for shape in drawing.iter(*_SHAPES):
@@ -90,9 +102,8 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
     for text in list(drawing.iter(f"{SVG}text")):
         next(text.iterancestors()).replace(text, flatten(text, text_limit))
     # An encoder's colours would compete with the heat. Bare groups only slow the renderer.
-    for group in drawing.iterdescendants(f"{SVG}g"):
-        if group.get("transform") is None and group.get("stroke") is None:
-            group.tag = "bare"
+    for group in _BARE(drawing):
+        group.tag = "bare"
     etree.strip_tags(drawing, "bare")
 
 

@@ -8,7 +8,7 @@ import tempfile
 import time
 from statistics import median
 
-from tests.benchmarks.window import SCORES
+from tests.benchmarks.window import SCORES, compile_sources
 from tests.support import DATA, ROOT
 
 HARDBARS = [sys.executable, ROOT / "main.py"]
@@ -30,6 +30,7 @@ def race(rounds, *commands):
 
 
 def main():
+    compile_sources()
     imports = [sys.executable, "-c", "import numpy, lxml.etree"]
     for name, path in SCORES.items():
         base, ours = race(11, imports, [*HARDBARS, "analyze", path])

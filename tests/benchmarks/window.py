@@ -3,6 +3,7 @@
 xvfb-run -a -s "-screen 0 1280x720x24" python -m tests.benchmarks.window [launch | use | many]
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -23,6 +24,12 @@ SCORES = {
     "MIDI, largest": DATA / "asap/midi/Beethoven_Piano_Sonatas_29-4.mid",
 }
 ROUNDS = 7
+
+
+def compile_sources():
+    """As in any installed copy, also where the environment forbids writing bytecode."""
+    for package in ("core", "gui"):
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 def probe(*arguments, given="", watch_memory=False):
@@ -77,6 +84,7 @@ def many():
 
 
 def main():
+    compile_sources()
     for part in (launch, use, many):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()
