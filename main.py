@@ -4,7 +4,10 @@ Helper processes import this module again as they start, so it stays light on im
 """
 
 import argparse
+import atexit
+import gc
 import importlib
+import io
 import os
 import sys
 
@@ -24,6 +27,11 @@ COMMANDS = {
 def main() -> int:
     # NumPy's thread pool costs more to start than it ever saves on tables of this size.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default, imports set off several full collections, each of which holds the GIL for 40 ms.
+    gc.set_threshold(20_000, 5, 200)
+    atexit.register(gc.freeze)  # and there is no use in one more on the way out
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title need not fit the terminal's encoding
     words = sys.argv[1:]
     if words and words[0] in COMMANDS:
         name = words.pop(0)

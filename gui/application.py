@@ -1,6 +1,5 @@
 """Sets Qt up for Hardbars, and runs the window."""
 
-import gc
 import signal
 import sys
 from pathlib import Path
@@ -43,8 +42,6 @@ def configure() -> None:
 def run_window(score: Path, engraving: Engraving | None, folder: Path | None) -> int:
     # Every call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
     sys.setswitchinterval(0.0002)
-    # By default, imports set off several full collections, each of which holds the GIL for 40 ms.
-    gc.set_threshold(20_000, 5, 200)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = Application(sys.argv[:1])
     sys.excepthook = _on_fault

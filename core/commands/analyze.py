@@ -1,7 +1,6 @@
 """`hardbars analyze`: levels and hard passages, as a report or as JSON."""
 
 import argparse
-import io
 import json
 import math
 import sys
@@ -55,8 +54,6 @@ def analyse_file(path: Path, arguments: argparse.Namespace) -> Analysis:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a title need not fit the terminal's encoding
     player = hand_options.read_player(arguments)
     status, gap = 0, ""
     for name, outcome in _outcomes(arguments):

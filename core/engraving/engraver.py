@@ -109,6 +109,8 @@ def _musicxml(root: Element, job: Job) -> Iterator[_Music]:
 def _draw(music: _Music, job: Job) -> Iterator[System]:
     toolkit = verovio.toolkit()
     toolkit.setOptions(_OPTIONS | {"pageWidth": 2000 if job.larger else 2200})
+    if job.excerpts:
+        toolkit.setOptions({"breaks": "none"})  # spares laying out the whole
     toolkit.setInputFrom(music.format)
     if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
         raise HardbarsError(f"{job.path.name} could not be drawn.")
@@ -129,6 +131,7 @@ def _select_each(
     if not excerpts:
         yield 0
         return
+    toolkit.setOptions({"breaks": "auto"})
     ids = re.findall(r'<measure xml:id="([^"]+)"', toolkit.getMEI())
     drawn = sorted((source, name) for name in ids if (source := names.bar(name)) is not None)
     for number, ends in enumerate(excerpts):

@@ -1,6 +1,7 @@
 """Engraves whole jobs, for printouts."""
 
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from core.engraving.process import Engraving
 from core.engraving.system import Job, System
@@ -10,40 +11,49 @@ from core.errors import HardbarsError
 class Press:
     """Remembers its last job, so that a preview can be made up again without engraving."""
 
-    def __init__(self, started: Engraving | None = None) -> None:
-        self._engraving = started
-        self._done: dict[Job, list[System]] = {}
+    def __init__(self) -> None:
+        self._job: Job | None = None
+        self._engraving: Engraving | None = None
+        self._drawn: Future[list[System]] = Future()
+        self._collector = ThreadPoolExecutor(max_workers=1)
         self._closed = False
         self._lock = threading.Lock()
 
-    def systems(self, job: Job) -> list[System]:
-        if job not in self._done:
-            drawn: list[System] = []
-            for system in self._start(job):
-                if (system.excerpt, system.index) == (0, 0):
-                    drawn.clear()  # the engraver may have begun again in a plainer style
-                drawn.append(system)
-            self._engraving = None
+    def start(self, job: Job) -> None:
+        """Have the engraver work while the caller does something else."""
+        with self._lock:
             self._check_open()
-            self._done = {job: drawn}
-        return self._done[job]
+            if job != self._job:
+                self._cancel()
+                self._job, self._engraving = job, Engraving(job)
+                self._drawn = self._collector.submit(_collect, self._engraving)
+
+    def systems(self, job: Job) -> list[System]:
+        self.start(job)
+        drawn = self._drawn.result()
+        self._check_open()
+        return drawn
 
     def close(self) -> None:
         """From any thread: stops the work in hand, which then raises."""
         with self._lock:
             self._closed = True
-            if engraving := self._engraving:
-                engraving.cancel()
+            self._cancel()
+        self._collector.shutdown()
 
-    def _start(self, job: Job) -> Engraving:
-        with self._lock:
-            self._check_open()
-            if self._engraving is None or self._engraving.job != job:
-                if self._engraving:
-                    self._engraving.cancel()
-                self._engraving = Engraving(job)
-            return self._engraving
+    def _cancel(self) -> None:
+        if self._engraving:
+            self._engraving.cancel()
 
     def _check_open(self) -> None:
         if self._closed:
             raise HardbarsError("The export was cancelled.")
+
+
+def _collect(engraving: Engraving) -> list[System]:
+    drawn: list[System] = []
+    for system in engraving:
+        if (system.excerpt, system.index) == (0, 0):
+            drawn.clear()  # the engraver may have begun again, in another way
+        drawn.append(system)
+    return drawn

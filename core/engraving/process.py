@@ -74,9 +74,13 @@ class Engraving:
             self._process.join()
 
 
+def can_start_early(job: Job) -> bool:
+    """Before the file has been read. A conversion belongs in the reader, which is never killed."""
+    return job.path.suffix.lower() not in _CONVERTED
+
+
 def start_early(job: Job) -> Engraving | None:
-    """Begin while the file is still being read, unless both sides would have to convert it."""
-    return None if job.path.suffix.lower() in _CONVERTED else Engraving(job)
+    return Engraving(job) if can_start_early(job) else None
 
 
 def _serve(job: Job, pipe: Connection, patience_seconds: float) -> None:

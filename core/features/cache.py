@@ -18,7 +18,7 @@ from core.files import replacing
 from core.folders import cache_folder
 from core.readers.limits import MAX_FILE_BYTES
 
-_LIBRARIES = ("numpy", "lxml", "symusic", "music21", "verovio")
+_LIBRARIES = ("numpy", "lxml", "music21", "verovio")
 
 
 def program_version() -> str:

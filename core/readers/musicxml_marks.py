@@ -43,6 +43,10 @@ def transposition(transpose: Element) -> tuple[int, int]:
     semitones = round(number(transpose.findtext("chromatic"), 0))
     steps = round(number(transpose.findtext("diatonic"), semitones * 7 / 12))
     octaves = round(number(transpose.findtext("octave-change"), 0))
+    # Sibelius states a tenor's octave clef again as a transposition, of pitches that already sound.
+    clef = next(transpose.iterancestors()).findtext("clef/clef-octave-change")
+    if semitones == 0 and octaves == number(clef, 0):
+        return 0, 0
     return semitones + 12 * octaves, 7 * semitones - 12 * steps
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.commands import analyze, hand_options
 from core.engraving.press import Press
-from core.engraving.process import start_early
+from core.engraving.process import can_start_early
 from core.engraving.system import Job, Style
 from core.errors import HardbarsError
 from core.labels import find_ranges
@@ -44,7 +44,9 @@ def run(arguments: Namespace) -> int:
     arguments.part = arguments.part and arguments.part - 1
     is_whole = not (arguments.practice_sheet or arguments.bars)
     job = Job(paths[0], _NOTATIONS[arguments.notation], arguments.part)
-    with closing(Press(start_early(job) if is_whole else None)) as press:  # works while Qt loads
+    with closing(Press()) as press:
+        if is_whole and can_start_early(job):
+            press.start(job)  # it works while Qt loads
         return _export_all(paths, arguments, press)
 
 

@@ -5,6 +5,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pypdf import PdfWriter
+from pypdf.annotations import Link
+from pypdf.generic import ArrayObject, Fit, NameObject
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
 
@@ -68,10 +71,6 @@ def pdf_names(paths: Sequence[Path], practice_sheet: bool, taken: Iterable[str] 
 
 def _finished(pdf: bytes, booklet: Booklet) -> bytes:
     """Add what Qt cannot write: keywords, bookmarks and links between pages."""
-    from pypdf import PdfWriter
-    from pypdf.annotations import Link
-    from pypdf.generic import ArrayObject, Fit, NameObject
-
     writer = PdfWriter(clone_from=BytesIO(pdf))
     sheet, scale = booklet.sheet, booklet.paper.sizePoints().width() / PAGE_WIDTH
     level = sheet.analysis.level if sheet.own_level is None else sheet.own_level

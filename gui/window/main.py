@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self.panels: Panels | None = None
         self.library: LibraryPanel | None = None
         self.side, self.timeline_place = QWidget(), QWidget()
-        self._importer = Worker(self)
+        self._importer, self._exporter = Worker(self), Worker(self)
         self._arrange()
         self._connect()
         self._restore()
@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         settings.setValue("window/zoom", self.view.zoom)
         self._panels_due.blockSignals(True)
         self._importer.close()
+        self._exporter.close()
         self.opener.close()
         for part in (self.panels, self.library):
             if part:
@@ -147,11 +148,13 @@ class MainWindow(QMainWindow):
 
     def export(self, paths: list[Path]) -> None:
         """The open piece, if no paths are given."""
-        from gui.pdf.dialog import ExportDialog
 
-        dialog = ExportDialog(self, self.document, paths, self.opener.style)
-        dialog.told.connect(self.banner.tell)
-        dialog.open()
+        def show(module: ModuleType) -> None:
+            dialog = module.ExportDialog(self, self.document, paths, self.opener.style)
+            dialog.told.connect(self.banner.tell)
+            dialog.open()
+
+        self._exporter.run(lambda: import_module("gui.pdf.dialog"), show)
 
     def _restore(self) -> None:
         settings = QSettings()

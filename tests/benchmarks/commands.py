@@ -36,10 +36,11 @@ def main():
         base, ours = race(11, imports, [*HARDBARS, "analyze", path])
         print(f"analyze {name:20}{ours:6.2f} s, {ours / base:.1f}x the imports' {base:.2f} s")
     by_size = sorted((DATA / "asap/scores").iterdir(), key=lambda path: path.stat().st_size)
-    for name, path in (("median", by_size[len(by_size) // 2]), ("largest", by_size[-1])):
+    middle = len(by_size) // 2
+    for path in (*by_size[middle - 1 : middle + 2], *by_size[-3:]):
         export = [*HARDBARS, "export", path, "-o", "ours.pdf"]
         ours, sheet = race(3, export, [*export, "--practice-sheet"])
-        line = f"export  {name:20}{ours:6.2f} s (practice sheet {sheet:.2f} s)"
+        line = f"export  {path.stem:32}{ours:6.2f} s (practice sheet {sheet:.2f} s)"
         if musescore := shutil.which("mscore3"):
             (peer,) = race(3, [musescore, "-f", "-o", "theirs.pdf", path])
             line += f", {peer / ours:.1f}x faster than MuseScore's {peer:.2f} s"

@@ -36,3 +36,13 @@ def test_case_gives_its_bars_notes_and_tempo(name):
         score.tempo.qpm_at(found["start"]), expected.get("qpm", []), strict=False
     ):
         assert right["from"] <= qpm <= right["to"] if isinstance(right, dict) else qpm == right
+
+
+@pytest.mark.parametrize(
+    ("clef", "pitch"), [("<clef-octave-change>-1</clef-octave-change>", 72), ("", 60)]
+)
+def test_an_octave_clef_stated_again_as_a_transposition_shifts_nothing(tmp_path, clef, pitch):
+    transpose = "<transpose><chromatic>0</chromatic><octave-change>-1</octave-change></transpose>"
+    text = (CASES / "no-tempo.musicxml").read_text().replace("</clef>", f"{clef}</clef>{transpose}")
+    (tmp_path / "tenor.musicxml").write_text(text)
+    assert read_score(tmp_path / "tenor.musicxml").notes.pitch_midi.tolist() == [pitch]

@@ -7,6 +7,7 @@ from tests.support import CASES
 
 
 def dialog_of(user):
+    user.until(lambda: user.window.findChild(ExportDialog))
     dialog = user.window.findChild(ExportDialog)
     user.until(lambda: dialog.preview.booklet)
     return dialog
@@ -65,6 +66,7 @@ def test_a_practice_sheet_of_the_selection_goes_to_the_printer(user, polonaise, 
 
 def test_cancelling_stops_the_engraver(user, polonaise):
     user.open(polonaise).window.export([])
+    user.until(lambda: user.window.findChild(ExportDialog))
     user.qtbot.keyClick(user.window.findChild(ExportDialog), Qt.Key.Key_Escape)
     user.until(lambda: user.window.findChild(ExportDialog) is None)
     assert not user.window.banner.isVisible()
