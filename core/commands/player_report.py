@@ -8,7 +8,7 @@ import numpy as np
 from core import words
 from core.commands.hand_options import Player
 from core.difficulty.analysis import Analysis
-from core.difficulty.report import _printable
+from core.difficulty.report import printable
 from core.reach import beyond_reach
 from core.score import Ints
 
@@ -34,7 +34,7 @@ def player_report(analysis: Analysis, player: Player) -> str:
         lines += textwrap.wrap(
             ", ".join(names), _WIDTH, initial_indent="  ", subsequent_indent="  "
         )
-    return "".join(f"\n{_printable(line)}" for line in lines)
+    return "".join(f"\n{printable(line)}" for line in lines)
 
 
 def player_json(analysis: Analysis, player: Player) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def report(analysis: Analysis, name: str) -> str:
     }
     passages = [_passage(analysis, n, passage) for n, passage in enumerate(analysis.passages, 1)]
     lines = [
-        *filter(None, (_printable(heading), _printable(name))),
+        *filter(None, (printable(heading), printable(name))),
         "",
         *(_hanging(f"{label:9}", text) for label, text in facts.items()),
         "",
@@ -124,14 +124,14 @@ def _passage(analysis: Analysis, rank: int, passage: Passage) -> str:
     where = words.bar_range(bars, passage.first, passage.last)
     again = f" (repeats {words.bar_range(bars, *passage.repeats)})" if passage.repeats else ""
     return _hanging(
-        _printable(f"{rank:3}. {where:13} {passage.level:.1f}  "), passage.reason + again
+        printable(f"{rank:3}. {where:13} {passage.level:.1f}  "), passage.reason + again
     )
 
 
 def _bar_lines(analysis: Analysis) -> list[str]:
     labels, levels = analysis.score.bars.label, analysis.bar_levels
     return [
-        f"{_printable(labels[start]):>5}: "
+        f"{printable(labels[start]):>5}: "
         + " ".join(f"{level:.1f}" for level in levels[start : start + _BARS_A_LINE])
         for start in range(0, len(levels), _BARS_A_LINE)
     ]
@@ -139,9 +139,9 @@ def _bar_lines(analysis: Analysis) -> list[str]:
 
 def _hanging(label: str, text: str) -> str:
     indent = " " * len(label)
-    return textwrap.fill(_printable(text), _WIDTH, initial_indent=label, subsequent_indent=indent)
+    return textwrap.fill(printable(text), _WIDTH, initial_indent=label, subsequent_indent=indent)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A score's own text must not be able to steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

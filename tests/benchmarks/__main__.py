@@ -12,8 +12,10 @@ from tests.support import DATA, ROOT
 def main():
     if not DATA.is_dir():
         sys.exit(f"The benchmarks need the research corpora in {DATA}.")
-    runs = [["reading"], ["commands"], ["window"], ["library"], ["playback"]]
-    runs.append(["features", "--scaling", *sys.argv[1:]])
+    runs = [["reading"], ["analysis"], ["commands"], ["window"], ["library"], ["playback"]]
+    runs.append(["features", "--scaling"])
+    if sys.argv[1:]:
+        runs.append(["features", *sys.argv[1:]])
     for name, *options in runs:
         print(f"\n== {name}", flush=True)
         command = [sys.executable, "-m", f"tests.benchmarks.{name}", *options]
