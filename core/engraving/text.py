@@ -121,7 +121,12 @@ def _advances(font: str) -> dict[int, float]:
     """Each character's width in ems."""
     root = etree.parse(_FONTS / f"{font}.xml").getroot()
     em = float(root.attrib["units-per-em"])
-    return {int(g.attrib["c"], 16): float(g.get("h-a-x", 0)) / em for g in root.iterchildren("g")}
+    return {int(g.attrib["c"], 16): _advance(g) / em for g in root.iterchildren("g")}
+
+
+def _advance(glyph: etree._Element) -> float:
+    # The tables omit the advance of every glyph that has the font's commonest, such as A and V.
+    return float(glyph.get("h-a-x") or float(glyph.attrib["w"]) + 2 * float(glyph.attrib["x"]))
 
 
 @cache
