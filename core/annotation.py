@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+QPM_RANGE = (10, 600)  # for a tempo that the user gives
+
 
 class Kind(Enum):
     COMMENT = auto()

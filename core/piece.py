@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from core.annotation import Details
+from core.difficulty.analysis import Analysis, analyse
 from core.readers.read import read_score
-from core.score import Score
 
 
-def read_piece(path: Path, details: Details) -> Score:
+def analyse_piece(path: Path, details: Details) -> Analysis:
     score = read_score(path, details.part)
-    return score.with_tempo(details.qpm) if details.qpm else score
+    analysis = analyse(score.with_tempo(details.qpm) if details.qpm else score)
+    _ = analysis.passages  # found now, or the GUI thread would have to
+    return analysis

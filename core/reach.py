@@ -16,6 +16,7 @@ from core.annotation import Annotation, Kind
 from core.difficulty.strokes import HANDS, Strokes, find_strokes
 from core.readers.reach import FINGERS
 from core.score import Bools, Hand, Ints, NoteFlag, Notes, Score
+from core.tonality import letter_and_alteration
 
 # Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
 REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18, "twelfth": 19}
@@ -23,7 +24,6 @@ REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18
 _NEAR = 12  # semitones that a resting hand may move to help out
 _TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
 _SLACK_QUARTER = 1e-6
-_ACCIDENTALS = {-2: "𝄫", -1: "♭", 0: "", 1: "♯", 2: "𝄪"}
 
 
 @dataclass(frozen=True)
@@ -202,8 +202,6 @@ def _is_doubled(sounding: Notes, spared: Bools) -> bool:
 
 
 def _names(notes: Notes, hand: Hand) -> str:
-    names = [
-        "FCGDAEB"[(fifths + 1) % 7] + _ACCIDENTALS.get((fifths + 1) // 7, "")
-        for fifths in notes.spelling_fifths.tolist()
-    ]
+    spelled = map(letter_and_alteration, notes.spelling_fifths.tolist())
+    names = [letter + "♯" * sharps + "♭" * -sharps for letter, sharps in spelled]
     return f"{'bottom' if hand is Hand.RIGHT else 'top'} {' and '.join(names)}"

@@ -16,6 +16,8 @@ from gui.pages.sheet import Sheet
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
 
+SLOWEST_PERCENT, FASTEST_PERCENT = 20, 150  # of the piece's own tempo
+
 
 @dataclass(frozen=True)
 class Selection:

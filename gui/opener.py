@@ -175,12 +175,9 @@ class Opener(QObject):
 
 
 def _read(path: Path, details: Details) -> Analysis:
-    from core.difficulty.analysis import analyse
-    from core.piece import read_piece
+    from core.piece import analyse_piece  # brings NumPy, so it loads on the worker
 
-    analysis = analyse(read_piece(path, details))
-    _ = analysis.passages  # found here, or the GUI thread would have to
-    return analysis
+    return analyse_piece(path, details)
 
 
 def _then_none(engraving: Engraving) -> Iterator[System | None]:

@@ -4,6 +4,8 @@ from core import words
 from core.difficulty import henle
 from core.difficulty.analysis import Analysis
 from core.difficulty.passages import Passage
+from core.readers.parts import names_other_instrument
+from core.score import Score
 from gui.pages.sheet import Sheet
 from gui.widgets import capitalised
 
@@ -23,9 +25,11 @@ def facts(sheet: Sheet) -> list[str]:
         f"Compare {henle.example(analysis.level).removesuffix('.')}.",
         LIVE if analysis.score.is_live else words.tempo_sentence(tempo, analysis.tempo),
     ]
-    if sheet.own_level is not None:
-        lines.insert(0, f"Your own level for it: {sheet.own_level:g}.")
-    return lines
+    return list(filter(None, (own_level(sheet.own_level), *lines, _parts_read(analysis.score))))
+
+
+def own_level(level: float | None) -> str:
+    return "" if level is None else f"Your own level for it: {level:g}."
 
 
 def bars_name(analysis: Analysis, first: int, last: int) -> str:
@@ -42,3 +46,13 @@ def passage_text(analysis: Analysis, passage: Passage) -> str:
     if passage.repeats:
         text += f" Repeats {words.bar_range(analysis.score.bars, *passage.repeats)}."
     return text
+
+
+def _parts_read(score: Score) -> str:
+    """Said only where the level is not that of a piano part."""
+    played = [score.parts[part] for part in score.played_parts]
+    if not any(names_other_instrument(part.name) for part in played):
+        return ""
+    if len(played) == 1:
+        return f"“{' '.join(played[0].name.split())[:40]}” is rated as if played on the piano."
+    return f"Its {words.number(len(played))} parts are rated as if played on one piano."

@@ -52,4 +52,4 @@ def apply_theme(theme: Theme) -> None:
     # Fusion outlines check boxes in a darker shade of the window's colour, which is lost at night.
     palette.setColor(_Role.Window, QColor(_COLOURS[_Role.Window][False]))
     for widget_class in ("QCheckBox", "QListWidget"):
-        QApplication.setPalette(palette, widget_class)
+        QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]

@@ -4,7 +4,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
@@ -21,6 +21,14 @@ def label(text: str = "", *, size: float = 1.0, bold: bool = False, quiet: bool 
     widget.setFont(font)
     if quiet:
         widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def status_line() -> QLabel:
+    """A quiet line that is cut short sooner than widen its window."""
+    widget = label(quiet=True)
+    widget.setWordWrap(False)
+    widget.setMinimumWidth(1)
     return widget
 
 
@@ -58,6 +66,13 @@ def named(widget: AnyWidget, name: str) -> AnyWidget:
     """Give a widget the name that a screen reader speaks."""
     widget.setAccessibleName(name)
     return widget
+
+
+def row_colour(palette: QPalette, is_chosen: bool, is_hovered: bool) -> QColor:
+    """Behind a row of one of the inspector's lists."""
+    colour = QColor(palette.highlight().color())
+    colour.setAlpha(52 if is_chosen else 20 if is_hovered else 0)
+    return colour
 
 
 def flat_button(text: str, tip: str = "") -> QToolButton:

@@ -5,7 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.engraving.system import SYSTEM_WIDTH, TEXT_FONT, BarBox, NoteHead, Staff, Style, System
+from core.engraving.system import (
+    SECOND_INK,
+    SYSTEM_WIDTH,
+    TEXT_FONT,
+    BarBox,
+    NoteHead,
+    Staff,
+    Style,
+    System,
+)
 from core.score import Hand, Score
 
 _SECONDS_A_SYSTEM = 14.0
@@ -13,7 +22,7 @@ _MOST_BARS_A_SYSTEM = 16
 _LEFT = 44.0  # room for the octave names
 _KEY_HEIGHT = 5.5
 _MARGIN_KEYS = 3
-_INK = {Hand.RIGHT: "#000000", Hand.LEFT: "#35589c"}
+_INK = {Hand.RIGHT: "#000000", Hand.LEFT: SECOND_INK}
 
 
 def piano_roll(score: Score, excerpts: tuple[tuple[int, int], ...]) -> Iterator[System]:

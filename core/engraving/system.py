@@ -4,12 +4,13 @@ Music comes a system at a time, so that pages can be made up around comments and
 pieces. Lengths are in tenths of a millimetre on A4, from the system's top left corner.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
 SYSTEM_WIDTH = 1860.0
 TEXT_FONT = "Liberation Serif"
+SECOND_INK = "#35589c"  # the left hand of a piano roll; all other music is black
 
 
 class Style(Enum):
@@ -64,3 +65,6 @@ class System:
     index: int = 0  # place in its excerpt; a system replaces an earlier one at the same place
     excerpt: int = 0
     is_draft: bool = False
+
+    def in_grey(self) -> "System":
+        return replace(self, svg=self.svg.replace(f'"{SECOND_INK}"'.encode(), b'"#8c8c8c"'))

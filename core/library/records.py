@@ -8,6 +8,7 @@ from typing import Self
 
 from core.annotation import Annotation, Details, Kind
 from core.library.fingerprint import Fingerprint, align
+from core.reach import Reach
 from core.score import Score
 
 BarRange = tuple[int, int]
@@ -95,3 +96,7 @@ class Profile:
     right_reach: int | None = None  # semitones
     left_reach: int | None = None
     level: float | None = None
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.right_reach, self.left_reach)

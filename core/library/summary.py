@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from core.annotation import Details
-from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.analysis import Analysis
 from core.features.similarity import signature
 from core.library.fingerprint import Fingerprint
-from core.piece import read_piece
+from core.piece import analyse_piece
 from core.reach import widest_chords
 from core.score import Floats
 from core.tonality import score_key
@@ -41,8 +41,9 @@ class Summary:
 
 
 def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
-    score = read_piece(path, settings.get(path, Details()))
-    analysis, fingerprint = analyse(score), Fingerprint.of(score)
+    analysis = analyse_piece(path, settings.get(path, Details()))
+    score = analysis.score
+    fingerprint = Fingerprint.of(score)
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
     return Summary(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from gui.pages.text import INK
-from gui.widgets import column
+from gui.widgets import column, row_colour
 
 _PADDING = 5
 _WRAP = Qt.TextFlag.TextWordWrap
@@ -75,9 +75,7 @@ class _Card(QAbstractButton):
         palette = self.palette()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            back = QColor(palette.highlight().color())
-            back.setAlpha(52 if self.isChecked() else 20 if self.underMouse() else 0)
-            painter.setBrush(back)
+            painter.setBrush(row_colour(palette, self.isChecked(), self.underMouse()))
             painter.setPen(palette.highlight().color() if self.hasFocus() else QColor(0, 0, 0, 0))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
             painter.setPen(Qt.PenStyle.NoPen)

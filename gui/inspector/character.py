@@ -1,9 +1,9 @@
 """The character of the selected bars, or of the piece."""
 
 from core.difficulty.analysis import Analysis
-from gui.character import CharacterPanel
 from gui.document import Document
 from gui.inspector.tab import Tab
+from gui.plots.character import CharacterPanel
 from gui.widgets import column
 
 

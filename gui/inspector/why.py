@@ -9,9 +9,10 @@ from core.difficulty.analysis import Analysis, tempo_for_level
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.reasons import Reason, each_reason
 from core.difficulty.skills import SKILLS
+from core.drills import metronome_mark
 from core.score import Hand
 from gui.charts import SKILL_AXES, skill_shapes, skill_shares
-from gui.document import Document
+from gui.document import SLOWEST_PERCENT, Document
 from gui.inspector.cards import Cards, Entry
 from gui.inspector.tab import Tab
 from gui.pages.heat import tint
@@ -100,6 +101,8 @@ class WhyTab(Tab):
         first, last = self.document.bars_in_focus
 
         def tell(tempo: float | None) -> None:
+            if tempo is not None and tempo < SLOWEST_PERCENT / 100:
+                tempo = None
             self.slow_down.setEnabled(tempo not in (None, analysis.tempo))
             if tempo is None:
                 self.advice.setText(f"Slowing down alone does not bring this to level {level}.")
@@ -107,8 +110,8 @@ class WhyTab(Tab):
                 self.advice.setText(f"This is within level {level} at the present tempo.")
             else:
                 self._easier_tempo = tempo
-                qpm = tempo * analysis.score.tempo.qpm_at(analysis.score.bars.start_quarter[first])
-                self.advice.setText(f"Level {level} at {tempo:.0%} tempo: quarter = {qpm:.0f}.")
+                mark = metronome_mark(analysis.score, first, tempo)
+                self.advice.setText(f"Level {level} at {tempo:.0%} tempo{mark and ': '}{mark}.")
 
         self.worker.run(lambda: tempo_for_level(analysis, first, last, level), tell)
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from gui.widgets import label
+from gui.widgets import status_line
 
 
 class Activity(QWidget):
@@ -10,9 +10,7 @@ class Activity(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__(visible=False)
-        self.words = label(quiet=True)
-        self.words.setWordWrap(False)
-        self.words.setMinimumWidth(1)
+        self.words = status_line()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(name)
         self.bar.setFixedSize(110, 8)

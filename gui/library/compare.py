@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from core import words
-from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.analysis import Analysis
 from core.errors import HardbarsError
 from core.library.shelf import Entry
-from core.piece import read_piece
+from core.piece import analyse_piece
 from gui import phrases
 from gui.charts import SKILL_AXES, skill_shapes
 from gui.pages.heat import HeatView
@@ -98,11 +98,9 @@ def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False)
 def _read(entry: Entry) -> Analysis | HardbarsError:
     import_module("pyqtgraph")  # here, or it would stall the GUI thread
     try:
-        analysis = analyse(read_piece(Path(entry.path), entry.details))
+        return analyse_piece(Path(entry.path), entry.details)
     except HardbarsError as error:
         return error
-    _ = analysis.passages
-    return analysis
 
 
 def _facts(entry: Entry, analysis: Analysis) -> list[str]:
@@ -110,8 +108,8 @@ def _facts(entry: Entry, analysis: Analysis) -> list[str]:
     lines = [
         f"{words.duration(analysis.seconds)}, {entry.summary.key or 'no clear key'}, {chords}."
     ]
-    if entry.details.level:
-        lines.insert(0, f"Your own level for it: {entry.details.level:g}.")
+    if own := phrases.own_level(entry.details.level):
+        lines.insert(0, own)
     if not analysis.passages:
         return [*lines, phrases.EVEN_PIECE]
     hardest = max(analysis.passages, key=lambda passage: passage.level)

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 from core.library.catalogue import File
 from core.library.shelf import Entry
 from core.words import plural
-from gui.marks.dialogs import closing_buttons, split_tags
+from gui.dialogs import closing_buttons
+from gui.marks.dialogs import split_tags
 from gui.widgets import column, label
 
 _Check = Qt.CheckState

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from core.library.columns import write_csv
 from core.library.shelf import Entry
 from core.words import plural
+from gui.dialogs import ask_where_to_save
 from gui.library.activity import Activity
-from gui.marks.dialogs import ask_where_to_save
 from gui.worker import Worker
 
 _CSV = {".csv": "CSV for spreadsheets"}

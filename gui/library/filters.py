@@ -129,7 +129,7 @@ class Filters(QWidget):
         self.folder.offer([("All folders", None), *named, ("Samples", corpus)])
         self.tag.offer([("Any tag", None), *((tag, tag.casefold()) for tag in shelf.tags)])
         self.tag.setEnabled(bool(shelf.tags))
-        reach = self._reach = Reach(shelf.profile.right_reach, shelf.profile.left_reach)
+        reach = self._reach = shelf.profile.reach
         hands = (("Right", reach.right), ("Left", reach.left))
         lines = [f"{hand} hand: up to {words.interval(span)}" for hand, span in hands if span]
         self.fits.setToolTip(tooltip("\n".join(lines) or "Set your reach under Practise first"))

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QWidget
 
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of
 from core.library.shelf import Query
 from core.words import plural
+from gui.dialogs import ask_for_folder
 from gui.library.activity import Activity
 from gui.library.commands import Commands, button_for
 from gui.library.compare import Comparison
@@ -22,7 +23,7 @@ from gui.library.keeper import Keeper
 from gui.library.suggest import Suggestions
 from gui.library.table import PieceTable
 from gui.marks.dialogs import DetailsDialog, confirm_loss, split_tags
-from gui.widgets import column, label, literal
+from gui.widgets import column, literal, status_line
 
 _INVITATION = (
     "These are the samples. To see your own scores here, choose “Add folder…” "
@@ -41,9 +42,7 @@ class LibraryPanel(QWidget):
         self.keeper, self.exports, self.do = Keeper(self), Exports(self), Commands(self)
         self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
         self.comparison = Comparison()
-        self.count = label(quiet=True)
-        self.count.setWordWrap(False)
-        self.count.setMinimumWidth(1)
+        self.count = status_line()
         self.scanning = Activity("Progress of the scan")
         self.failures = QPushButton(flat=True)
         self.failures.hide()
@@ -262,8 +261,8 @@ class LibraryPanel(QWidget):
         self.export_pdfs_requested.emit([Path(entry.path) for entry in self.table.selected])
 
     def _ask_for_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Add a folder", str(Path.home())):
-            self.add_folder(Path(name))
+        if folder := ask_for_folder(self, "Add a folder"):
+            self.add_folder(folder)
 
     def _fill_menu(self) -> None:
         menu, folders = self.do.removable, self.keeper.shelf.folders

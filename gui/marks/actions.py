@@ -15,6 +15,7 @@ from core.library import backup, exchange
 from core.library.records import Mark, Piece
 from core.samples import names
 from core.words import plural
+from gui.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class MarksActions(QObject):
         piece, record = self._marks.piece, self._marks.record
         title = record.details.title or self._names()[0]
         name = f"{title} marks"
-        target = dialogs.ask_where_to_save(self._window, "Export marks", name, _MARKS_FILE)
+        target = ask_where_to_save(self._window, "Export marks", name, _MARKS_FILE)
         if piece and target:
             self._marks.link.ask(
                 lambda: exchange.write_marks(target, piece, title, record.marks),
@@ -81,7 +82,7 @@ class MarksActions(QObject):
             )
 
     def _import_marks(self) -> None:
-        source = dialogs.ask_what_to_open(self._window, "Import marks", _MARKS_FILE)
+        source = ask_what_to_open(self._window, "Import marks", "Hardbars marks", _MARKS_FILE)
         if source and (piece := self._marks.piece):
             self._marks.link.ask(
                 lambda: exchange.read_marks(source, piece), lambda read: self._adopt(piece, read)
@@ -100,15 +101,15 @@ class MarksActions(QObject):
 
     def _back_up(self) -> None:
         name = f"Hardbars backup {date.today()}"
-        if target := dialogs.ask_where_to_save(self._window, "Back up", name, _BACKUP_FILE):
+        if target := ask_where_to_save(self._window, "Back up", name, _BACKUP_FILE):
             self._marks.link.ask(
                 lambda: backup.back_up(self._marks.store, target),
                 lambda _: self._tell(f"Backed up your marks, tags and practice to {target}."),
             )
 
     def _restore(self) -> None:
-        source = dialogs.ask_what_to_open(self._window, "Restore a backup", _BACKUP_FILE)
-        if source and dialogs.confirm(
+        source = ask_what_to_open(self._window, "Restore a backup", "Hardbars backup", _BACKUP_FILE)
+        if source and confirm(
             self._window,
             f"Replace all your marks, tags, details and practice with those in {source.name}? "
             "A copy of what you have now is kept.",

@@ -1,26 +1,22 @@
 """The questions that the marks and the library ask."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
-    QFileDialog,
     QFormLayout,
     QLineEdit,
-    QMessageBox,
     QWidget,
 )
 
-from core.annotation import Details
+from core.annotation import QPM_RANGE, Details
 from core.difficulty.henle import EASIEST, HARDEST
+from gui.dialogs import closing_buttons, confirm
 from gui.widgets import label
 
 _Role = QPalette.ColorRole
-_QPM = (10, 600)
 _NOTE = (
     "Level is from 1 to 9, and tempo in quarter notes a minute. Put commas between tags. "
     "An empty field goes back to the score's own; the score file is never changed."
@@ -40,7 +36,7 @@ class DetailsDialog(QDialog):
         self.title = QLineEdit(old.title, placeholderText=names[0])
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
         self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
-        self.tempo = _OwnFigure(old.qpm, "The score's own", *_QPM)
+        self.tempo = _OwnFigure(old.qpm, "The score's own", *QPM_RANGE)
         self.tags = QLineEdit(", ".join(tags), placeholderText="Such as a pupil's name")
         buttons = closing_buttons(self, "Save")
         self.save = buttons.buttons()[0]
@@ -76,7 +72,9 @@ class DetailsDialog(QDialog):
         if not self.level.is_sound:
             fault = f"A level is a number from {EASIEST} to {HARDEST}."
         elif not self.tempo.is_sound:
-            fault = "A tempo is a number from {} to {}, in quarter notes a minute.".format(*_QPM)
+            fault = "A tempo is a number from {} to {}, in quarter notes a minute.".format(
+                *QPM_RANGE
+            )
         self.note.setText(fault or _NOTE)
         self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)
         self.save.setEnabled(not fault)
@@ -103,43 +101,9 @@ class _OwnFigure(QLineEdit):
         return self.figure == self._value or self._least <= self.figure <= self._most
 
 
-def closing_buttons(dialog: QDialog, accept: str, reject: str = "Cancel") -> QDialogButtonBox:
-    box = QDialogButtonBox()
-    box.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
-    box.addButton(reject, QDialogButtonBox.ButtonRole.RejectRole)
-    box.accepted.connect(dialog.accept)
-    box.rejected.connect(dialog.reject)
-    return box
-
-
 def split_tags(text: str) -> tuple[str, ...]:
     tags = (" ".join(tag.split()) for tag in text.replace("，", ",").replace("、", ",").split(","))
     return tuple(dict.fromkeys(filter(None, tags)))
-
-
-def ask_where_to_save(
-    parent: QWidget | None, title: str, name: str, kinds: dict[str, str]
-) -> Path | None:
-    """`kinds` are descriptions by suffix. The answer has one of those, so it is never a score."""
-    filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
-    name = "".join(" " if letter in '/\\:*?"<>|' else letter for letter in name)
-    start = Path.home() / (" ".join(name.split())[:80] + next(iter(kinds)))
-    answer, chosen = QFileDialog.getSaveFileName(parent, title, str(start), ";;".join(filters))
-    if not answer:
-        return None
-    if Path(answer).suffix.lower() in kinds:
-        return Path(answer)
-    target = Path(answer + filters.get(chosen, start.suffix))
-    if target.exists() and not confirm(parent, f"{target.name} already exists.", "Replace it"):
-        return None
-    return target
-
-
-def ask_what_to_open(parent: QWidget | None, title: str, kinds: dict[str, str]) -> Path | None:
-    filters = [f"{description} (*{suffix})" for suffix, description in kinds.items()]
-    choices = ";;".join([*filters, "All files (*)"])
-    answer, _ = QFileDialog.getOpenFileName(parent, title, str(Path.home()), choices)
-    return Path(answer) if answer else None
 
 
 def confirm_loss(parent: QWidget | None) -> bool:
@@ -148,13 +112,3 @@ def confirm_loss(parent: QWidget | None) -> bool:
         "a piece's marks can also be exported to another disk."
     )
     return confirm(parent, text, "Close and lose them")
-
-
-def confirm(parent: QWidget | None, text: str, verb: str) -> bool:
-    cancel = QMessageBox.StandardButton.Cancel
-    box = QMessageBox(QMessageBox.Icon.Warning, "Hardbars", text, cancel, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(cancel)
-    go_on = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
-    box.exec()
-    return box.clickedButton() is go_on

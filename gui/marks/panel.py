@@ -66,9 +66,6 @@ class MarksPanel(QWidget):
         self._refresh()
 
     def focus_comment(self) -> None:
-        """With no bars selected, the comment is for the first."""
-        if self._document.selection is None:
-            self._document.select(0)
         self.editor.setFocus()
         self.editor.moveCursor(self.editor.textCursor().MoveOperation.End)
 

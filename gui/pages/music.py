@@ -1,6 +1,10 @@
 """A system on the page: its heat, bar levels, passage brackets and ringed notes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -11,6 +15,9 @@ from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
 from gui.pages.sheet import Sheet
 from gui.pages.text import INK, QUIET, elided, font, width_of, write
+
+if TYPE_CHECKING:
+    from core.score import Hand
 
 Ink = Callable[[QPainter, System], None]
 
@@ -28,7 +35,7 @@ def music_blocks(
     systems: Iterable[System], sheet: Sheet, page_height: float, ink: Ink = vector_ink
 ) -> Iterator[Block]:
     for system in systems:
-        block = SystemBlock(system, sheet, page_height, ink)
+        block = SystemBlock(system.in_grey() if sheet.grey else system, sheet, page_height, ink)
         yield block
         here = (remark for remark in sheet.annotations if block.holds(remark.first, remark.last))
         spans = [(remark, block.span(remark.first, remark.last)) for remark in here]
@@ -41,7 +48,7 @@ class SystemBlock(Block):
         self.system = system
         self._ink = ink
         self._top = _LANE if sheet.brackets else 16.0
-        by_hand = sheet.shading is not None and sheet.shading.view.by_hand
+        by_hand = sheet.shading is not None and sheet.shading.is_by_hand
         self._foot = _LEVELS if sheet.bands and by_hand else 0.0  # the left hand's band
         around = self._top + _LEVELS + self._foot
         # A full score's system can be taller than the page.
@@ -93,37 +100,41 @@ class SystemBlock(Block):
         assert sheet.shading is not None
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # no seams between bars
         for box, bars in self.boxes:
-            tints = sheet.shading.tints(bars.start)
-            for area, colour in zip(self._heat_areas(box, sheet), tints, strict=True):
-                painter.fillRect(area, colour)
+            for area, hand in self.heat_areas(box, bars.start, sheet):
+                painter.fillRect(area, sheet.shading.colour(bars.start, hand))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         for box, bars in self.boxes:
             area, label = self.column(box), sheet.shading.label(bars.start)
             if width_of(label, font(24)) < area.width() - 9:
                 write(painter, area.left() + 9, self._top + 25, label, font(24), INK)
 
-    def _heat_areas(self, box: BarBox, sheet: Sheet) -> tuple[QRectF, QRectF]:
-        """For the right hand and the left."""
-        upper, lower = self.column(box), self.column(box)
+    def heat_areas(
+        self, box: BarBox, bar: int, sheet: Sheet
+    ) -> Iterator[tuple[QRectF, Hand | None]]:
+        assert sheet.shading is not None
+        area = self.column(box)
         if sheet.bands:
-            upper.setHeight(_LEVELS)
-            lower.setTop(lower.bottom() - self._foot)
-            return upper, lower
+            upper, lower = sheet.shading.hands_on(bar, (0, 1))
+            yield QRectF(area.x(), area.top(), area.width(), _LEVELS), upper
+            yield QRectF(area.x(), area.bottom() - self._foot, area.width(), self._foot), lower
+            return
         staves = sheet.played_staves(box, self.system.style)
-        if staves[0] != box.staves[0]:
-            upper.setTop(self._y(staves[0].top - _STAFF_PADDING))
-        if staves[-1] != box.staves[-1]:
-            lower.setBottom(self._y(staves[-1].bottom + _STAFF_PADDING))
-        middle = self._y((staves[0].top + staves[-1].bottom) / 2)
-        upper.setBottom(middle)
-        lower.setTop(middle)
-        return upper, lower
+        edges = [
+            area.top() if staves[0] == box.staves[0] else self._y(staves[0].top - _STAFF_PADDING),
+            *(self._y((above.bottom + below.top) / 2) for above, below in pairwise(staves)),
+            area.bottom()
+            if staves[-1] == box.staves[-1]
+            else self._y(staves[-1].bottom + _STAFF_PADDING),
+        ]
+        hands = sheet.shading.hands_on(bar, [staff.number for staff in staves])
+        for (top, bottom), hand in zip(pairwise(edges), hands, strict=True):
+            yield QRectF(area.x(), top, area.width(), bottom - top), hand
 
     def _paint_bar_number(self, painter: QPainter, sheet: Sheet) -> None:
         box, bars = self.boxes[0]
         number = str(sheet.analysis.score.bars.label[bars.start])[:5]
         face = font(28, italic=True, serif=True)
-        x, y = box.left * self._scale - 9, self._y(box.staves[0].top) - 10
+        x, y = box.left * self._scale - 9, self._y(box.staves[0].top) - 20  # clear of a bracket
         write(painter, x, y, number, face, QUIET, align=1.0)
 
     def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:

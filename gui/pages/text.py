@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from functools import cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLoggingCategory, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout
 
 from core.engraving.system import TEXT_FONT
@@ -21,6 +21,8 @@ def register_score_font() -> None:
     for face in re.findall(rb"base64,([^)]+)\)", css):
         QFontDatabase.addApplicationFontFromData(b64decode(face))
     QFont.insertSubstitution(TEXT_FONT, "Times New Roman")
+    # Qt remarks that the font lacks a script, and then rightly takes another.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
 
 @cache

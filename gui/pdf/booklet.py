@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter
 
-from core.drills import drills, worth_practising
+from core.drills import drills, worth_printing
 from core.engraving.press import Press
 from core.engraving.system import SYSTEM_WIDTH, Job, System
 from gui import phrases
@@ -65,7 +65,7 @@ def make_booklet(piece: Piece, options: PrintOptions, press: Press) -> Booklet:
     sheet, paper = _for_print(piece.sheet, options), options.paper
     ranges = list(options.ranges)
     if options.practice_sheet and not ranges:
-        ranges = worth_practising(sheet.analysis, sheet.annotations)
+        ranges = worth_printing(sheet.analysis, sheet.annotations)
     sources = sheet.analysis.score.bars.source.tolist()
     excerpts = tuple((sources[first], sources[last]) for first, last in ranges)
     job = Job(piece.path, options.style, piece.part, excerpts)

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QWidget
 
 from core.engraving.press import Press
 from core.engraving.system import Style
 from core.errors import HardbarsError
 from core.library.store import Store
-from core.reach import Reach
 from core.words import plural
+from gui.dialogs import ask_for_folder, ask_where_to_save
 from gui.document import Document
 from gui.pages.heat import HeatView
 from gui.pdf.booklet import Booklet, make_booklet
@@ -77,8 +77,10 @@ class ExportDialog(QDialog):
 
     def save(self, targets: Sequence[Path]) -> None:
         outputs = [partial(write_pdf, target=target) for target in targets]
-        where = targets[0] if len(targets) == 1 else targets[0].parent
-        self._produce(outputs, lambda count: f"Saved {plural(count, 'PDF')}: {where}")
+        if len(targets) == 1:
+            self._produce(outputs, lambda _: f"Saved {targets[0]}.")
+        else:
+            self._produce(outputs, lambda n: f"Saved {plural(n, 'PDF')} in {targets[0].parent}.")
 
     def print_on(self, printer: QPrinter) -> None:
         outputs = [partial(print_booklet, printer=printer)] * len(self._paths)
@@ -122,22 +124,14 @@ class ExportDialog(QDialog):
         self._allow_output(True)
 
     def _ask_where(self) -> None:
-        folder = Path(str(QSettings().value("pdf/folder", str(Path.home()))))
         is_practice = self.form.options().practice_sheet
         if len(self._paths) == 1:
-            chooser = QFileDialog(self, "Save PDF", str(folder), "PDF (*.pdf)")
-            chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            chooser.setDefaultSuffix("pdf")
-            chooser.selectFile(pdf_names(self._paths, is_practice)[0])
-            targets = [Path(chooser.selectedFiles()[0])] if chooser.exec() else []
-        elif chosen := QFileDialog.getExistingDirectory(self, "Folder for the PDFs", str(folder)):
-            taken = [path.name for path in Path(chosen).glob("*")]
-            targets = [Path(chosen, name) for name in pdf_names(self._paths, is_practice, taken)]
-        else:
-            targets = []
-        if targets:
-            QSettings().setValue("pdf/folder", str(targets[0].parent))
-            self.save(targets)
+            name = Path(pdf_names(self._paths, is_practice)[0]).stem
+            if target := ask_where_to_save(self, "Save PDF", name, {".pdf": "PDF"}):
+                self.save([target])
+        elif folder := ask_for_folder(self, "Folder for the PDFs"):
+            taken = [path.name for path in folder.glob("*")]
+            self.save([folder / name for name in pdf_names(self._paths, is_practice, taken)])
 
     def _ask_for_printer(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -178,5 +172,4 @@ class ExportDialog(QDialog):
 
 
 def _load_as_saved(path: Path, heat: HeatView) -> Piece:
-    profile = Store().profile()
-    return load_piece(path, Setup(heat, Reach(profile.right_reach, profile.left_reach)))
+    return load_piece(path, Setup(heat, Store().profile().reach))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.drills import worth_practising
+from core.drills import worth_printing
 from core.engraving.system import Style
 from core.errors import HardbarsError
 from core.labels import find_ranges
@@ -100,7 +100,7 @@ class OptionsForm(QWidget):
     def _list_passages(
         self, sheet: Sheet, selected: tuple[int, int] | None
     ) -> list[tuple[int, int]]:
-        suggested = worth_practising(sheet.analysis, sheet.annotations)
+        suggested = worth_printing(sheet.analysis, sheet.annotations)
         others = [(passage.first, passage.last) for passage in sheet.analysis.passages]
         ranges = list(dict.fromkeys([*suggested, *others, *([selected] if selected else [])]))
         for each in ranges:

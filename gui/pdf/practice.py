@@ -45,7 +45,9 @@ class _Ladder(Block):
             painter.setPen(QPen(INK, 2.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(x + 2, 32, 38, 38), 5, 5)
-            write(painter, x + 52, 47, rung.metronome, font(23))
-            write(
-                painter, x + 52, 76, f"{rung.tempo:.0%} · level {rung.level:.1f}", font(21), QUIET
+            percent, level = f"{rung.tempo:.0%}", f"level {rung.level:.1f}"
+            above, below = (
+                (rung.metronome, f"{percent} · {level}") if rung.metronome else (percent, level)
             )
+            write(painter, x + 52, 47, above, font(23))
+            write(painter, x + 52, 76, below, font(21), QUIET)

@@ -1,1 +1,1 @@
-"""The pyqtgraph plots. Importing pyqtgraph is slow, so these load after the first page."""
+"""The plots. Importing pyqtgraph is slow, so these load after the first page."""

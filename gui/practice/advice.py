@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.difficulty.analysis import Analysis, tempo_for_level
 from core.library.records import BarRange, Profile
-from core.reach import Reach, WideChord, beyond_reach
+from core.reach import WideChord, beyond_reach
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Advice:
 
 
 def advise(as_written: Analysis, profile: Profile) -> Advice:
-    chords = beyond_reach(as_written.score, Reach(profile.right_reach, profile.left_reach))
+    chords = beyond_reach(as_written.score, profile.reach)
     if (level := profile.level) is None:
         return Advice(chords)
     ranges = [(passage.first, passage.last) for passage in as_written.passages]

@@ -10,7 +10,7 @@ from gui.icons import icon
 from gui.practice.dots import dot
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
-from gui.widgets import capitalised, column, label
+from gui.widgets import capitalised, column, status_line
 
 
 class PracticeBar(QWidget):
@@ -26,9 +26,7 @@ class PracticeBar(QWidget):
         self.play.setAutoRaise(False)
         self.play.setToolTip("Play or stop (Space)")
         self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Stop") + 46)
-        self.status = label(quiet=True)
-        self.status.setWordWrap(False)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status = status_line()
         self.keyboard = Keyboard()
 
         row = QHBoxLayout()

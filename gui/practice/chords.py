@@ -1,7 +1,7 @@
 """The list of chords beyond the user's reach. It may hold thousands."""
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import (
     QFrame,
     QListView,
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from core.reach import WideChord
 from gui.document import Document
 from gui.phrases import bars_name
-from gui.widgets import capitalised
+from gui.widgets import capitalised, row_colour
 
 _Index = QModelIndex | QPersistentModelIndex
 _PADDING = 5
@@ -77,13 +77,12 @@ class _TwoLines(QStyledItemDelegate):
         return QSize(100, 2 * (option.fontMetrics.height() + _PADDING))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        state, back = QStyle.StateFlag, QColor(option.palette.highlight().color())
-        is_chosen = option.state & state.State_Selected
-        back.setAlpha(52 if is_chosen else 20 if option.state & state.State_MouseOver else 0)
+        is_chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        is_hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(back)
+        painter.setBrush(row_colour(option.palette, is_chosen, is_hovered))
         painter.drawRoundedRect(option.rect, 5, 5)
         painter.setPen(option.palette.windowText().color())
         area, font = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, 0), QFont(option.font)

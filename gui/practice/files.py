@@ -1,13 +1,12 @@
 """The practice room's dealings with files: exporting sound, and choosing a SoundFont."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from core import words
 from core.errors import HardbarsError
@@ -15,11 +14,12 @@ from core.files import replacing
 from core.playback.export import check_soundfont, check_target, write_excerpt
 from core.playback.request import Excerpt, Options
 from core.pool import Failed, map_paths
+from gui.dialogs import ask_what_to_open, ask_where_to_save
 from gui.document import Document
 from gui.worker import Worker
 
-_FONT_KEY, _FOLDER_KEY = "practice/soundfont", "practice/export_folder"
-_FORMATS = {"WAV sound (*.wav)": "wav", "MIDI file (*.mid)": "mid"}
+_FONT_KEY = "practice/soundfont"
+_FORMATS = {".wav": "WAV sound", ".mid": "MIDI file"}
 
 
 class SoundFiles(QObject):
@@ -41,11 +41,9 @@ class SoundFiles(QObject):
         return Path(chosen) if chosen else None
 
     def ask_for_soundfont(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            QApplication.activeWindow(), "Choose a SoundFont", filter="SoundFonts (*.sf2)"
-        )
-        if name:
-            self.try_soundfont(Path(name))
+        window = QApplication.activeWindow()
+        if path := ask_what_to_open(window, "Choose a SoundFont", "SoundFonts", [".sf2"]):
+            self.try_soundfont(path)
 
     def try_soundfont(self, path: Path) -> None:
         self._checker.run(
@@ -62,20 +60,10 @@ class SoundFiles(QObject):
             return
         name = document.path.stem
         if document.selection:
-            bars = words.bar_range(document.analysis.score.bars, *document.bars_in_focus)
-            name += " " + re.sub(r"[^\w ]", "-", bars)
-        folder = str(QSettings().value(_FOLDER_KEY, str(Path.home()), str))
-        dialog = QFileDialog(QApplication.activeWindow(), "Export passage", folder)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(_FORMATS))
-        dialog.setDefaultSuffix("wav")
-        dialog.selectFile(f"{name}.wav")
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_FORMATS[chosen]))
-        if dialog.exec():
-            target = Path(dialog.selectedFiles()[0])
-            QSettings().setValue(_FOLDER_KEY, str(target.parent))
+            name += f" {words.bar_range(document.analysis.score.bars, *document.bars_in_focus)}"
+        window = QApplication.activeWindow()
+        if target := ask_where_to_save(window, "Export passage", name, _FORMATS):
             self.export(target, options)
-        dialog.deleteLater()
 
     def export(self, target: Path, options: Options) -> None:
         """The selected bars, or else the whole piece with its repeats."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from core.library import records
 from core.library.records import BarRange, State
+from gui.document import SLOWEST_PERCENT
 from gui.icons import icon
 from gui.inspector.cards import Cards, Entry
 from gui.phrases import bars_name
@@ -17,7 +18,6 @@ from gui.practice.practice import Practice
 from gui.theme import ACCENT
 from gui.widgets import capitalised, column, label
 
-_SLOWEST_ADVICE = 0.2  # where the tempo slider ends
 _DOTS = {State.TO_DO: (QColor("#8f8e8a"), 0), State.WORKING: (ACCENT, 0.5), State.DONE: (ACCENT, 1)}
 
 
@@ -97,7 +97,7 @@ class _Row(QWidget):
         if progress.tempo:
             return f"Reached {progress.tempo:.0%}"
         easy = dict(self._practice.advice.easy_tempos).get(self.bars)
-        if easy is None or easy < _SLOWEST_ADVICE:
+        if easy is None or easy < SLOWEST_PERCENT / 100:
             return "Not started" if progress.state is State.TO_DO else "No tempo yet"
         return "Within your level" if easy == 1 else f"Your level at {easy:.0%}"
 

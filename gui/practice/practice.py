@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
-from core.annotation import Kind
+from core.drills import hard_passages
 from core.library import records
 from core.library.records import BarRange, Profile, Resume, State
 from core.playback.player import Player
@@ -89,20 +89,13 @@ class Practice(QObject):
         self.transport.play()
 
     def passages(self) -> list[BarRange]:
-        """The hard passages, hardest first, and then the user's own by bar."""
+        """The hard passages, and then any other bars that the user has practised."""
         analysis, record = self.document.as_written, self.marks.record
-        marked = [(mark.kind, mark.bars) for mark in record.marks if mark.bars]
-        easy = [bars for kind, bars in marked if kind is Kind.NOT_HARD]
-        found = [
-            (passage.first, passage.last)
-            for passage in (analysis.passages if analysis else ())
-            if not any(first <= passage.first and passage.last <= last for first, last in easy)
-        ]
-        own = {bars for kind, bars in marked if kind is Kind.HARD}
-        own |= {
+        hard = hard_passages(analysis, record.annotations) if analysis else []
+        begun = [
             (p.first, p.last) for p in record.practice if p != records.Practice(p.first, p.last)
-        }
-        return found + sorted(own.difference(found))
+        ]
+        return list(dict.fromkeys([*hard, *begun]))
 
     def progress(self, bars: BarRange) -> records.Practice:
         kept = (each for each in self.marks.record.practice if (each.first, each.last) == bars)

@@ -69,7 +69,7 @@ class ScoreView(QAbstractScrollArea):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         self.fit = Fit.NONE
-        self._set_zoom(self.zoom * factor, about or QRectF(self.viewport().rect()).center())
+        self._set_zoom(self.zoom * factor, about or self._point_of_interest())
 
     def show_bar(self, bar: int) -> None:
         area = self.pages.bar_area(bar)
@@ -78,7 +78,13 @@ class ScoreView(QAbstractScrollArea):
             self._reveal(area)
 
     def bars_on_show(self) -> range:
-        bars = [block.bars for block, _ in self.pages.rows_in(self._area_on_show())]
+        """A system at the edge counts only if its middle shows, or if there is no other."""
+        area = self._area_on_show()
+        rows = list(self.pages.rows_in(area))
+        inner = [
+            row for row in rows if 0 <= row[1].y() + row[0].height / 2 - area.y() <= area.height()
+        ]
+        bars = [block.bars for block, _ in inner or rows]
         return range(bars[0].start, bars[-1].stop) if bars else range(0)
 
     def to_screen(self) -> QTransform:
@@ -154,6 +160,14 @@ class ScoreView(QAbstractScrollArea):
 
     def _area_on_show(self) -> QRectF:
         return self.to_screen().inverted()[0].mapRect(QRectF(self.viewport().rect()))
+
+    def _point_of_interest(self) -> QPointF:
+        """The middle of the selected bar if that is on show, and else of the view."""
+        view, selection = QRectF(self.viewport().rect()), self._document.selection
+        area = self.pages.bar_area(selection.end) if selection else None
+        if area is not None and view.contains(middle := self.to_screen().map(area.center())):
+            return middle
+        return view.center()
 
     def _bar_under(self, event: QMouseEvent) -> int | None:
         return self.pages.bar_at(self.to_screen().inverted()[0].map(event.position()))

@@ -3,27 +3,21 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
+from core.annotation import QPM_RANGE
 from core.errors import HardbarsError
 from core.labels import find_bars
 from core.readers.source import SUFFIXES
 from core.score import Score
+from gui.dialogs import ask_what_to_open
 from gui.document import Document
 from gui.window.choices import recent_files
 
 
 def ask_for_score(parent: QWidget) -> Path | None:
-    start = next((path.parent for path in recent_files()), Path.home())
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in SUFFIXES)
-    name, _ = QFileDialog.getOpenFileName(
-        parent,
-        "Open a score",
-        str(start),
-        f"Scores ({patterns});;All files (*)",
-        options=QFileDialog.Option.HideNameFilterDetails,
-    )
-    return Path(name) if name else None
+    start = next((path.parent for path in recent_files()), None)
+    return ask_what_to_open(parent, "Open a score", "Scores", SUFFIXES, start)
 
 
 def go_to_bar(parent: QWidget, document: Document) -> None:
@@ -41,8 +35,9 @@ def ask_for_tempo(parent: QWidget, score: Score) -> int | None:
     """Quarter notes a minute; 0 stands for the score's own."""
     question = "Quarter notes a minute at the start (0 restores the score's own):"
     now = round(score.tempo.qpm[0])
-    qpm, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, 600)
-    return (qpm and max(qpm, 10)) if accepted else None
+    least, most = QPM_RANGE
+    qpm, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, most)
+    return (qpm and max(qpm, least)) if accepted else None
 
 
 def about(parent: QWidget) -> None:

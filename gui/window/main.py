@@ -69,6 +69,13 @@ class MainWindow(QMainWindow):
                 return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # From a comment or any other control, Escape leads back to the music.
+        if event.key() == Qt.Key.Key_Escape and self.view.isVisible():
+            self.view.setFocus()
+        else:
+            super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -140,7 +147,8 @@ class MainWindow(QMainWindow):
         document.told.connect(self.banner.tell)
         document.opened.connect(self._opened)
         document.details_changed.connect(self._show_title)
-        self.opener.refused.connect(self.banner.tell)
+        self.opener.refused.connect(self.banner.refuse)
+        document.opened.connect(self.banner.withdraw_refusal)
         # The music comes first; the timer is for a score whose engraving is slow or fails.
         self._panels_due = QTimer(self, singleShot=True)
         self._panels_due.timeout.connect(self._build_panels)

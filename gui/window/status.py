@@ -9,9 +9,10 @@ from gui.icons import icon
 from gui.opener import Opener
 from gui.pages.furniture import legend_width, paint_legend
 from gui.pages.text import font
-from gui.widgets import flat_button, label, named
+from gui.widgets import flat_button, label, named, status_line
 
 _HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
+_INVITATION = "Open a score or a sample from the File menu, or drop one on the window."
 
 
 class Banner(QWidget):
@@ -26,11 +27,21 @@ class Banner(QWidget):
         row.setContentsMargins(12, 5, 5, 5)
         row.addWidget(self.message, 1)
         row.addWidget(close)
+        self._refusal = ""
         self.hide()
 
     def tell(self, text: str) -> None:
         self.message.setText(text)
         self.show()
+
+    def refuse(self, text: str) -> None:
+        self._refusal = text
+        self.tell(text)
+
+    def withdraw_refusal(self) -> None:
+        """A file that was caught half saved has been read after all."""
+        if self.message.text() == self._refusal:
+            self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -40,10 +51,8 @@ class Banner(QWidget):
 class StatusBar(QStatusBar):
     def __init__(self, document: Document, opener: Opener) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._opener = opener
-        self.doing = label(quiet=True)
-        self.doing.setWordWrap(False)
-        self.doing.setMinimumWidth(1)
+        self._document, self._opener = document, opener
+        self.doing = status_line()
         self.doing.setIndent(6)
         self.progress = named(QProgressBar(textVisible=False), "Progress")
         self.progress.hide()
@@ -61,7 +70,8 @@ class StatusBar(QStatusBar):
     def _show_progress(self) -> None:
         reading, engraving = self._opener.reading, self._opener.is_engraving
         percent = 0 if reading else round(100 * self._opener.share_engraved)
-        doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else _HINT
+        hint = _HINT if self._document.path else _INVITATION
+        doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else hint
         self.doing.setText(doing)
         self.progress.setMaximum(100 if percent else 0)
         self.progress.setValue(percent)

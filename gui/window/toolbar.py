@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.document import Document
+from gui.document import FASTEST_PERCENT, SLOWEST_PERCENT, Document
 from gui.widgets import flat_button, named
 from gui.window.actions import Actions
 
@@ -26,7 +26,7 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.tempo = QSlider(Qt.Orientation.Horizontal)
-        self.tempo.setRange(20, 150)
+        self.tempo.setRange(SLOWEST_PERCENT, FASTEST_PERCENT)
         self.tempo.setValue(100)
         self.tempo.setAccessibleName("Tempo, in per cent")
         self.tempo.setFixedWidth(130)
@@ -43,8 +43,8 @@ class Toolbar(QToolBar):
         for widget in (QLabel(" Tempo  "), self.tempo, self.percent):
             self.addWidget(widget)
         self.addSeparator()
-        for widget in (QLabel(" Heat  "), self.heat):
-            self.addWidget(widget)
+        self.addWidget(QLabel(" Heat  "))
+        self.addWidget(self.heat)
         self.addActions([actions.by_hand, actions.absolute])
         self.addWidget(spring)
         for action in (actions.zoom_out, actions.zoom_in, actions.fit_width, actions.fit_page):

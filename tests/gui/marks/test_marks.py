@@ -8,7 +8,7 @@ from core.library.records import Practice, Profile, Resume, State
 from core.library.store import Store
 from core.readers.read import read_score
 from gui.document import Document
-from gui.marks import dialogs
+from gui.marks import actions, dialogs
 from gui.marks.marks import Marks
 from gui.marks.panel import MarksPanel
 from tests.core.library.tunes import piece_at, placed, tune, write
@@ -190,7 +190,7 @@ def test_a_restored_backup_shows_at_once(desk, tmp_path, monkeypatch, qtbot):
     choose_file(monkeypatch, tmp_path / "backup.sqlite")
     desk.answer(desk.marks.actions.back_up)
     desk.type("New", 1)
-    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    monkeypatch.setattr(actions, "confirm", lambda *_: True)
     assert desk.answer(desk.marks.actions.restore).startswith("Restored")
     qtbot.waitUntil(lambda: desk.listed == ["Bar 1: Old"])
 

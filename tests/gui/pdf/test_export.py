@@ -25,6 +25,11 @@ def text_of(*pages):
     return " ".join(" ".join(page.extract_text() for page in pages).split())
 
 
+def pixels_of(path):
+    command = ["pdftoppm", "-r", "60", "-singlefile", path]
+    return subprocess.run(command, capture_output=True, check=True).stdout.split(b"\n", 3)[3]
+
+
 def mark(path, *marks):
     piece = Piece.of(path, read_score(path))
     made = [
@@ -37,11 +42,13 @@ def mark(path, *marks):
 def test_the_annotated_score_has_real_text_links_bookmarks_and_metadata(tmp_path):
     analysis = json.loads(hardbars("analyze", RAG, "--json").stdout)
     pdf = export(RAG, tmp_path / "rag.pdf")
-    summary, *music = pdf.pages
+    summary = pdf.pages[0]
     assert (round(summary.mediabox.width), round(summary.mediabox.height)) == (595, 842)
-    assert f"Level {analysis['level']:.1f}" in text_of(summary)
-    assert all(f"{bar['level']:.1f}" in text_of(*music) for bar in analysis["bars"])
-    assert "Tempo Di Marcia" in text_of(music[0])
+    printed_on = [text_of(page) for page in pdf.pages]
+    assert f"Level {analysis['level']:.1f}" in printed_on[0]
+    printed = " ".join(printed_on[1:])
+    assert all(f"{bar['level']:.1f}" in printed for bar in analysis["bars"])
+    assert "Tempo Di Marcia" in printed_on[1]
     assert not any(page.images for page in pdf.pages)
     assert (pdf.metadata.title, pdf.metadata.author) == ("Maple Leaf Rag", "Scott Joplin")
     band = 1 + (int(round(analysis["level"], 1) + 0.5) - 1) // 3
@@ -51,7 +58,7 @@ def test_the_annotated_score_has_real_text_links_bookmarks_and_metadata(tmp_path
     for rank, (bookmark, link) in enumerate(zip(passages, links, strict=True), start=1):
         page = pdf.pages[pdf.get_destination_page_number(bookmark)]
         assert link.get_object()["/Dest"][0] == page.indirect_reference
-        assert f"{rank}. " in text_of(page)
+        assert f"{rank}. " in printed_on[page.page_number]
 
 
 def test_her_words_stay_text_and_a_long_comment_is_whole(tmp_path):
@@ -95,10 +102,21 @@ def test_chords_beyond_reach_are_marked(tmp_path):
 @pytest.mark.parametrize("grey", [False, True])
 def test_the_music_is_inked_and_only_greyscale_has_no_colour(tmp_path, grey):
     export(RAG, tmp_path / "o.pdf", "--no-summary", "--bars", "1-20", *["--grey"] * grey)
-    command = ["pdftoppm", "-r", "60", "-singlefile", tmp_path / "o.pdf"]
-    pixels = subprocess.run(command, capture_output=True, check=True).stdout.split(b"\n", 3)[3]
+    pixels = pixels_of(tmp_path / "o.pdf")
     assert (pixels[0::3] == pixels[2::3]) == grey
     assert sum(red < 80 for red in pixels[0::3]) > len(pixels) / 3 / 50
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler to draw the PDF")
+def test_a_piano_roll_in_greyscale_has_no_colour(tmp_path):
+    export(EXAMPLE, tmp_path / "o.pdf", "--no-summary", "--notation", "roll", "--grey")
+    pixels = pixels_of(tmp_path / "o.pdf")
+    assert pixels[0::3] == pixels[2::3]
+
+
+def test_a_title_in_any_script_prints_without_complaint(tmp_path):
+    Store().change_details(mark(EXAMPLE), Details(), Details(title="संगीत مقدمة 練習曲"))
+    assert export(EXAMPLE, tmp_path / "o.pdf").metadata.title == "संगीत مقدمة 練習曲"
 
 
 def test_a_failed_export_leaves_the_earlier_pdf(tmp_path):

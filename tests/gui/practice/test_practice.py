@@ -5,7 +5,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.annotation import Kind
@@ -65,12 +65,6 @@ class Room(QWidget):
     def closeEvent(self, event):
         self.practice.shut_down()
         self.marks.shut_down()
-
-
-@pytest.fixture(autouse=True)
-def settings(qapp, home):
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ def test_many_pieces_at_once_go_on_past_a_bad_one(user, polonaise, tmp_path):
     dialog_of(user).save([tmp_path / f"{name}.pdf" for name in "abc"])
     user.until(user.window.banner.isVisible)
     assert sorted(path.name for path in tmp_path.glob("*.pdf")) == ["a.pdf", "c.pdf"]
-    assert "Saved 2 PDFs" in user.window.banner.message.text()
+    assert "Saved 2 PDFs in" in user.window.banner.message.text()
     assert "x.mxl" in user.window.banner.message.text()
 
 

@@ -124,3 +124,11 @@ def test_with_no_display_the_report_is_printed():
     assert result.returncode == 0
     assert "no display" in result.stdout
     assert "Hard passages" in result.stdout
+
+
+def test_a_file_caught_half_saved_is_not_complained_of_once_it_is_whole(user, polonaise):
+    whole, banner = polonaise.read_bytes(), user.open(polonaise).window.banner
+    polonaise.write_bytes(whole[:500])
+    user.until(banner.isVisible)
+    polonaise.write_bytes(whole)
+    user.until(banner.isHidden)

@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QTableView
 
 from core.annotation import Annotation, Kind
+from core.folders import package_folder
 from core.samples import opening_sample
 from core.score import Hand, TempoSource
 from gui.score.view import Fit
@@ -187,3 +188,55 @@ def test_a_folder_opens_the_library_and_a_row_opens_its_score(user, polonaise):
     user.qtbot.keyClick(table, Key.Key_Return)
     user.settle(polonaise)
     assert user.view.isVisible()
+
+
+def test_by_hand_a_whole_bar_has_the_tint_of_its_harder_hand(user, polonaise):
+    user.open(polonaise).press(Key.Key_H)
+    shading = user.document.sheet.shading
+    for bar, levels in enumerate(shading.analysis.hand_levels):
+        assert shading.colour(bar) == shading.colour(bar, Hand(int(levels.argmax())))
+
+
+@pytest.mark.parametrize("spines", [["CC", "ccc", "eee"], ["CC", "EE", "eee"], ["ccc"]])
+def test_by_hand_each_staff_has_one_tint_that_of_the_hand_on_it(user, tmp_path, spines):
+    rows = [["**kern"], ["*Ipiano"], ["*M4/4"], ["=1"]]
+    lines = ["\t".join(row * len(spines)) for row in rows]
+    lines += ["\t".join(f"8{pitch}" for pitch in spines)] * 8 + ["\t".join(["*-"] * len(spines))]
+    (path := tmp_path / "staves.krn").write_text("\n".join(lines))
+    user.open(path).press(Key.Key_H)
+    (block, _), sheet = user.view.pages.rows[0], user.document.sheet
+    hands = [hand for _, hand in block.heat_areas(block.system.boxes[0], 0, sheet)]
+    assert hands == [Hand.RIGHT if pitch.islower() else Hand.LEFT for pitch in reversed(spines)]
+
+
+def test_zooming_keeps_the_selected_bar_on_show(user, polonaise):
+    user.open(polonaise).click_bar(0)
+    for _ in range(7):
+        user.window.do.zoom_in.trigger()
+    middle = user.view.to_screen().map(user.view.pages.bar_area(0).center())
+    assert user.view.viewport().rect().contains(middle.toPoint())
+
+
+def test_an_arrow_key_starts_at_a_system_that_can_be_read(user, polonaise):
+    view = user.open(polonaise).view
+    sliver = view.to_screen().mapRect(view.pages.bar_area(0)).bottom() - 10
+    view.verticalScrollBar().setValue(round(sliver))
+    user.press(Key.Key_Right)
+    assert view.pages.row_of(user.document.selection.end) == 1
+
+
+def test_escape_leads_from_a_comment_back_to_the_music(user, polonaise):
+    user.open(polonaise).click_bar(2)
+    user.press(Key.Key_C)
+    user.qtbot.keyClicks(editor := user.window.focusWidget(), "Lightly")
+    user.qtbot.keyClick(editor, Key.Key_Escape)
+    assert user.view.hasFocus()
+    assert user.document.annotations == (Annotation(Kind.COMMENT, 2, 2, "Lightly"),)
+    assert user.document.bars_in_focus == (2, 2)
+
+
+def test_music_for_other_instruments_says_how_it_was_rated(user, polonaise):
+    facts = user.open(polonaise).window.panels.piece.facts
+    assert "as if" not in facts.text()
+    user.open(package_folder("music21") / "corpus/haydn/opus1no1/movement5.mxl")
+    assert "Its four parts are rated as if played on one piano." in facts.text()

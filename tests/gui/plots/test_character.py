@@ -3,7 +3,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
 from core.readers.read import read_score
-from gui.character import CharacterPanel
+from gui.plots.character import CharacterPanel
 from tests.core.features.music import kern
 from tests.support import CASES
 
