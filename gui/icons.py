@@ -10,7 +10,6 @@ _PATHS = {
     "export": "M6 3h8l4 4v14H6zM14 3v4h4M12 10v7M9 14.5l3 3 3-3",
     "library": "M4 4h4v16H4zM8 7h4v13H8zM14 7.5l3.5-1 3.5 12.5-3.5 1z",
     "practise": "M4 5h16v14H4zM9.3 13v6M14.7 13v6M8.3 5v8h2V5M13.7 5v8h2V5",
-    "comment": "M4 5h16v11H11l-4 4v-4H4z",
     "play": "M8 5l11 7-11 7z",
     "stop": "M7 7h10v10H7z",
     "loop": "M4 12V8h15M16 5l3 3-3 3M20 12v4H5M8 13l-3 3 3 3",

@@ -79,7 +79,9 @@ class Comparison(QWidget):
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             plot.setMinimumHeight(least_height)
         timeline.setAccessibleName(f"Timeline of {entry.title}")
-        timeline.show_shading(Shading(analysis, analysis, HeatView(absolute=True)), True)
+        timeline.show_shading(
+            Shading(analysis, analysis, HeatView(absolute=True)), whole_scale=True
+        )
         timeline.mark_on_show(range(0))
         timeline.mark_selected(range(0))
         radar.show_shapes(skill_shapes(analysis, 0, len(analysis.bar_levels) - 1))

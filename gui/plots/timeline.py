@@ -52,7 +52,8 @@ class Timeline(QWidget):
         values = np.array(shading.values)
         self._count = len(values)
         scale = shading.metric.scale(shading.analysis)
-        foot, top = timeline_range([*shading.values, shading.high, scale[whole_scale]], scale)
+        highest = scale[1] if whole_scale else shading.high
+        foot, top = timeline_range([*shading.values, highest], scale)
         edges = np.arange(self._count + 1)
         colours = [shading.colour(bar) for bar in range(self._count)]
         self._columns.setOpts(x0=edges[:-1], y0=foot, height=values - foot, brushes=colours)

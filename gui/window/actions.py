@@ -44,9 +44,7 @@ class Actions:
         self.file_menu = self._menu("&File", opening, (self.export,), (self.quit,))
         self.edit_menu = self._menu("&Edit", (self.comment, self.set_tempo, self.parts))
         zooming = (self.zoom_in, self.zoom_out, self.fit_width, self.fit_page)
-        self.view_menu = self._menu(
-            "&View", zooming, (self.by_hand, self.absolute), (self.notation, self.theme)
-        )
+        self._menu("&View", zooming, (self.by_hand, self.absolute), (self.notation, self.theme))
         going = (self.go_to_bar, self.next_passage, self.previous_passage)
         self._menu("&Go", going)
         self.practice_menu = self._menu("&Practice", (self.practise, self.play))

@@ -49,11 +49,14 @@ def offer_samples(menu: QMenu, open_path: Callable[[Path], None]) -> None:
 
 def offer_parts(menu: QMenu, document: Document, choose: Callable[[int | None], None]) -> None:
     def fill() -> None:
-        parts = document.analysis.score.parts if document.analysis else ()
+        score = document.sheet.analysis.score
+        parts, sounding = score.parts, {None, *score.notes.part.tolist()}
         names = [literal(part.name) or f"Part {n}" for n, part in enumerate(parts, start=1)]
         options = [None, *range(len(parts))]
         chosen = options.index(document.details.part) if document.details.part in options else 0
         group = fill_choices(menu, ["The piano, wherever it is", *names], chosen)
+        for action, option in zip(group.actions(), options, strict=True):
+            action.setEnabled(option in sounding)
         group.triggered.connect(lambda action: choose(options[action.data()]))
 
     menu.aboutToShow.connect(fill)

@@ -132,3 +132,12 @@ def test_a_file_caught_half_saved_is_not_complained_of_once_it_is_whole(user, po
     user.until(banner.isVisible)
     polonaise.write_bytes(whole)
     user.until(banner.isHidden)
+
+
+def test_a_part_that_only_rests_cannot_be_chosen(user, tmp_path):
+    (path := tmp_path / "duo.krn").write_text(
+        "**kern\t**kern\t**kern\n*Icello\t*Iviola\t*Iflt\n=1\t=1\t=1\n1C\t1r\t1cc\n*-\t*-\t*-\n"
+    )
+    menu = user.open(path).window.do.parts
+    menu.aboutToShow.emit()
+    assert [action.isEnabled() for action in menu.actions()] == [True, True, False, True]
