@@ -5,7 +5,7 @@ A note is a key being struck: tie continuations are added to the note they conti
 are written out, and invisible and unpitched notes are absent. Pitch is the sounding pitch.
 """
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, IntFlag, StrEnum
 from functools import cached_property
 from typing import Any, Self
@@ -55,7 +55,7 @@ class Table:
         return type(self)(*(column[rows] for column in self._columns()))
 
     def _columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, field.name) for field in fields(self)]
+        return [getattr(self, column.name) for column in fields(self)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Notes(Table):
     source: Ints  # the written note, as the engraver knows it: see core.readers.source
 
     def has(self, flag: NoteFlag) -> Bools:
-        return (self.flags & int(flag)) != 0
+        return np.asarray((self.flags & int(flag)) != 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +91,14 @@ class Bars(Table):
     repeat_plays: Ints  # at a closing repeat sign, how often the section is played; else 0
     ending_passes: Ints  # under an ending bracket, bit n - 1 is set for pass n; else 0
     source: Ints  # kern: the line on which the bar opens, from 1; else the bar's position
+    # Bit n is set where the signature's scale and the usual one for `key_fifths` differ in
+    # pitch class n. Left out, every signature is the usual one.
+    key_exceptions: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+
+    def __post_init__(self) -> None:
+        if not len(self.key_exceptions):
+            object.__setattr__(self, "key_exceptions", np.zeros(len(self), dtype=np.int64))
+        super().__post_init__()
 
     @property
     def end_quarter(self) -> Floats:

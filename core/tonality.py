@@ -9,7 +9,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.score import Bools, Floats, Ints, Score
+from core.score import Bars, Bools, Floats, Ints, Notes, Score
+
+STEP_SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
+STEP_FIFTHS = dict(zip("FCGDAEB", range(-1, 6), strict=True))
 
 _MAJOR = (0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400)
 _MINOR = (0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330)
@@ -56,9 +59,17 @@ def letter_and_alteration(spelling_fifths: int) -> tuple[str, int]:
     return "FCGDAEB"[letter], alteration
 
 
-def outside_signature(pitch_midi: Ints, key_fifths: Ints | int) -> Bools:
-    """Whether each pitch class is missing from the signature's scale."""
+def outside_key(pitch_midi: Ints, key_fifths: Ints | int) -> Bools:
+    """Whether each pitch class is missing from the major scale with so many sharps."""
+    # Seven semitones are a fifth, so this is the pitch's place on the circle of fifths, counted
+    # from the subdominant: the scale takes up the first seven places.
     return np.asarray((pitch_midi * 7 - key_fifths + 1) % 12 > 6)
+
+
+def outside_signature(notes: Notes, bars: Bars) -> Bools:
+    """Whether each note's pitch class is missing from the scale of its bar's signature."""
+    is_exception = bars.key_exceptions[notes.bar] >> notes.pitch_midi % 12 & 1 == 1
+    return np.asarray(outside_key(notes.pitch_midi, bars.key_fifths[notes.bar]) ^ is_exception)
 
 
 def estimate_key(pitch_midi: Ints, duration: Floats) -> Key:

@@ -10,7 +10,7 @@ from core.features.families.rhythm import is_tuplet
 from core.features.intervals import note_name
 from core.features.view import View, Work
 from core.score import Floats, Hand, Score
-from core.tonality import Mode, outside_signature
+from core.tonality import Mode, outside_key
 
 _CLEAR_KEY = 0.7  # correlation with the key's profile
 _MOVES = {
@@ -97,7 +97,7 @@ def _key(view: View) -> Chart:
             usual = int(np.bincount(spellings - spellings.min()).argmax() + spellings.min())
         name = note_name(pitch, usual, "♯", "♭")[:-1]
         is_leading_note = key.mode is Mode.MINOR and step == 11
-        in_scale = is_leading_note or not outside_signature(np.array(pitch), key.fifths)
+        in_scale = is_leading_note or not outside_key(np.array(pitch), key.fifths)
         columns.append(Column(name, name, float(share), in_scale))
     return Chart(key.name if key.certainty >= _CLEAR_KEY else f"Perhaps {key.name}", tuple(columns))
 

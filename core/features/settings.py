@@ -104,8 +104,8 @@ def _table(check: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
     return table
 
 
-_count = _number(int, 1e9, "a whole number, not negative")
-_seconds = _number(float, 1e9, "a number of seconds, not negative")
+_count = _number(int, 1e9, "a whole number from 0")
+_seconds = _number(float, 1e9, "a number of seconds from 0")
 _share = _number(float, 1, "a share from 0 to 1")
 
 OPTIONS: dict[str, Callable[[Any], Any]] = {
@@ -167,6 +167,4 @@ def _check_windows(recipe: Recipe) -> None:
         ("seconds", recipe.window_seconds, recipe.overlap_seconds),
     ):
         if overlap and overlap >= window:
-            raise HardbarsError(
-                f"An overlap of {overlap:g} {unit} needs a longer window in {unit}."
-            )
+            raise HardbarsError(f"An overlap of {overlap:g} needs a longer window in {unit}.")

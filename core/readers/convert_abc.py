@@ -17,7 +17,7 @@ _ONE_AT_A_TIME = threading.Lock()  # the library keeps its state in globals
 
 def abc_to_musicxml(data: bytes) -> bytes:
     """The tunes of a file follow one another, as movements."""
-    limits.check_size(len(data), limits.MAX_ABC_BYTES)
+    limits.check_limit(len(data), limits.MAX_ABC_BYTES, "bytes of ABC")
     text = "\n".join(decode(data).splitlines()) + "\n"
     if not re.search(r"^\s*K:", text, re.MULTILINE):
         raise HardbarsError("it is not an ABC tune (it has no K: line)")

@@ -7,7 +7,7 @@ from lxml import etree
 
 from core.errors import HardbarsError
 from core.readers import limits
-from core.readers.markup import number, parse_xml
+from core.readers.markup import Element, number, parse_xml
 from core.readers.movements import joined
 
 _NAMESPACE = "http://www.music-encoding.org/ns/mei"
@@ -20,13 +20,20 @@ def mei_to_musicxml(data: bytes) -> bytes:
         raise HardbarsError(f"it is XML but not an MEI score (it opens with <{root.tag}>)")
     if root.find(".//music//measure") is None:
         raise HardbarsError("it holds no bars of modern notation")
-    rests = sum(number(each.get("num"), 1) for each in root.iter("multiRest", "multiRpt"))
-    limits.check_limit(rests, limits.MAX_BARS, "bars")
+    _check_limits(root)
     # The converter refuses all but versions 4 and 5, which read their neighbours well enough.
     root.set("meiversion", "4.0.0" if root.get("meiversion", "5") < "5" else "5.0")
     root.set("xmlns", _NAMESPACE)
     with redirect_stderr(io.StringIO()):  # its remarks are meant for encoders
         return joined(map(parse_xml, _convert(etree.tostring(root, encoding="unicode"))))
+
+
+def _check_limits(root: Element) -> None:
+    rests = sum(number(each.get("num"), 1) for each in root.iter("multiRest", "multiRpt"))
+    limits.check_limit(rests, limits.MAX_BARS, "bars")
+    events = [len(list(bar.iter("note", "rest", "space"))) for bar in root.iter("measure")]
+    limits.check_limit(max(events), limits.MAX_MEI_EVENTS_A_BAR, "notes and rests in one bar")
+    limits.check_limit(sum(events) + len(events), limits.MAX_MEI_EVENTS, "notes, rests and bars")
 
 
 def _convert(mei: str) -> list[bytes]:

@@ -9,12 +9,10 @@ import numpy as np
 from core.errors import HardbarsError
 from core.readers import limits
 from core.readers.parts import choose_parts
+from core.readers.signature import Signature
 from core.readers.tempo import TempoMark, build_tempo
-from core.readers.ties import join_ties
+from core.readers.ties import TIE_START, TIE_STOP, join_ties
 from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
-
-STEP_SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
-STEP_FIFTHS = dict(zip("FCGDAEB", range(-1, 6), strict=True))
 
 # Editors round the lengths of tuplets, so times this close were meant to be one.
 _SLACK_QUARTER = 0.011
@@ -38,6 +36,14 @@ class DraftNotes(NamedTuple):
 
 
 NOTE_COLUMNS = len(DraftNotes._fields)
+_FLAGS = DraftNotes._fields.index("flags")
+
+
+def restruck(note: list[float], offset_quarter: float, duration_quarter: float) -> list[float]:
+    """One strike of a tremolo, from the values of its written note."""
+    strike = [note[0], offset_quarter, duration_quarter, *note[3:]]
+    strike[_FLAGS] = int(note[_FLAGS]) & ~(TIE_START | TIE_STOP)
+    return strike
 
 
 @dataclass(slots=True)
@@ -62,7 +68,7 @@ class KeyChange(NamedTuple):
     bar: int  # the first bar that opens under it
     part: int
     staff: int | None  # within the part; None for all its staves
-    fifths: int
+    signature: Signature
 
 
 @dataclass
@@ -112,6 +118,7 @@ class Draft:
         played = choose_parts(self.parts, part, silent, sung)
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
+        struck = join_ties(self._notes(notes, bars), bars)
 
         def markings(texts: list[Placed]) -> tuple[Marking, ...]:
             timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
@@ -123,8 +130,8 @@ class Draft:
             parts=tuple(self.parts),
             played_parts=played,
             bars=bars,
-            notes=join_ties(self._notes(notes, bars), bars),
-            tempo=build_tempo(self.tempo_marks, self.headings, bars),
+            notes=struck,
+            tempo=build_tempo(self.tempo_marks, self.headings, bars, struck.onset_quarter[0]),
             dynamics=markings(self.dynamics),
             lyrics=markings(self.lyrics),
             harmonies=markings(self.harmonies),
@@ -139,28 +146,32 @@ class Draft:
         lengths = np.where(lengths < _SLACK_QUARTER, full, lengths)
         lengths = np.where(abs(lengths - full) < 2 * _SLACK_QUARTER, full, _on_grid(lengths))
         _check_length(lengths.sum())
+        key_fifths, key_exceptions = self._keys(played).T
         return Bars(
             label=np.array([bar.label[:12] for bar in self.bars]),
             start_quarter=np.concatenate([[0.0], np.cumsum(lengths[:-1])]),
             length_quarter=lengths,
             beats=beats,
             beat_type=beat_type,
-            key_fifths=self._key_fifths(played),
+            key_fifths=key_fifths,
             repeat_start=np.array([bar.repeat_start for bar in self.bars]),
             repeat_plays=np.array([bar.repeat_plays for bar in self.bars]),
             ending_passes=np.array([bar.ending_passes for bar in self.bars]),
             source=np.array([bar.source for bar in self.bars]),
+            key_exceptions=key_exceptions,
         )
 
-    def _key_fifths(self, played: tuple[int, ...]) -> Ints:
+    def _keys(self, played: tuple[int, ...]) -> Ints:
+        """For each bar, the fifths and exceptions of its largest signature."""
         in_force = {}
-        from_bar = {0: 0}
-        for bar, part, staff, fifths in sorted(self.keys, key=lambda change: change.bar):
+        from_bar = {0: (0, 0)}
+        for bar, part, staff, signature in sorted(self.keys, key=lambda change: change.bar):
             if part in played:
                 for each in range(len(self.parts[part].staves)) if staff is None else [staff]:
-                    in_force[part, each] = max(-7, min(fifths, 7))
-                from_bar[min(bar, len(self.bars))] = max(in_force.values(), key=abs)
-        return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]))
+                    in_force[part, each] = signature
+                largest = max(in_force.values(), key=lambda each: abs(each.key_fifths))
+                from_bar[min(bar, len(self.bars))] = largest.key_fifths, largest.key_exceptions
+        return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]), axis=0)
 
     def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
         bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source, _ = (

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from core.errors import HardbarsError
 from core.readers import kern_header, limits
-from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed
+from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
 from core.readers.kern_header import Staff, plain_text
 from core.readers.kern_tokens import read_token
 from core.readers.markup import number
 from core.readers.metronome import rate
+from core.readers.signature import Signature
 from core.readers.source import kern_note_id
 from core.readers.tempo import TempoMark, concerns_tempo
 from core.score import Score
@@ -35,6 +36,7 @@ class _Spine:
     is_played: bool  # kern, and not an ossia
     voice: int = 0
     end: float = 0.0  # of its latest note, from the start of the bar
+    awaits_pair: bool = False  # its latest chord opened a tremolo between two
 
 
 def read_kern(lines: list[str], part: int | None) -> Score:
@@ -51,7 +53,7 @@ class _KernReader:
         self.spines: list[_Spine] = []
         self.opened: list[_Spine] = []  # the spines before any split
         self.staves: list[Staff] = []
-        self.keys: list[tuple[int, Staff, int]] = []
+        self.keys: list[tuple[int, Staff, Signature]] = []
         self.bar: DraftBar | None = None  # None between a barline and the data after it
         self.now = 0.0
         self.opening = (1, "")  # the line and text of the barline that opens the next bar
@@ -105,7 +107,7 @@ class _KernReader:
                     self._read_beside(spine.kind, Placed(bar, now, staff.part, text))
                     continue
                 try:
-                    length, struck = read_token(text)
+                    length, struck, strike, alternates = read_token(text)
                 except ValueError:
                     label = self.draft.bars[-1].label
                     raise HardbarsError(f"“{text[:20]}” in bar {label} is not a note") from None
@@ -117,12 +119,31 @@ class _KernReader:
                             bar, now, duration, pitch, spelling, staff.part, staff.within_part,
                             spine.voice, flags, 0, source + subtoken, 0,
                         )  # fmt: skip
+                    if strike and struck:
+                        self._write_out_tremolo(spine, len(struck), length, strike, alternates)
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end
         if moves and following != float("inf"):
             self.now = following
         if len(notes) > _MOST_VALUES:
             self.draft.make_room(0)
+
+    def _write_out_tremolo(
+        self, spine: _Spine, size: int, length: float, strike: float, alternates: bool
+    ) -> None:
+        """Replace the chord just read by its strikes. Each of a pair has half their time."""
+        answers, spine.awaits_pair = spine.awaits_pair, alternates and not spine.awaits_pair
+        start = max(self.now - length, 0.0) + strike if answers else self.now
+        count = max(round(length / strike), 1)
+        self.draft.make_room(count * size)
+        notes, first = self.draft.notes, len(self.draft.notes) - size * NOTE_COLUMNS
+        chord, step = notes[first:], strike * (1 + alternates)
+        notes[first:] = [
+            value
+            for turn in range(count)
+            for row in range(0, len(chord), NOTE_COLUMNS)
+            for value in restruck(chord[row : row + NOTE_COLUMNS], start + turn * step, strike)
+        ]
 
     def _mend(self, fields: list[str]) -> list[str]:
         """Cope with a line that does not match the open spines, where its meaning is plain."""
@@ -256,9 +277,9 @@ class _KernReader:
                 raise HardbarsError(f"{token} is an impossible time signature")
             self.metre = (beats, int(match[2])) if int(match[2]) else (2 * beats, 1)
         elif token.startswith("*k["):
-            sharps, flats = token.count("#"), token.count("-")
-            fifths = sharps + flats if sharps >= flats else -sharps - flats
-            self.keys.append((self._bar_index + (self.now > 0), staff, fifths))
+            signs = re.findall("([A-G])(#*)(-*)", token.upper())
+            signature = Signature.of_signs({step: len(up) - len(down) for step, up, down in signs})
+            self.keys.append((self._bar_index + (self.now > 0), staff, signature))
         elif match := _SECTION.fullmatch(token):
             # Sections A1 and A2 that follow a section A are its first and second endings.
             is_ending = match[2] and match[1] in self.sections

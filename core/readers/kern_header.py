@@ -75,10 +75,12 @@ def _players(staves: list[Staff]) -> list[list[Staff]]:
     """Neighbouring staves that may be a keyboard's, by who plays them."""
     numbers = [staff.number for staff in staves]
     are_voices = None not in numbers and len(set(numbers)) < len(numbers)
-    if len(staves) <= 3 or are_voices:
+    by_part = [list(run) for _, run in groupby(staves, key=lambda staff: staff.part_number)]
+    is_accompanied = [len(run) for run in by_part] == [1, 2] and not staves[0].is_keyboard
+    if are_voices or (len(staves) <= 3 and not is_accompanied):
         return [staves]
     if all(staff.part_number for staff in staves):
-        return [list(run) for _, run in groupby(staves, key=lambda staff: staff.part_number)]
+        return by_part
     if not any(staff.is_keyboard for staff in staves):
         return [[staff] for staff in staves]
     is_duet = len(staves) == 4 and staves[2].name not in ("", staves[0].name, staves[1].name)

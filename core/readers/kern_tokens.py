@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.readers.draft import STEP_FIFTHS, STEP_SEMITONES
 from core.readers.ties import TIE_START, TIE_STOP
 from core.score import NoteFlag
+from core.tonality import STEP_FIFTHS, STEP_SEMITONES
 
 _LENGTH = re.compile(r"(\d{1,6})(?:%(\d{1,6}))?")
 _PITCH = re.compile(r"([a-gA-G])\1*")
-_TREMOLO = re.compile(r"@+(\d{1,4})@+")
+_TREMOLO = re.compile(r"(@+)(\d{1,4})@+")
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _SIGNS = {
     "[": TIE_START,
@@ -37,6 +37,8 @@ class Struck(NamedTuple):
 class Token(NamedTuple):
     duration_quarter: float  # 0 for a grace note
     notes: tuple[Struck, ...]
+    strike_quarter: float  # of a tremolo that is not yet written out; else 0
+    alternates: bool  # the tremolo is between two tokens
 
 
 @lru_cache(maxsize=1 << 15)
@@ -59,14 +61,17 @@ def read_token(text: str) -> Token:
             duration, flags = 0.0, flags | _GRACE
         if pitch is not None:
             notes.append(Struck(duration, pitch, spelling, flags, subtoken))
-    return Token(first or 0.0, tuple(notes))
+    tremolo = _TREMOLO.search(text)
+    if not (tremolo and first and int(tremolo[2])):
+        return Token(first or 0.0, tuple(notes), 0.0, False)
+    return Token(first, tuple(notes), 4 / int(tremolo[2]), len(tremolo[1]) > 1)
 
 
 @lru_cache(maxsize=1 << 14)
 def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
     """Length, pitch, spelling and flags. A rest or a hidden note has no pitch."""
-    text, tremolos = _TREMOLO.subn("", text)
-    flags = int(NoteFlag.TRILL) if tremolos else 0
+    text = _TREMOLO.sub("", text)
+    flags = 0
     for sign in text:
         flags |= _SIGNS.get(sign, 0)
     duration = 0.0 if flags & _GRACE else _duration(text)

@@ -1,4 +1,4 @@
-"""How large a score may be. Each limit is far above any real piano work."""
+"""How large a score may be. Each limit is above any real piano work."""
 
 from core.errors import HardbarsError
 
@@ -6,8 +6,11 @@ MEGABYTE = 1_000_000
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
-MAX_MEI_BYTES = 20 * MEGABYTE  # the converters of MEI and ABC are slow
-MAX_ABC_BYTES = 1 * MEGABYTE
+# The converters of MEI and ABC are slow, and cannot be stopped.
+MAX_MEI_BYTES = 10 * MEGABYTE
+MAX_MEI_EVENTS = 25_000  # notes, rests and bars
+MAX_MEI_EVENTS_A_BAR = 1_000  # a bar's time grows with the square of these
+MAX_ABC_BYTES = 250_000
 MAX_KERN_BYTES = 10 * MEGABYTE
 MAX_XML_TOKENS = 8_000_000  # tags and attributes: these, not bytes, are what takes memory
 MAX_BARS = 20_000

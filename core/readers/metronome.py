@@ -19,13 +19,20 @@ _UNITS = {
 }
 _UNIT_QUARTERS = {sign: length for length, signs in _UNITS.items() for sign in signs.split()}
 _UNIT = "|".join(sorted(_UNIT_QUARTERS, key=len, reverse=True))
-_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—~]|to|bis|à)\s*(?P<high>\d{2,4}))?"
+_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—−~〜]|to|bis|à)\s*(?P<high>\d{2,4}))?"
+_EQUALS = "=≈＝≒"
+_DOT = r"[.·\uecb7\ue1e7\U0001d16d]"
+_ROUGHLY = (
+    r"(?:c|ca|cca|circa|env|environ|about|around|approx|aprox|etwa|um|ungefähr|ok)\.? ?|[~±約] ?"
+)
+# A note's glyph, unlike a letter that stands for one, needs no equals sign after it.
+_NO_EQUALS = r"(?:(?<=[♩♪])|(?<=[♩♪]\.)) ?:?(?= ?\D{0,9}\d\d)"
 _MARK = (
     rf"(?i)(?:(?P<dotted>dotted )?\[?(?<![a-z])(?P<unit>{_UNIT})(?: note)?)?"
-    r" ?(?P<dot>[.·\uecb7\ue1e7\U0001d16d]|-dot)?(?:\]? ?[=≈]|(?<=[a-z])\]) ?[(\[]?"
-    rf"(?:(?:ca?|circa|env|about|approx|etwa)\.? ?|~)?{_RATE}(?![\d/]|th|nd)"
+    rf" ?(?P<dot>{_DOT}|-dot)?(?:\]? ?[{_EQUALS}]|(?<=[a-z])\]|{_NO_EQUALS}) ?[(\[]?"
+    rf"(?:{_ROUGHLY})?{_RATE}(?![\d/]|th|nd)"
 )
-_BARE = r"\bM\.? ?M\.? ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
+_BARE = r"(?:\bM\.? ?M\.?|(?i:\bbpm:?|\btempo:)) ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
 _NOT_A_MARK = r"\b([A-G]|\d+) ?=|\] ?\d"  # a tuning, a sum or a reference
 _SLOWEST_BARE = 30
 
@@ -50,7 +57,7 @@ def rate(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def typed_mark(text: str) -> Metronome | None:
-    if match := re.search(_MARK, text) if any(sign in text for sign in "=≈]") else None:
+    if match := re.search(_MARK, text) if any(sign in text for sign in f"{_EQUALS}]♩♪") else None:
         if match["unit"]:
             dotted = bool(match["dot"] or match["dotted"])
             return Metronome(_middle(match), _UNIT_QUARTERS.get(match["unit"].lower()), dotted)

@@ -18,6 +18,7 @@ from core.readers.midi_playback import as_written
 from core.readers.midi_spelling import bar_signatures, spell
 from core.readers.midi_timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
+from core.readers.tempo import ASSUMED_QPM, first_full_bar, stepped
 from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource
 
 _DEFAULT_QPM = 120.0  # the standard's, at which every player plays a file that sets none
@@ -55,11 +56,14 @@ def read_midi(data: bytes, part: int | None) -> Score:
     layout = lay_out(events, keys)
     played_parts = choose_parts(layout.parts, part)
     timing = recognise_timing(keys.on_tick, events.ticks_per_quarter)
-    clock = _Clock(events.ticks_per_quarter, _tempo(events), is_live=timing is Timing.LIVE)
+    clock = _Clock(events.ticks_per_quarter, _playing_tempo(events), is_live=timing is Timing.LIVE)
     notes = _notes(keys, layout, clock, timing)
     bars = _bars(events, notes, clock)
     if not clock.is_live:
         notes = as_written(notes, bars, clock.tempo)
+    tempo = clock.tempo
+    if timing is Timing.WRITTEN and not events.is_timecode:
+        tempo = _written_tempo(events, bars, notes.onset_quarter.min())
     notes = notes.take(np.lexsort((notes.pitch_midi, notes.onset_quarter)))
     bar = np.searchsorted(bars.start_quarter, notes.onset_quarter + 1e-9) - 1
     signatures = _signatures(events, keys.track[np.isin(layout.part, played_parts)], clock)
@@ -72,18 +76,32 @@ def read_midi(data: bytes, part: int | None) -> Score:
         played_parts=played_parts,
         bars=replace(bars, key_fifths=key_fifths),
         notes=replace(notes, bar=bar, spelling_fifths=spelling),
-        tempo=clock.tempo,
+        tempo=tempo,
         lyrics=_lyrics(events, keys, layout, clock),
         is_live=clock.is_live,
     )
 
 
-def _tempo(events: Events) -> Tempo:
-    marks = {} if events.is_timecode else dict(events.tempos)
+def _playing_tempo(events: Events) -> Tempo:
+    """As a player would play the file, which keeps a recording's seconds true."""
+    marks = [] if events.is_timecode else events.tempos
     source = TempoSource.MARKED if marks or events.is_timecode else TempoSource.ASSUMED
-    ticks, qpm = map(np.array, zip(*sorted(({0: _DEFAULT_QPM} | marks).items()), strict=True))
-    changes = np.diff(qpm, prepend=0) != 0
-    return Tempo(ticks[changes] / events.ticks_per_quarter, qpm[changes], source)
+    steps = {tick / events.ticks_per_quarter: qpm for tick, qpm in marks}
+    return stepped({0.0: _DEFAULT_QPM} | steps, source)
+
+
+def _written_tempo(events: Events, bars: Bars, first_onset: float) -> Tempo:
+    """As in a score: the first tempo covers a pickup, and without one the tempo is assumed."""
+    marks = sorted(events.tempos, key=lambda mark: mark[0])
+    onsets = np.array([tick for tick, _ in marks]) / events.ticks_per_quarter
+    bar = np.searchsorted(bars.start_quarter, onsets, "right") - 1
+    # Sequencers can set a bar's tempo a few ticks into it.
+    start = bars.start_quarter[bar]
+    onsets = np.where(onsets - start < _SHORTEST, start, onsets)
+    steps = dict(zip(onsets.tolist(), (qpm for _, qpm in marks), strict=True))
+    if marks and bar[0] <= first_full_bar(bars, first_onset):
+        return stepped({0.0: steps[onsets[0]]} | steps, TempoSource.MARKED)
+    return stepped({0.0: ASSUMED_QPM} | steps, TempoSource.ASSUMED)
 
 
 def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:

@@ -1,12 +1,13 @@
 """Parts and staves from a MIDI file's tracks and channels."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.readers import limits
 from core.readers.midi_events import Events, Keys, texts
+from core.readers.parts import names_keyboard
 from core.readers.reach import WIDEST_CHORD, extremes
 from core.score import Ints, Part
 
@@ -32,6 +33,8 @@ _NOT_PIANO = re.compile(
     r"|trumpet|horn|trombone|guitar|strings)",
     re.IGNORECASE,
 )
+# These are also the voices of a fugue, so they are sung only beside a track named as a keyboard.
+_VOICE_PART = re.compile(r"\b(sopr|mezzo|alto|tenor|barit|melod)", re.IGNORECASE)
 _NO_NAME = re.compile(r"\W*(track|staff|part|instrument|channel|untitled)?[\W\d]*", re.IGNORECASE)
 _PIANO_PROGRAMS = range(8)
 _MOST_OUT_OF_REACH = 0.15
@@ -46,10 +49,12 @@ class _Stream:
     channel: int
     program: int
     name: str
+    is_accompanied: bool = False
 
     @property
     def is_piano(self) -> bool:
-        return self.program in _PIANO_PROGRAMS and not _NOT_PIANO.search(self.name)
+        is_other = self.is_accompanied or _NOT_PIANO.search(self.name)
+        return self.program in _PIANO_PROGRAMS and not is_other
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +112,21 @@ def _streams(events: Events, keys: Keys, has_title: bool) -> list[_Stream]:
         if (has_title and track == 0) or _NO_NAME.fullmatch(name):
             name = instrument
         streams.append(_Stream(rows, channel, int(chosen[-1]) if len(chosen) else 0, name))
-    return streams
+    return [replace(each, is_accompanied=_is_accompanied(each, streams, keys)) for each in streams]
+
+
+def _is_accompanied(stream: _Stream, streams: list[_Stream], keys: Keys) -> bool:
+    """Whether a track is a soloist's, beside two others that are plainly the piano's."""
+    if names_keyboard(stream.name):
+        return False
+    others = [each for each in streams if each is not stream]
+    if _VOICE_PART.search(stream.name):
+        return sum(names_keyboard(each.name) for each in others) > 1
+    # Notation editors give each instrument a channel, and put a piano below its soloist.
+    channels = [each.channel for each in streams]
+    is_above = len(streams) == 3 and stream is streams[0]
+    has_chords = np.count_nonzero(np.diff(keys.on_tick[stream.rows]) == 0) > len(stream.rows) / 50
+    return is_above and channels[0] != channels[1] == channels[2] and not has_chords
 
 
 def _instruments(streams: list[_Stream]) -> list[list[_Stream]]:

@@ -128,13 +128,14 @@ class _Line:
     def find_graces(self) -> None:
         """A few quick notes that push a longer one off the grid, or that start off it."""
         rows, moment, time = self._moments()
-        gap = np.diff(time, append=np.inf)
+        gap = np.diff(time, append=self.end[rows].max())
         seconds = self._seconds(gap, time)
         is_on = self._on_grid(time, _EXACT, (8, 12))
         is_strong = self._on_grid(time, _EXACT, (4, 6))
         is_short = _least(self.end[rows] - self.onset[rows], moment) < 1.2 * gap
         is_quick = is_short & (seconds < _GRACE_SECONDS)
         leads = is_quick & (np.roll(gap, -1) > _MUCH_LONGER * gap)
+        leads[-1] = False
         # A crushed note may land its main note on the grid by chance.
         is_crushed = leads & (seconds < _CRUSHED_SECONDS) & self._on_grid(time, _EXACT, (2,))
         is_crushed &= np.minimum(np.roll(gap, 1), np.roll(gap, -1)) > 2.5 * gap

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.score import Bars, Floats, Ints
-from core.tonality import estimate_key, outside_signature
+from core.tonality import estimate_key, outside_key
 
 _NEIGHBOURS = 50  # notes on each side that set the local key
 _MIDDLE_OF_KEY = 2.4  # fifths above the major tonic: mid-scale, leaning to the minor's sharps
@@ -18,7 +18,7 @@ def bar_signatures(
     """Each bar's signature from the file's changes (onset, fifths), or else from the notes."""
     if not any(fifths for _, fifths in changes):
         estimate = estimate_key(pitch, duration).fifths
-        strays, strays_in_c = (outside_signature(pitch, key).sum() for key in (estimate, 0))
+        strays, strays_in_c = (outside_key(pitch, key).sum() for key in (estimate, 0))
         # Sequencers write C major whatever is played, so clear evidence overrules it.
         overruled = len(pitch) >= _ENOUGH_TO_OVERRULE and strays_in_c > 2.5 * strays
         estimated = overruled if changes else strays_in_c > strays

@@ -34,7 +34,7 @@ def recognise_timing(on_tick: Ints, ticks_per_quarter: float) -> Timing:
 
 
 def _are_note_values(ticks: Ints | Floats, ticks_per_quarter: float) -> Floats:
-    steps = ticks_per_quarter / np.array([[5], [8], [12]])
+    steps = ticks_per_quarter / np.array([[5], [7], [12], [16]])
     return np.asarray((np.abs(ticks - np.round(ticks / steps) * steps) < 0.75).any(axis=0))
 
 

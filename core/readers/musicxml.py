@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from core.errors import HardbarsError
 from core.readers import limits, musicxml_header, musicxml_marks
-from core.readers.draft import STEP_FIFTHS, STEP_SEMITONES, Draft, KeyChange, Placed
+from core.readers.draft import Draft, KeyChange, Placed
 from core.readers.markup import Element, number
+from core.readers.musicxml_similes import Simile, write_out_similes
 from core.readers.musicxml_tremolos import write_out_tremolos
 from core.readers.tempo import without_default
 from core.readers.ties import TIE_START, TIE_STOP
 from core.readers.voices import NO_VOICE, send_voices_home
 from core.score import NoteFlag, Score
+from core.tonality import STEP_FIFTHS, STEP_SEMITONES
 
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
@@ -81,13 +83,14 @@ class _PartReader:
         self.staves = 1
         self.divisions = 1.0
         self.metre: tuple[int, int] | None = None
-        self.shift = (0, 0)
+        self.shifts = [(0, 0)] * _MOST_STAVES_A_PART  # to sounding pitch, for each staff
         self.passes = 0
         self.voices = _Numbering()
         self.tremolos: list[tuple[int, Element, Element]] = []
+        self.similes: list[Simile] = []
 
     def read(self, element: Element) -> None:
-        bars = self.draft.bars
+        bars, first = self.draft.bars, len(self.draft.notes)
         for index, measure in enumerate(element.iterfind("measure")):
             if index == len(bars):
                 self.draft.add_bar(measure.get("number") or str(index + 1), index)
@@ -100,6 +103,7 @@ class _PartReader:
                 raise HardbarsError(f"bar {bar.label} has a damaged note") from error
             bar.metre = bar.metre or self.metre
         write_out_tremolos(self.draft, self.tremolos)
+        write_out_similes(self.draft, first, self.staves, self.similes)
 
     def _read_measure(self, measure: Element, bar: int, extent: _Extent) -> None:
         notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
@@ -119,10 +123,10 @@ class _PartReader:
                     self._read_mark(element, bar, max(cursor, 0.0))
                 continue
 
-            pitch = tuplet = tremolo = lyric = None
+            pitch = rest = tuplet = tremolo = lyric = None
             staff = flags = 0
             duration = -1.0
-            in_chord = is_bar_rest = False
+            in_chord = False
             visible = element.get("print-object") != "no"
             for child in element:
                 tag = child.tag
@@ -152,7 +156,7 @@ class _PartReader:
                 elif tag == "time-modification":
                     tuplet = child[0].text if len(child) else None
                 elif tag == "rest":
-                    is_bar_rest = child.get("measure") == "yes"
+                    rest = child
                 elif tag == "tie":
                     flags |= _TIES.get(child.get("type", ""), 0)
                 elif tag == "grace":
@@ -177,7 +181,7 @@ class _PartReader:
                 cursor = onset + duration
                 if not visible:
                     extent.padding = max(extent.padding, cursor)
-                elif is_bar_rest:
+                elif rest is not None and self._is_bar_rest(rest, onset, duration):
                     extent.bar_rest = max(extent.bar_rest, cursor)
                 elif cursor > printed:
                     printed = cursor
@@ -187,7 +191,7 @@ class _PartReader:
                 if staff >= self.staves:
                     self.staves = staff + 1
                 loudness = element.get("dynamics")
-                semitones, fifths = self.shift
+                semitones, fifths = self.shifts[staff]
                 notes += (
                     bar, onset, duration, pitch[0] + semitones, pitch[1] + fifths, part, staff,
                     voice, flags, _velocity(loudness) if loudness else 0, source, layer,
@@ -197,6 +201,12 @@ class _PartReader:
             source += 1
         self.source = source
         extent.printed = max(extent.printed, printed)
+
+    def _is_bar_rest(self, rest: Element, onset: float, duration: float) -> bool:
+        """Older editors do not say so, and may give one a whole note's length in any metre."""
+        if not onset and self.metre and duration >= 4 * self.metre[0] / self.metre[1]:
+            return True
+        return rest.get("measure") == "yes"
 
     def _moved(self, cursor: float, drift: float, move: Element, direction: int) -> float:
         """Editors count a move from the rounded or the true time: take the rounder result."""
@@ -209,7 +219,7 @@ class _PartReader:
     def _read_mark(self, element: Element, bar: int, offset: float) -> None:
         tag, draft = element.tag, self.draft
         if tag in ("direction", "sound", "dynamics"):
-            musicxml_marks.read_direction(element, draft, bar, offset, self.part)
+            musicxml_marks.read_direction(element, draft, bar, offset, self.part, self.divisions)
         elif tag == "attributes":
             self._read_attributes(element, bar, offset)
         elif tag == "barline":
@@ -232,14 +242,20 @@ class _PartReader:
             elif tag == "time":
                 self.metre = musicxml_marks.metre(child, label)
             elif tag == "transpose":
-                self.shift = musicxml_marks.transposition(child)
+                shift = musicxml_marks.transposition(child)
+                if (staff := _named_staff(child)) is None:
+                    self.shifts = [shift] * _MOST_STAVES_A_PART
+                else:
+                    self.shifts[staff] = shift
             elif tag == "key":
                 keys.append(child)
+            elif tag == "measure-style" and (sign := child.find("measure-repeat")) is not None:
+                bars_back = int(number(sign.text, 1)) if sign.get("type") == "start" else 0
+                self.similes.append(Simile(bar, _named_staff(child), bars_back))
         for key in keys:
-            fifths = musicxml_marks.key_fifths(key) + self.shift[1]
-            named = key.get("number")
-            staff = _staff(named) if named else None
-            self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, fifths))
+            staff = _named_staff(key)
+            signature = musicxml_marks.signature(key).transposed(self.shifts[staff or 0][1])
+            self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, signature))
 
 
 class _Numbering(dict[str | None, int]):
@@ -272,6 +288,10 @@ def _length(text: str | None) -> float:
 @lru_cache(maxsize=64)
 def _staff(text: str | None) -> int:
     return min(max(int(text or 1), 1), _MOST_STAVES_A_PART) - 1
+
+
+def _named_staff(attribute: Element) -> int | None:
+    return _staff(named) if (named := attribute.get("number")) else None
 
 
 @lru_cache(maxsize=256)

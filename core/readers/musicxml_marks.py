@@ -7,9 +7,11 @@ from core.readers.draft import Draft, DraftBar, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.markup import Element, number
 from core.readers.metronome import NOTE_QUARTERS, Metronome, rate
+from core.readers.signature import Signature
 from core.readers.tempo import TempoMark, concerns_tempo
 
 _MOST_PASSES = 16
+_NOTE_LETTER = re.compile(r"[whqex]\.? *(=|$)")
 _HAIRPINS = {"crescendo": "<", "diminuendo": ">"}
 
 
@@ -30,12 +32,13 @@ def metre(time: Element, label: str) -> tuple[int, int] | None:
     return max(1, round(total)), int(beat_type)
 
 
-def key_fifths(key: Element) -> int:
-    """A signature outside the circle of fifths counts its signs, as sharps if most of them are."""
+def signature(key: Element) -> Signature:
     if (fifths := key.findtext("fifths")) is not None:
-        return int(number(fifths, 0))
-    signs = [alter for each in key.iterfind("key-alter") if (alter := number(each.text, 0))]
-    return len(signs) if sum(signs) >= 0 else -len(signs)
+        return Signature.usual(int(number(fifths, 0)))
+    signs = zip(key.iterfind("key-step"), key.iterfind("key-alter"), strict=False)
+    return Signature.of_signs(
+        {(step.text or "").strip(): round(number(alter.text, 0)) for step, alter in signs}
+    )
 
 
 def transposition(transpose: Element) -> tuple[int, int]:
@@ -72,14 +75,18 @@ def read_barline(barline: Element, bars: list[DraftBar], index: int, passes: int
     return 0 if bar.repeat_plays else passes
 
 
-def read_direction(direction: Element, draft: Draft, bar: int, offset: float, part: int) -> None:
+def read_direction(
+    direction: Element, draft: Draft, bar: int, offset: float, part: int, divisions: float
+) -> None:
     """Note the tempo and dynamics of a direction, or of a sound element that stands alone."""
     text = ""
     printed = playback = None
     for element in direction.iter("words", "symbol", "dynamics", "wedge", "metronome", "sound"):
         tag = element.tag
         if tag == "words":
-            text += element.text or ""
+            # A metronome mark's note is a letter in a music font, run on from the word before.
+            run = element.text or ""
+            text += f" {run}" if element.get("font-family") and _NOTE_LETTER.match(run) else run
         elif tag == "dynamics":
             draft.dynamics += [Placed(bar, offset, part, each) for each in dynamic_signs(element)]
         elif tag == "wedge":
@@ -95,6 +102,8 @@ def read_direction(direction: Element, draft: Draft, bar: int, offset: float, pa
         text = " ".join(text[:200].split())
         draft.dynamics += [Placed(bar, offset, part, each) for each in dynamics_in(text)]
     if printed or playback or (text and concerns_tempo(text)):
+        delay = number(direction.findtext("offset[@sound='yes']"), 0) / divisions
+        offset = max(offset + delay, 0.0)
         draft.tempo_marks.append(TempoMark(bar, offset, text, printed, playback))
 
 

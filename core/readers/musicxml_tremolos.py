@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.readers.draft import NOTE_COLUMNS, Draft, DraftNotes
+from core.readers.draft import NOTE_COLUMNS, Draft, DraftNotes, restruck
 from core.readers.markup import Element, number
 from core.readers.metronome import NOTE_QUARTERS
-from core.readers.ties import TIE_START, TIE_STOP
 from core.score import NoteFlag
 
 _BAR, _OFFSET, _DURATION, _PART, _VOICE, _FLAGS = map(
@@ -77,9 +76,7 @@ def _alternate(draft: Draft, chords: list[range], strikes: float) -> None:
     step = sum(notes[chord.start + _DURATION] for chord in chords) / count
     for strike in range(count):
         for row in chords[strike % len(chords)]:
-            note = notes[row : row + NOTE_COLUMNS]
-            note[_OFFSET], note[_DURATION] = start + strike * step, step
-            note[_FLAGS] = int(note[_FLAGS]) & ~(TIE_START | TIE_STOP)
+            note = restruck(notes[row : row + NOTE_COLUMNS], start + strike * step, step)
             if strike < len(chords):
                 notes[row : row + NOTE_COLUMNS] = note
             else:

@@ -36,17 +36,35 @@ def without_default(marks: Sequence[TempoMark]) -> list[TempoMark]:
     return [mark for mark in marks if mark != default or meaning is None]
 
 
-def build_tempo(marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars) -> Tempo:
+def first_full_bar(bars: Bars, first_onset: float) -> int:
+    """The first bar that is neither silent nor a pickup, whether cut short or padded with rests."""
+    bar = int(np.searchsorted(bars.start_quarter, first_onset, "right")) - 1
+    is_short = bars.length_quarter[bar] < bars.metre_quarter[bar]
+    is_padded = first_onset - bars.start_quarter[bar] >= bars.metre_quarter[bar] / 2
+    return min(bar + int(is_short or is_padded), len(bars) - 1)
+
+
+def stepped(steps: dict[float, float], source: TempoSource, words: str = "") -> Tempo:
+    """From the quarter notes a minute at each onset."""
+    onsets, rates = np.array(sorted(steps.items())).T
+    changes = np.diff(rates, prepend=0) != 0
+    return Tempo(onsets[changes], rates[changes], source, words)
+
+
+def build_tempo(
+    marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars, first_onset: float
+) -> Tempo:
     """A number wins, else a word read with the metre, else 100."""
-    marks = sorted(marks, key=lambda mark: (mark.bar, mark.offset_quarter))
+    marks = [_past_the_barline(mark, bars) for mark in marks]
+    marks.sort(key=lambda mark: (mark.bar, mark.offset_quarter))
     by_bar = {bar: list(group) for bar, group in groupby(marks, key=lambda mark: mark.bar)}
     numbers = {bar: found for bar in by_bar if (found := _numbers(by_bar[bar], bars))}
-    first_full = int(len(bars) > 1 and bars.length_quarter[0] < bars.metre_quarter[0])
+    first_full = first_full_bar(bars, first_onset)
 
     texts = [mark.text for mark in marks if mark.bar <= first_full]
     meaning, words = _opening_words(texts, headings)
     headed = _numbers([TempoMark(first_full, 0.0, heading) for heading in headings], bars)
-    if opening := numbers.get(0) or numbers.get(first_full) or headed:
+    if opening := next((numbers[bar] for bar in numbers if bar <= first_full), headed):
         qpm, source = next(iter(opening.values())), TempoSource.MARKED
     elif meaning:
         qpm, source = meaning.qpm(*_metre(bars, first_full)), TempoSource.WORD
@@ -68,9 +86,14 @@ def build_tempo(marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars)
                 if worded := conductor.follow(mark, _metre(bars, bar), is_beside_number):
                     steps[start + mark.offset_quarter] = worded
                     break
-    onsets, rates = np.array(sorted(steps.items())).T
-    changes = np.concatenate([[True], np.diff(rates) != 0])
-    return Tempo(onsets[changes], rates[changes], source, words)
+    return stepped(steps, source, words)
+
+
+def _past_the_barline(mark: TempoMark, bars: Bars) -> TempoMark:
+    """A mark that stands after a bar's last note heads the next bar."""
+    if mark.bar + 1 < len(bars) and mark.offset_quarter > bars.length_quarter[mark.bar] - 1e-6:
+        return mark._replace(bar=mark.bar + 1, offset_quarter=0.0)
+    return mark
 
 
 class _Conductor:

@@ -34,9 +34,10 @@ def _homes(bar: Ints, layer: Ints, number: Ints, staff: Ints) -> tuple[Ints, Int
 
     by_voice = _tally(voice, staff)
     in_fours = _is_numbered_in_fours(numbers, by_voice)
-    home = (
-        np.clip((numbers - 1) // _VOICES_A_STAFF, 0, staff.max()) if in_fours else _most(by_voice)
-    )
+    if in_fours:
+        home = np.clip((numbers - 1) // _VOICES_A_STAFF, 0, staff.max())
+    else:
+        home = _most(numbers, by_voice)
     run_home = home[run_voice]
 
     # A run that never touches its home staff keeps its hand only if that hand has nothing else.
@@ -62,12 +63,14 @@ def _is_numbered_in_fours(numbers: Ints, by_voice: Ints) -> bool:
     return bool(numbers[0] == 1 and 5 in numbers and (5 <= leader <= 8 or len(numbers) == 2))
 
 
-def _most(by_voice: Ints) -> Ints:
-    """The staff that has most of each voice, except that the lowest is not left without one."""
+def _most(numbers: Ints, by_voice: Ints) -> Ints:
+    """The staff that has most of each voice, except that no outer staff is left without one."""
     home: Ints = by_voice.argmax(axis=1)
     lowest = by_voice.shape[1] - 1
     if len(home) > 1 and lowest not in home and by_voice[-1, lowest]:
         home[-1] = lowest
+    if 0 not in home and numbers[0] == 1 and by_voice[0, 0]:
+        home[0] = 0
     return home
 
 

@@ -214,8 +214,7 @@ KEY = Family(
         Feature("signature_changes", "changes", "How often the signature changes.",
                 lambda v: np.count_nonzero(np.diff(v.score.bars.key_fifths))),
         Feature("outside_signature", "share", "The notes outside the signature's scale.",
-                lambda v: stats.mean(
-                    outside_signature(v.notes.pitch_midi, v.score.bars.key_fifths[v.notes.bar]))),
+                lambda v: stats.mean(outside_signature(v.notes, v.score.bars))),
     ),
 )
 

@@ -6,6 +6,7 @@ import verovio
 from core.errors import HardbarsError
 from core.readers.source import kern_lines, kern_note_id, load_source
 from core.score import Hand, NoteFlag
+from core.tonality import outside_signature
 from tests.core.readers.building import kern, read
 
 
@@ -52,6 +53,28 @@ def test_a_tie_runs_through_its_middle_notes(score_of):
 
 def test_a_tremolo_is_already_written_out(score_of):
     assert len(score_of("**kern / *tremolo / 16cL / 16c / 16c / 16cJ / *Xtremolo").notes) == 4
+
+
+@pytest.mark.parametrize(
+    ("tokens", "pitches"),
+    [("2c@8@", [60] * 4), ("4c@@8@@ / 4e@@8@@", [60, 64] * 2)],
+    ids=["one note", "two notes"],
+)
+def test_an_abbreviated_tremolo(score_of, tokens, pitches):
+    notes = score_of(f"**kern / {tokens} / 2g").notes
+    assert notes.pitch_midi.tolist() == [*pitches, 67]
+    assert notes.onset_quarter.tolist() == [0, 0.5, 1, 1.5, 2]
+
+
+def test_a_signature_of_a_sharp_and_a_flat(score_of):
+    score = score_of("**kern / *k[b-f#] / 4b- / 4f# / 4b / 4c#")
+    assert score.bars.key_fifths.tolist() == [2]
+    assert outside_signature(score.notes, score.bars).tolist() == [False, False, True, True]
+
+
+def test_a_nameless_part_above_two_staves_is_accompanied(score_of):
+    score = score_of("**kern | **kern | **kern / *part2 | *part2 | *part1 / 1C | 1e | 1cc")
+    assert score.played.pitch_midi.tolist() == [48, 64]
 
 
 def test_an_ossia_is_not_played(score_of):

@@ -61,6 +61,11 @@ def years_of_midi():
     return b"MThd\0\0\0\6\0\0\0\1\0\1MTrk" + struct.pack(">I", len(track)) + track
 
 
+def mei(bars, notes):
+    bar = f"<measure>{'<note/>' * notes}</measure>"
+    return f"<mei><music>{bar * bars}</music></mei>"
+
+
 PAST_A_LIMIT = {
     "bomb.mxl": (lambda: bomb(4_000_000_000), "unpacks to more than the limit of 100 MB"),
     "bomb.mscz": (lambda: bomb(4_000_000_000), "unpacks to more than the limit of 100 MB"),
@@ -74,6 +79,10 @@ PAST_A_LIMIT = {
     "notes.krn": (lambda: kern("**kern" + f" / {'4c ' * 200}" * 10_000), "500,000 notes"),
     "years.mid": (years_of_midi, "more than the limit"),
     "rests.abc": (lambda: "X:1\nK:C\nC4|Z99999999|", "20,000 bars"),
+    "long.abc": (lambda: "X:1\nK:C\n" + "C4|" * 100_000, "250,000 bytes"),
+    "tremolos.krn": (lambda: kern("**kern / 1%9999c@9999@"), "500,000 notes"),
+    "dense.mei": (lambda: mei(bars=1, notes=1001), "1,000 notes and rests in one bar"),
+    "long.mei": (lambda: mei(bars=300, notes=100), "25,000 notes, rests and bars"),
     "rests.mei": (
         lambda: "<mei><music><measure><multiRest num='9e7'/></measure></music></mei>",
         "bars",

@@ -65,9 +65,29 @@ def test_tempo_map():
     assert score.seconds == pytest.approx(6)
 
 
-def test_without_a_tempo_the_standards_is_assumed():
-    score = read(line(SCALE))
-    assert (score.tempo.source, score.seconds) == (TempoSource.ASSUMED, 4)
+@pytest.mark.parametrize(
+    ("marks", "qpms", "source"),
+    [
+        ([], [100, 100], TempoSource.ASSUMED),
+        (tempo(60, 4), [100, 60], TempoSource.ASSUMED),
+        (metre(1, 4) + metre(4, 4, 1) + tempo(60, 1), [60, 60, 60], TempoSource.MARKED),
+        (tempo(120) + tempo(60, 0.002) + tempo(90, 4.002), [60, 90], TempoSource.MARKED),
+    ],
+    ids=["none", "none at first", "after a pickup", "a tick late"],
+)
+def test_a_written_files_tempo_is_read_as_a_scores(marks, qpms, source):
+    score = read(marks, line(SCALE))
+    assert score.tempo.qpm_at(score.bars.start_quarter).tolist() == qpms
+    assert score.tempo.source is source
+
+
+@pytest.mark.parametrize(("beat", "unevenness"), [(0.83, 0.2), (1, 0)], ids=["live", "to a click"])
+def test_a_recording_without_a_tempo_keeps_its_seconds(beat, unevenness):
+    events = performance(beat, unevenness)
+    score = read(events)
+    last_stroke = max(onset for onset, event in events if event[0] == 0x90)
+    seconds = score.tempo.seconds_at(score.notes.onset_quarter[-1])
+    assert seconds == pytest.approx(last_stroke / 2, abs=0.03)
 
 
 def test_timecode_counts_seconds_whatever_the_tempo():
@@ -154,9 +174,20 @@ def test_another_part_can_be_chosen():
     assert read(*song(), part=0).played.pitch_midi.tolist() == [79, 81]
 
 
-def test_a_singer_left_on_the_piano_sound_is_not_a_hand():
-    score = read(name("Vocals") + line([79], channel=1), line([64]), line([48]))
-    assert score.played.pitch_midi.tolist() == [48, 64]
+@pytest.mark.parametrize(
+    ("names", "channels", "played"),
+    [
+        (("Vocals", "", ""), (0, 1, 2), [48, 64]),
+        (("Soprano", "Piano RH", "Piano LH"), (0, 1, 2), [48, 64]),
+        (("", "", ""), (0, 1, 1), [48, 64]),
+        (("Soprano", "Alto", "Bass"), (0, 1, 2), [48, 64, 79]),
+    ],
+    ids=["a singer", "a soprano", "a channel of its own", "but a fugue's voices are played"],
+)
+def test_a_soloist_left_on_the_piano_sound_is_not_a_hand(names, channels, played):
+    tracks = zip(names, (79, 64, 48), channels, strict=True)
+    score = read([], *(name(text) + line([pitch], channel=each) for text, pitch, each in tracks))
+    assert score.played.pitch_midi.tolist() == played
 
 
 def test_channels_are_hands_even_where_they_cross():
@@ -196,8 +227,11 @@ def test_playing_to_a_click_is_put_on_the_grid():
     assert set(score.notes.duration_quarter) == {1}
 
 
-def test_quintuplets_are_not_live():
-    assert not read(line(SCALE * 5, length=0.2)).is_live
+@pytest.mark.parametrize("notes_a_beat", [5, 7, 16])
+def test_tuplets_and_short_notes_are_not_live(notes_a_beat):
+    score = read(tempo(50) + line(SCALE * notes_a_beat, length=1 / notes_a_beat))
+    assert not score.is_live
+    assert len(set(score.notes.onset_quarter)) == 8 * notes_a_beat
 
 
 @needs_data
@@ -260,3 +294,8 @@ def check_mutation(data):
 def test_a_damaged_file_is_a_score_or_a_clear_error():
     outcomes = [check_mutation(data) for data in mutations(300, seed=0)]
     assert 50 < sum(outcomes) < 280
+
+
+def test_a_third_staff_with_chords_is_the_pianists():
+    score = read([], line([(76, 79)]), line([64], channel=1), line([48], channel=1))
+    assert score.played.pitch_midi.tolist() == [48, 64, 76, 79]

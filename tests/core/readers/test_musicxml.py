@@ -3,6 +3,7 @@ import pytest
 
 from core.errors import HardbarsError
 from core.score import Hand, NoteFlag
+from core.tonality import outside_signature
 from tests.core.readers.building import back, musicxml, note, part, read, words
 
 START, STOP = '<tie type="start"/>', '<tie type="stop"/>'
@@ -22,8 +23,13 @@ def struck(score):
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def notations(signs):
-    return f"<notations>{signs}</notations>"
+def notations(inside):
+    return f"<notations>{inside}</notations>"
+
+
+def signs(**alterations):
+    pairs = (f"<key-step>{s}</key-step><key-alter>{a}</key-alter>" for s, a in alterations.items())
+    return f"<key>{''.join(pairs)}</key>"
 
 
 def tremolo(kind, strokes, written):
@@ -223,8 +229,8 @@ def test_added_time_signature(solo):
     [
         ("<key><fifths>-9</fifths></key>", -7),
         ('<key number="1"><fifths>1</fifths></key><key number="2"><fifths>-4</fifths></key>', -4),
-        ("<key><key-step>A</key-step><key-alter>-1</key-alter></key>", -1),
-        (f"<key>{'<key-alter>1</key-alter><key-alter>-1</key-alter>'}</key>", 2),
+        (signs(A=-1), -1),
+        (signs(F=1, B=-1), 2),
     ],
 )
 def test_unusual_keys(solo, key, fifths):
@@ -281,3 +287,46 @@ def test_title_and_composer_come_from_credits_where_the_fields_are_placeholders(
 def test_damage_is_named(tmp_path, old, new, cause):
     with pytest.raises(HardbarsError, match=cause):
         read(tmp_path, musicxml(part(WHOLE)).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("key", "outside"),
+    [
+        (signs(C=1), [True, False, False, True]),
+        (signs(F=1), [False, True, True, False]),
+        ("<key><fifths>8</fifths></key>", [False, False, False, True]),
+    ],
+    ids=["a lone C sharp", "a usual one, spelled out", "past seven sharps"],
+)
+def test_a_signature_has_its_own_scale(solo, key, outside):
+    score = solo("".join(map(note, ("C4", "C#4", "F4", "F#4"))), attributes=key)
+    assert outside_signature(score.notes, score.bars).tolist() == outside
+
+
+def test_one_staff_may_transpose_alone(solo):
+    lower = "<chromatic>0</chromatic><octave-change>-1</octave-change>"
+    bar = WHOLE + back(4) + note("C3", 4, staff=2, voice=5)
+    score = solo(bar, staves=2, attributes=f'<transpose number="2">{lower}</transpose>')
+    assert score.notes.pitch_midi.tolist() == [36, 60]
+
+
+@pytest.mark.parametrize(("metre", "quarters"), [("4/4", 1), ("3/4", 3)], ids=["pickup", "3/4"])
+def test_a_plain_whole_rest_does_not_lengthen_its_bar(solo, metre, quarters):
+    bar = note("C5", quarters) + back(quarters) + note("r", 4, staff=2, voice=5)
+    assert solo(bar, note("C5", 3), staves=2, metre=metre).bars.start_quarter[1] == quarters
+
+
+def test_a_right_hand_written_mostly_on_the_lower_staff(solo):
+    right = note("C5") + note("G3", staff=2) * 3
+    score = solo(right + back(4) + note("C2", 4, staff=2, voice=2), staves=2)
+    assert score.notes.pitch_midi[score.notes.hand == Hand.LEFT].tolist() == [36]
+
+
+@pytest.mark.parametrize("content", [note("r", 4), WHOLE], ids=["left empty", "written out"])
+def test_a_sign_to_repeat_the_bar(solo, content):
+    def sign(kind):
+        repeat = f'<measure-repeat type="{kind}">1</measure-repeat>'
+        return f"<attributes><measure-style>{repeat}</measure-style></attributes>"
+
+    score = solo(WHOLE, sign("start") + content, content, sign("stop") + note("r", 4))
+    assert struck(score) == [(0, 4, 60), (4, 4, 60), (8, 4, 60)]

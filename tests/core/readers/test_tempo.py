@@ -42,6 +42,11 @@ def course(tmp_path):
         ("Allegro ( = 80)", "6/8", 120),
         ("M.M. 92", "4/4", 92),
         ("90 bpm", "4/4", 90),
+        ("Tempo: 90", "4/4", 90),
+        ("Andante ♩. 72", "6/8", 108),
+        ("♩ = ± 80−84", "4/4", 82),
+        ("♩＝約８０", "4/4", 80),
+        ('Allegro</words><words font-family="Opus Text">h</words><words> = 72', "4/4", 144),
     ],
 )
 def test_a_typed_metronome_mark(tempo_of, text, metre, qpm):
@@ -73,7 +78,16 @@ def test_words_are_read_with_the_metre(tempo_of):
 
 @pytest.mark.parametrize(
     "text",
-    ["dolce", "cantabile", "Fast zu ernst", "Op. 10 = No. 3", "rit.", "A = 440", "[see bar] 45"],
+    [
+        "dolce",
+        "cantabile",
+        "Fast zu ernst",
+        "Op. 10 = No. 3",
+        "rit.",
+        "A = 440",
+        "[see bar] 45",
+        "♪ 3",
+    ],
 )
 def test_other_words_leave_the_tempo_assumed(tempo_of, text):
     tempo = tempo_of(text)
@@ -128,6 +142,23 @@ def test_passing_remarks_do_not_change_the_tempo(course, text):
     assert course(words("", 90), words(text)) == [90, 90]
 
 
+@pytest.mark.parametrize(("mark", "qpm"), [(words("", 60), 60), (words("Adagio"), 52)])
+@pytest.mark.parametrize(
+    "opening",
+    [note("r", 3, attributes='print-object="no"') + note("C4"), note("r", 4)],
+    ids=["a pickup padded with a rest", "a silent bar"],
+)
+def test_the_first_full_bars_tempo_covers_what_leads_to_it(tmp_path, opening, mark, qpm):
+    assert read(tmp_path, musicxml(part(opening, mark + WHOLE))).tempo.qpm.tolist() == [qpm]
+
+
+@pytest.mark.parametrize(("sounds", "onset"), [("yes", 6), ("no", 4)])
+def test_an_offset_delays_a_tempo_if_it_sounds(tmp_path, sounds, onset):
+    mark = words("", 60).replace("<sound", f'<offset sound="{sounds}">24</offset><sound')
+    tempo = read(tmp_path, musicxml(part(WHOLE, mark + WHOLE))).tempo
+    assert tempo.onset_quarter.tolist() == [0, onset]
+
+
 @pytest.mark.parametrize(
     ("text", "qpms"),
     [
@@ -137,6 +168,7 @@ def test_passing_remarks_do_not_change_the_tempo(course, text):
         ("**kern / *MM70 / 1c / = / 1c / = / !!!OMD: Presto / 1c", [70, 168]),
         ("**kern / 1c / *- / !!!OMD: Adagio", [52]),
         ("**kern / *MM[Adagio] / 1c", [52]),
+        ("**kern / *M4/4 / 1c / *MM60 / = / 1c", [100, 60]),
     ],
 )
 def test_kern_tempo(tmp_path, text, qpms):
