@@ -10,7 +10,7 @@ import numpy as np
 
 from core.readers.hands import with_hands
 from core.readers.midi import read_midi
-from core.readers.midi_events import read_events
+from core.readers.midi.events import read_events
 from core.readers.separator import WEIGHTS, Stream, weigh
 from core.score import Hand
 from tests.benchmarks.midi_corpus import twins

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.errors import HardbarsError
-from core.readers import limits, musicxml_header, musicxml_marks
+from core.readers import limits
 from core.readers.draft import Draft, KeyChange, Placed
 from core.readers.markup import Element, number
-from core.readers.musicxml_similes import Simile, write_out_similes
-from core.readers.musicxml_tremolos import write_out_tremolos
+from core.readers.musicxml import header, marks
+from core.readers.musicxml.similes import Simile, write_out_similes
+from core.readers.musicxml.tremolos import write_out_tremolos
+from core.readers.musicxml.voices import NO_VOICE, send_voices_home
 from core.readers.tempo import without_default
 from core.readers.ties import TIE_START, TIE_STOP
-from core.readers.voices import NO_VOICE, send_voices_home
 from core.score import NoteFlag, Score
 from core.tonality import STEP_FIFTHS, STEP_SEMITONES
 
@@ -35,9 +36,9 @@ _MOST_STAVES_A_PART = 16
 
 def read_musicxml(root: Element, part: int | None) -> Score:
     draft = Draft(
-        title=musicxml_header.title(root),
-        composer=musicxml_header.composer(root),
-        headings=musicxml_header.headings(root),
+        title=header.title(root),
+        composer=header.composer(root),
+        headings=header.headings(root),
     )
     entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
     source = top_staff = 0
@@ -49,7 +50,7 @@ def read_musicxml(root: Element, part: int | None) -> Score:
         staves = range(top_staff, top_staff + reader.staves)
         top_staff = staves.stop
         limits.check_limit(top_staff, limits.MAX_STAVES, "staves")
-        draft.parts.append(musicxml_header.describe_part(entries.get(element.get("id")), staves))
+        draft.parts.append(header.describe_part(entries.get(element.get("id")), staves))
     for bar, extent in zip(draft.bars, extents, strict=True):
         bar.length_quarter = extent.length(bar.metre)
     if "Finale" in (root.findtext("identification/encoding/software") or ""):
@@ -164,7 +165,7 @@ class _PartReader:
                 elif tag == "notehead":
                     visible = visible and child.text != "none"
                 elif tag == "lyric":
-                    lyric = lyric or musicxml_marks.first_verse_syllable(child)
+                    lyric = lyric or marks.first_verse_syllable(child)
 
             if duration <= 0 or flags & _GRACE:
                 if duration < 0 and not flags & _GRACE:
@@ -219,12 +220,12 @@ class _PartReader:
     def _read_mark(self, element: Element, bar: int, offset: float) -> None:
         tag, draft = element.tag, self.draft
         if tag in ("direction", "sound", "dynamics"):
-            musicxml_marks.read_direction(element, draft, bar, offset, self.part, self.divisions)
+            marks.read_direction(element, draft, bar, offset, self.part, self.divisions)
         elif tag == "attributes":
             self._read_attributes(element, bar, offset)
         elif tag == "barline":
-            self.passes = musicxml_marks.read_barline(element, draft.bars, bar, self.passes)
-        elif tag == "harmony" and (label := musicxml_marks.harmony_label(element)):
+            self.passes = marks.read_barline(element, draft.bars, bar, self.passes)
+        elif tag == "harmony" and (label := marks.harmony_label(element)):
             offset += number(element.findtext("offset"), 0) / self.divisions
             draft.harmonies.append(Placed(bar, max(offset, 0.0), self.part, label))
 
@@ -240,9 +241,9 @@ class _PartReader:
             elif tag == "staves":
                 self.staves = max(self.staves, _staff(child.text) + 1)
             elif tag == "time":
-                self.metre = musicxml_marks.metre(child, label)
+                self.metre = marks.metre(child, label)
             elif tag == "transpose":
-                shift = musicxml_marks.transposition(child)
+                shift = marks.transposition(child)
                 if (staff := _named_staff(child)) is None:
                     self.shifts = [shift] * _MOST_STAVES_A_PART
                 else:
@@ -254,7 +255,7 @@ class _PartReader:
                 self.similes.append(Simile(bar, _named_staff(child), bars_back))
         for key in keys:
             staff = _named_staff(key)
-            signature = musicxml_marks.signature(key).transposed(self.shifts[staff or 0][1])
+            signature = marks.signature(key).transposed(self.shifts[staff or 0][1])
             self.draft.keys.append(KeyChange(bar + (offset > 0), self.part, staff, signature))
 
 

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from core.errors import HardbarsError
 from core.readers import limits
-from core.readers.midi_bars import Metre, bars_from_metres
-from core.readers.midi_events import Events, Keys, read_events, texts
-from core.readers.midi_parts import Layout, lay_out
-from core.readers.midi_playback import as_written
-from core.readers.midi_spelling import bar_signatures, spell
-from core.readers.midi_timing import Timing, chord_leaders, on_the_grid, recognise_timing
+from core.readers.midi.bars import Metre, bars_from_metres
+from core.readers.midi.events import Events, Keys, read_events, texts
+from core.readers.midi.parts import Layout, lay_out
+from core.readers.midi.playback import as_written
+from core.readers.midi.spelling import bar_signatures, spell
+from core.readers.midi.timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
 from core.readers.tempo import ASSUMED_QPM, first_full_bar, stepped
 from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from core.errors import HardbarsError
-from core.readers import kern_header, limits
+from core.readers import limits
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
-from core.readers.kern_header import Staff, plain_text
-from core.readers.kern_tokens import read_token
+from core.readers.kern import header
+from core.readers.kern.header import Staff, plain_text
+from core.readers.kern.tokens import read_token
 from core.readers.markup import number
 from core.readers.metronome import rate
 from core.readers.signature import Signature
@@ -40,8 +41,8 @@ class _Spine:
 
 
 def read_kern(lines: list[str], part: int | None) -> Score:
-    records = kern_header.reference_records([line for line in lines if line.startswith("!!!")])
-    draft = Draft(title=kern_header.title(records), composer=kern_header.composer(records))
+    records = header.reference_records([line for line in lines if line.startswith("!!!")])
+    draft = Draft(title=header.title(records), composer=header.composer(records))
     draft.headings = [records[key] for key in ("OTL", "OPR") if key in records]
     _KernReader(draft).read(lines)
     return draft.finish(draft.take_notes(), part)
@@ -172,7 +173,7 @@ class _KernReader:
     def _open_bar(self) -> None:
         draft = self.draft
         if not draft.parts:
-            draft.parts = kern_header.group_into_parts(self.staves)
+            draft.parts = header.group_into_parts(self.staves)
             draft.headings += [staff.name for staff in self.staves]
         line_number, barline = self.opening
         if printed := re.search(r"\d+[a-z]?", barline):

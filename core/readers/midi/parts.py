@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.readers import limits
-from core.readers.midi_events import Events, Keys, texts
+from core.readers.midi.events import Events, Keys, texts
 from core.readers.parts import names_keyboard
 from core.readers.reach import WIDEST_CHORD, extremes
 from core.score import Ints, Part

@@ -1,0 +1,5 @@
+"""The reader of MusicXML."""
+
+from core.readers.musicxml.reader import read_musicxml
+
+__all__ = ["read_musicxml"]
