@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.score import Floats, Ints, NoteFlag, Notes, Score
+from core.tonality import outside_signature
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,7 @@ def measure(score: Score) -> Floats:
 
     count = total(notes.bar)
     onsets = np.maximum(total(bar), 1)
-    # Seven semitones are a fifth, so this is the pitch's place on the circle of fifths, counted
-    # from the subdominant: the scale takes up the first seven places.
-    outside = (notes.pitch_midi * 7 - bars.key_fifths[notes.bar] + 1) % 12 > 6
+    outside = outside_signature(notes, bars)
     return np.column_stack(
         [
             count,

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from core.readers.source import kern_lines, kern_note_id, load_source
 from core.score import Hand, NoteFlag
 from core.tonality import outside_signature
 from tests.core.readers.building import kern, read
+from tests.support import hardbars
 
 
 @pytest.fixture
@@ -70,6 +72,12 @@ def test_a_signature_of_a_sharp_and_a_flat(score_of):
     score = score_of("**kern / *k[b-f#] / 4b- / 4f# / 4b / 4c#")
     assert score.bars.key_fifths.tolist() == [2]
     assert outside_signature(score.notes, score.bars).tolist() == [False, False, True, True]
+
+
+def test_accidentals_are_counted_against_the_signature_as_written(tmp_path):
+    (path := tmp_path / "a.krn").write_text(kern("**kern / *k[c#] / 4c# / 4f / 4g / 4f#"))
+    report = json.loads(hardbars("analyze", path, "--json").stdout)
+    assert report["dm"]["accidental"] == 0.25
 
 
 def test_a_nameless_part_above_two_staves_is_accompanied(score_of):
