@@ -40,10 +40,18 @@ def _left_hand(notes: Notes, staves: list[int], tempo: Tempo) -> Bools:
     if len(staves) != 2:
         staves = np.flatnonzero(np.bincount(notes.staff)).tolist()
     if len(staves) == 2:
-        return _relieved(notes, notes.staff == staves[1])
+        lower = notes.staff == staves[1]
+        return _relieved(notes, ~lower if _is_upside_down(notes, lower) else lower)
     if len(staves) == 1 and not _needs_two_hands(notes):
         return np.full(len(notes), np.mean(notes.pitch_midi < _BASS_MELODY) > 0.5)
     return _separated(notes, staves, tempo)
+
+
+def _is_upside_down(notes: Notes, lower: Bools) -> bool:
+    """Hands written as two parts can be listed in either order, unlike a grand staff's."""
+    if np.ptp(notes.part) == 0:
+        return False
+    return bool(notes.pitch_midi[lower].mean() > notes.pitch_midi[~lower].mean() + _OCTAVE)
 
 
 def _needs_two_hands(notes: Notes) -> bool:

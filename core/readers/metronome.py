@@ -19,7 +19,7 @@ _UNITS = {
 }
 _UNIT_QUARTERS = {sign: length for length, signs in _UNITS.items() for sign in signs.split()}
 _UNIT = "|".join(sorted(_UNIT_QUARTERS, key=len, reverse=True))
-_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—−~〜]|to|bis|à)\s*(?P<high>\d{2,4}))?"
+_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—−~〜]|to|bis|à|/(?=\d{3}|[4-9]\d))\s*(?P<high>\d{2,4}))?"
 _EQUALS = "=≈＝≒"
 _DOT = r"[.·\uecb7\ue1e7\U0001d16d]"
 _ROUGHLY = (
@@ -33,6 +33,7 @@ _MARK = (
     rf"(?:{_ROUGHLY})?{_RATE}(?![\d/]|th|nd)"
 )
 _BARE = r"(?:\bM\.? ?M\.?|(?i:\bbpm:?|\btempo:)) ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
+_BACKWARDS = r"\b(\d{2,3}) ?= ?([♩♪]\.?)"
 _NOT_A_MARK = r"\b([A-G]|\d+) ?=|\] ?\d"  # a tuning, a sum or a reference
 _SLOWEST_BARE = 30
 
@@ -57,6 +58,7 @@ def rate(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def typed_mark(text: str) -> Metronome | None:
+    text = re.sub(_BACKWARDS, r"\2 = \1", text)
     if match := re.search(_MARK, text) if any(sign in text for sign in f"{_EQUALS}]♩♪") else None:
         if match["unit"]:
             dotted = bool(match["dot"] or match["dotted"])

@@ -46,3 +46,18 @@ def test_an_octave_clef_stated_again_as_a_transposition_shifts_nothing(tmp_path,
     text = (CASES / "no-tempo.musicxml").read_text().replace("</clef>", f"{clef}</clef>{transpose}")
     (tmp_path / "tenor.musicxml").write_text(text)
     assert read_score(tmp_path / "tenor.musicxml").notes.pitch_midi.tolist() == [pitch]
+
+
+def test_two_parts_listed_left_hand_first(tmp_path):
+    text = (CASES / "two-parts.musicxml").read_text()
+    (tmp_path / "x.musicxml").write_text(text.replace("<octave>5", "<octave>1"))
+    notes = read_score(tmp_path / "x.musicxml").played
+    assert (notes.pitch_midi.tolist(), notes.hand.tolist()) == ([24, 48], [Hand.LEFT, Hand.RIGHT])
+
+
+@pytest.mark.parametrize(("typed", "qpm"), [("♩ = 112/120", 116), ("80 = ♩.", 120)])
+def test_rarer_ways_to_type_a_mark(tmp_path, typed, qpm):
+    mark = f"<direction><direction-type><words>{typed}</words></direction-type></direction><note>"
+    text = (CASES / "no-tempo.musicxml").read_text().replace("<note>", mark)
+    (tmp_path / "x.musicxml").write_text(text, encoding="utf-8")
+    assert read_score(tmp_path / "x.musicxml").tempo.qpm.tolist() == [qpm]
