@@ -76,9 +76,10 @@ def use():
 
 def many():
     paths = sorted((DATA / "syllabus/scores").rglob("*.mxl"))[:200]
+    paths += paths[:10]  # like for like, since memory also follows the score on show
     states, _, _ = probe("many", paths[0], given="\n".join(map(str, paths)))
-    print("Opening 200 scores in a row: the most over ten of them")
-    for first in (0, 10, 90, 190):
+    print("Opening 200 scores in a row, then the first ten again: the most over ten of them")
+    for first in (0, 100, 200):
         memory, threads, processes = map(max, zip(*states[first : first + 10], strict=True))
         print(f"from {first + 1:3}: {memory:.0f} MB, {threads} threads, {processes} processes")
 

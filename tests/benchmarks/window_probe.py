@@ -116,6 +116,9 @@ def many(window):
     from tests.benchmarks.processes import family, megabytes
 
     states = []
+    rested = time.time() + 5  # until playback's helpers have started
+    while time.time() < rested:
+        yield
     for path in map(Path, sys.stdin.read().splitlines()):
         window.open(path)
         while not is_settled(window):
