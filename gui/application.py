@@ -39,11 +39,12 @@ def configure() -> None:
     register_score_font()
 
 
-def run_window(score: Path, engraving: Engraving | None, folder: Path | None) -> int:
+def run_window(
+    application: Application, score: Path, engraving: Engraving | None, folder: Path | None
+) -> int:
     # Every call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
     sys.setswitchinterval(0.0002)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = Application(sys.argv[:1])
     sys.excepthook = _on_fault
     configure()
     window = application.window = MainWindow()

@@ -28,7 +28,7 @@ UNUSED_MODULES = [
 UNUSED_FILES = re.compile(
     # The host's GTK must be the host's own, or file dialogs crash.
     r"libqgtk|virtualkeyboard|egldeviceintegrations|qeglfs"
-    r"|libq(vnc|linuxfb|minimal|vkkhr)|plugins/(tls|generic|networkinformation)"
+    r"|libq(vnc|linuxfb|minimalegl|vkkhr)|plugins/(tls|generic|networkinformation)"
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
     r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
     r"|music21/(?!corpus/schumann_clara/polonaise).*\.(?!pyc?$)\w+$|sklearn/datasets/"

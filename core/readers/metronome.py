@@ -19,7 +19,8 @@ _UNITS = {
 }
 _UNIT_QUARTERS = {sign: length for length, signs in _UNITS.items() for sign in signs.split()}
 _UNIT = "|".join(sorted(_UNIT_QUARTERS, key=len, reverse=True))
-_RATE = r"(?P<low>\d{1,4}(?:[.,]\d+)?)(?:\s*(?:[-–—−~〜]|to|bis|à|/(?=\d{3}|[4-9]\d))\s*(?P<high>\d{2,4}))?"
+_TO = r"[-–—−~〜]|to|bis|à|/(?=\d{3}|[4-9]\d)"  # but 3/16 is a metre
+_RATE = rf"(?P<low>\d{{1,4}}(?:[.,]\d+)?)(?:\s*(?:{_TO})\s*(?P<high>\d{{2,4}}))?"
 _EQUALS = "=≈＝≒"
 _DOT = r"[.·\uecb7\ue1e7\U0001d16d]"
 _ROUGHLY = (

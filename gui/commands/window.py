@@ -9,6 +9,9 @@ from core.engraving.process import start_early
 from core.engraving.system import Job
 from core.samples import opening_sample
 
+_DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
+_NO_DISPLAY = "minimal"
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     meaning = "a score to open, or a folder to show in the library (default: a sample)"
@@ -19,18 +22,20 @@ def run(arguments: Namespace) -> int:
     given: Path | None = arguments.path and arguments.path.absolute()
     folder = given if given and given.is_dir() else None
     score = given if given and not folder else opening_sample()
-    if not _has_display():
-        return _report_instead(folder or score)
+    if sys.platform == "linux" and not os.environ.get("QT_QPA_PLATFORM"):
+        named = [name for name, variable in _DISPLAYS.items() if os.environ.get(variable)]
+        if not named:
+            return _report_instead(folder or score)
+        # Qt aborts when a display does not answer, unless it has another platform to try.
+        os.environ["QT_QPA_PLATFORM"] = ";".join([*named, _NO_DISPLAY])
     engraving = start_early(Job(score, draft=True))  # it works while Qt loads
 
-    from gui.application import run_window
+    from gui.application import Application, run_window
 
-    return run_window(score, engraving, folder)
-
-
-def _has_display() -> bool:
-    wanted = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, wanted))
+    application = Application(sys.argv[:1])
+    if application.platformName() == _NO_DISPLAY:
+        return _report_instead(folder or score)
+    return run_window(application, score, engraving, folder)
 
 
 def _report_instead(path: Path) -> int:

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
+    QPixmapCache,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -214,6 +215,8 @@ class ScoreView(QAbstractScrollArea):
     def _lay_out(self) -> None:
         self._stale.stop()
         before, self.pages = self.pages, Pages(self._document.systems, self._document.sheet)
+        if before.rows and not self.pages.rows:
+            QPixmapCache.clear()  # of the last piece's tiles
         held, scrolled = self._row_to_hold(before), self.verticalScrollBar().value()
         self._size_scroll_bars()
         if scrolled and held is not None and held < len(self.pages.rows):

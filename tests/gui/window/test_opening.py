@@ -118,9 +118,10 @@ def test_a_fault_is_logged_and_shown_once(user, home):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_with_no_display_the_report_is_printed():
+@pytest.mark.parametrize("stale", [{}, {"WAYLAND_DISPLAY": "gone"}], ids=["unset", "gone"])
+def test_with_no_display_the_report_is_printed(stale):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    result = hardbars(env={k: v for k, v in os.environ.items() if k not in hidden})
+    result = hardbars(env={k: v for k, v in os.environ.items() if k not in hidden} | stale)
     assert result.returncode == 0
     assert "no display" in result.stdout
     assert "Hard passages" in result.stdout
