@@ -17,8 +17,8 @@ from core.samples import samples
 # These state a licence (CC BY-SA 4.0) that allows it. The other samples state none.
 SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]
 UNUSED_MODULES = [
-    *("PIL", "matplotlib", "tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
-    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "fontTools", "cryptography"),
+    *("tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
+    *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "cryptography"),
     *("readline", "pyarrow.flight", "pyarrow.dataset", "pyarrow.acero", "pyarrow.substrait"),
     *(f"pyarrow._{name}" for name in ("flight", "substrait", "acero", "s3fs", "gcsfs", "azurefs")),
     *(f"pyarrow._dataset{name}" for name in ("", "_orc", "_parquet", "_parquet_encryption")),
@@ -31,8 +31,8 @@ UNUSED_FILES = re.compile(
     r"|libq(vnc|linuxfb|minimalegl|vkkhr)|plugins/(tls|generic|networkinformation)"
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
     r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
-    r"|music21/(?!corpus/schumann_clara/polonaise).*\.(?!pyc?$)\w+$|sklearn/datasets/"
-    r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps"
+    r"|music21/(?!corpus/schumann_clara/polonaise|languageExcerpts).*\.(?!pyc?$)\w+$|sklearn/datasets/"
+    r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps|mpl-data/(sample|images)"
 )
 
 analysis = Analysis(
@@ -54,6 +54,7 @@ analysis = Analysis(
         *copy_metadata("hardbars"),
     ],
     excludes=UNUSED_MODULES,
+    hooksconfig={"matplotlib": {"backends": "Agg"}},  # for `evaluate --plot`
     # music21 finds its own folder through the first of these, and looks in it for the second.
     module_collection_mode={"music21.common": "py", "music21.stream": "pyz+py"},
 )
