@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
@@ -31,7 +31,7 @@ UNUSED_FILES = re.compile(
     r"|libq(vnc|linuxfb|minimalegl|vkkhr)|plugins/(tls|generic|networkinformation)"
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
     r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
-    r"|music21/(?!corpus/schumann_clara/polonaise|languageExcerpts).*\.(?!pyc?$)\w+$|sklearn/datasets/"
+    r"|sklearn/datasets/"
     r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps|mpl-data/(sample|images)"
 )
 
@@ -51,6 +51,7 @@ analysis = Analysis(
         (str(package_folder("verovio") / "data"), "verovio/data"),
         (str(package_folder("pretty_midi") / "TimGM6mb.sf2"), "pretty_midi"),
         *((str(path), "music21/corpus/schumann_clara") for path in SAMPLES),
+        *collect_data_files("music21", subdir="languageExcerpts"),
         *copy_metadata("hardbars"),
     ],
     excludes=UNUSED_MODULES,
