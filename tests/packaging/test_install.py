@@ -24,6 +24,8 @@ def run(*command, **options):
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("git"), reason="needs git and POSIX paths")
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_copy_does_the_main_job(tmp_path, way):
+    if way == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this copy is not a git checkout")
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     alone = ["--no-deps", "--no-build-isolation", "--no-index"]
     source = f"git+{ROOT.as_uri()}" if way == "git" else ROOT
