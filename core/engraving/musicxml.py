@@ -4,6 +4,7 @@ from copy import deepcopy
 
 from lxml import etree
 
+from core.engraving.beams import add_beams
 from core.engraving.svg import Names
 
 NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(name, "n"))
@@ -41,6 +42,12 @@ def repaired(root: etree._Element) -> str:
     # Verovio silently drops a chord's later notes if they carry a beam.
     for chord in root.iter("chord"):
         etree.strip_elements(next(chord.iterancestors()), "beam")
+    if root.find(".//beam") is None:
+        for part in root.iterchildren("part"):
+            if part.find(".//lyric") is None:  # old vocal music flags each syllable on purpose
+                add_beams(part)
+    for clef in root.findall("part/measure/attributes/clef"):
+        _keep_clef(clef)
     # A multi-measure rest swallows bars. Page layout is ours to make.
     etree.strip_elements(root, "multiple-rest", "print", "credit", with_tail=False)
     # Verovio joins the parts' measures by number, and numbers can repeat or differ by part.
@@ -53,6 +60,21 @@ def repaired(root: etree._Element) -> str:
             name.text = ""
         etree.strip_elements(root, "part-name-display", "part-abbreviation-display")
     return etree.tostring(root, encoding="unicode")
+
+
+def _keep_clef(clef: etree._Element) -> None:
+    """Verovio moves a bar's new clef to the bar before, and loses it if its voice is absent."""
+    measure, staff = next(clef.iterancestors("measure")), clef.get("number", "1")
+    before = next(measure.itersiblings("measure", preceding=True), None)
+    if before is not None:
+        here = _voices(measure, staff)
+        if not here or here[0] not in _voices(before, staff):
+            clef.set("after-barline", "yes")
+
+
+def _voices(measure: etree._Element, staff: str) -> list[str | None]:
+    notes = measure.iterchildren("note")
+    return [note.findtext("voice") for note in notes if note.findtext("staff", "1") == staff]
 
 
 def _number(name: str, prefix: str) -> int | None:

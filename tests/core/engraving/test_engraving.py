@@ -70,6 +70,21 @@ def test_a_multi_measure_rest_keeps_its_bars(tmp_path):
     assert sources(Press().systems(Job(path))) == [0, 1, 2, 3]
 
 
+def test_a_file_without_beams_is_beamed_by_the_beat(tmp_path):
+    (system,) = Press().systems(Job(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3)))
+    assert len(list(etree.fromstring(system.svg).iter(f"{SVG}polygon"))) == 3
+
+
+def test_a_clef_change_survives_a_blank_bar_on_its_staff(tmp_path):
+    two = "<staves>2</staves><clef number='2'><sign>G</sign><line>2</line></clef>"
+    bass = "<attributes><clef number='2'><sign>F</sign><line>4</line></clef></attributes>"
+    lower = note("C", extra="<voice>5</voice><staff>2</staff>")
+    path = write(tmp_path, lower, note("D", extra="<staff>1</staff>"), bass + lower, style=two)
+    (system,) = Press().systems(Job(path))
+    before, _, after = (box.heads[0].y for box in system.boxes)
+    assert after < before - 50  # the same note stands far higher in the bass clef
+
+
 def test_bars_tile_the_system_and_hold_their_notes():
     system = Press().systems(Job(RAG))[1]
     assert system.boxes[-1].right == pytest.approx(SYSTEM_WIDTH, abs=5)
