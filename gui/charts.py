@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPolygonF
 from core.difficulty.analysis import Analysis
 from core.difficulty.paper import PAPER_FEATURES
 from core.difficulty.skills import SKILLS
-from core.score import Bars, Floats, Hand
+from core.score import Bars, Hand
 from gui.theme import ACCENT, LEFT_HAND, RIGHT_HAND
 
 SKILL_AXES = tuple(skill.name for skill in SKILLS)
@@ -33,15 +33,9 @@ def polygon(values: Sequence[float]) -> QPolygonF:
     return QPolygonF([QPointF(sin(turn * n), -cos(turn * n)) * r for n, r in enumerate(values)])
 
 
-def skill_shares(analysis: Analysis, first: int, last: int) -> Floats:
-    """Hands x skills: the levels that each adds to a range of bars."""
-    shares = analysis.bar_shares(first, last)[:, None, None]
-    return (shares * analysis.contributions[first : last + 1]).sum(axis=0)  # type: ignore[no-any-return]
-
-
 def skill_shapes(analysis: Analysis, first: int, last: int) -> list[Shape]:
     # By the square root, a shape's area and not its width grows with the levels it stands for.
-    radii = (skill_shares(analysis, first, last) / _RIM_LEVELS).clip(0, 1) ** 0.5
+    radii = (analysis.skills_between(first, last) / _RIM_LEVELS).clip(0, 1) ** 0.5
     return [
         Shape("Left hand", radii[Hand.LEFT].tolist(), LEFT_HAND, dashed=True),
         Shape("Right hand", radii[Hand.RIGHT].tolist(), RIGHT_HAND),

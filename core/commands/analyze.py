@@ -42,14 +42,19 @@ def add_score_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--part",
-        type=bounded(int, 1, math.inf, "the number of a part, from 1"),
+        type=_part_index,
         metavar="N",
         help="the player's part, counted from 1 at the top of the score (default: the piano's)",
     )
 
 
+def _part_index(text: str) -> int:
+    """Users count parts from 1, and the Score from 0."""
+    return int(bounded(int, 1, math.inf, "the number of a part, from 1")(text)) - 1
+
+
 def analyse_file(path: Path, arguments: argparse.Namespace) -> Analysis:
-    score = read_score(path, arguments.part and arguments.part - 1)
+    score = read_score(path, arguments.part)
     return analyse(score.with_tempo(arguments.qpm) if arguments.qpm else score, arguments.tempo)
 
 

@@ -82,6 +82,10 @@ class Analysis:
         table = self.demand_contributions[first : last + 1]
         return np.asarray(np.einsum("b,bhd->hd", self.bar_shares(first, last), table))
 
+    def skills_between(self, first: int, last: int) -> Floats:
+        """Hands x skills: the same, added up by skill."""
+        return np.asarray(self.demands_between(first, last) @ SKILL_OF_DEMAND)
+
     def bar_shares(self, first: int, last: int) -> Floats:
         """How much each bar counts in a range: by its notes, so that rests do not dilute it."""
         notes = self.hand_notes[first : last + 1].sum(axis=1)

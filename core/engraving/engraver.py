@@ -49,8 +49,7 @@ class _Music:
 
 
 def engrave(job: Job) -> Iterator[System]:
-    source = load_source(job.path)
-    if job.style is not Style.WRITTEN or source.format is Format.MIDI:
+    if job.style is not Style.WRITTEN or (source := load_source(job.path)).format is Format.MIDI:
         yield from _from_score(job)
         return
     with naming(job.path):

@@ -14,9 +14,9 @@ from multiprocessing.connection import Connection
 
 from core.engraving.system import Job, Style, System
 from core.errors import HardbarsError
+from core.readers import suffixes
 
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
-_CONVERTED = (".mscz", ".mscx", ".mei", ".abc")
 
 
 class Engraving:
@@ -76,7 +76,7 @@ class Engraving:
 
 def can_start_early(job: Job) -> bool:
     """Before the file has been read. A conversion belongs in the reader, which is never killed."""
-    return job.path.suffix.lower() not in _CONVERTED
+    return job.path.suffix.lower() not in suffixes.CONVERTED
 
 
 def start_early(job: Job) -> Engraving | None:

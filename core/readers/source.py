@@ -17,7 +17,7 @@ from pathlib import Path
 from lxml import etree
 
 from core.errors import HardbarsError
-from core.readers import limits
+from core.readers import limits, suffixes
 from core.readers.markup import Element, decode, parse_xml
 
 
@@ -33,11 +33,7 @@ class Source:
     data: bytes
 
 
-_MUSICXML = (".musicxml", ".xml", ".mxl")
-_KERN = (".krn", ".kern")
-_MIDI = (".mid", ".midi")
-_MUSESCORE = (".mscz", ".mscx")
-SUFFIXES = (*_MUSICXML, *_KERN, *_MIDI, ".mei", ".abc", *_MUSESCORE)
+SUFFIXES = (*suffixes.MUSICXML, *suffixes.KERN, *suffixes.MIDI, *suffixes.CONVERTED)
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg")
 _PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
@@ -129,24 +125,24 @@ def _identify(data: bytes, suffix: str) -> Source:
     if data.startswith(b"MThd"):
         return Source(Format.MIDI, data)
     _refuse_unreadable(data, suffix)
-    if data.startswith(b"PK") and suffix not in _MUSESCORE:
+    if data.startswith(b"PK") and suffix not in suffixes.MUSESCORE:
         from core.readers.archive import unpack_score
 
         return Source(Format.MUSICXML, unpack_score(data))
-    if suffix in _MIDI:
+    if suffix in suffixes.MIDI:
         return Source(Format.MIDI, data)
     head = data[:2000].replace(b"\0", b"")
     if b"<score-partwise" in head or b"<score-timewise" in head:
         return Source(Format.MUSICXML, data)
-    if b"music-encoding.org" in head and suffix in _MUSICXML:
+    if b"music-encoding.org" in head and suffix in suffixes.MUSICXML:
         suffix = ".mei"
-    if suffix in (".mei", ".abc", *_MUSESCORE):
+    if suffix in suffixes.CONVERTED:
         from core.readers.convert import to_musicxml
 
         return Source(Format.MUSICXML, to_musicxml(data, suffix))
-    if suffix in _MUSICXML:
+    if suffix in suffixes.MUSICXML:
         return Source(Format.MUSICXML, data)
-    if suffix in _KERN or b"**kern" in head:
+    if suffix in suffixes.KERN or b"**kern" in head:
         return Source(Format.KERN, data)
     raise HardbarsError("it is not a MusicXML, MuseScore, MIDI, kern, MEI or ABC file")
 

@@ -41,7 +41,6 @@ def run(arguments: Namespace) -> int:
     paths = find_scores(arguments.paths)
     if not paths:
         raise HardbarsError(f"There are no scores in {arguments.paths[0]}.")
-    arguments.part = arguments.part and arguments.part - 1
     is_whole = not (arguments.practice_sheet or arguments.bars)
     job = Job(paths[0], _NOTATIONS[arguments.notation], arguments.part)
     with closing(Press()) as press:

@@ -11,7 +11,7 @@ from core.difficulty.reasons import Reason, each_reason
 from core.difficulty.skills import SKILLS
 from core.drills import metronome_mark
 from core.score import Hand
-from gui.charts import SKILL_AXES, skill_shapes, skill_shares
+from gui.charts import SKILL_AXES, skill_shapes
 from gui.document import SLOWEST_PERCENT, Document
 from gui.inspector.cards import Cards, Entry
 from gui.inspector.tab import Tab
@@ -58,7 +58,7 @@ class WhyTab(Tab):
         document.selection_changed.connect(lambda: self.reasons.mark(None))
 
     def show_bars(self, analysis: Analysis, first: int, last: int, name: str) -> None:
-        level, shares = analysis.level_between(first, last), skill_shares(analysis, first, last)
+        level, shares = analysis.level_between(first, last), analysis.skills_between(first, last)
         left, right = (shares[hand].sum() for hand in _HANDS)
         total = f"{EASIEST} + {left:.2f} left + {right:.2f} right = level {level:.2f}."
         if self.document.selection:

@@ -1,0 +1,7 @@
+"""The extensions of score files. The window needs them before it has loaded any reader."""
+
+MUSICXML = (".musicxml", ".xml", ".mxl")
+KERN = (".krn", ".kern")
+MIDI = (".mid", ".midi")
+MUSESCORE = (".mscz", ".mscx")
+CONVERTED = (".mei", ".abc", *MUSESCORE)  # to MusicXML, by another library or program
