@@ -1,10 +1,10 @@
 """The Python API of Hardbars. Only the names here are promised to stay."""
 
 from core.difficulty.analysis import analyse
-from core.errors import HardbarsError
 from core.features.api import features, read_score
-from core.features.plugins import feature, hook
-from core.score import Hand, NoteFlag, Score
+from core.features.tables.plugins import feature, hook
+from core.model.score import Hand, NoteFlag, Score
+from core.support.errors import HardbarsError
 
 __all__ = [
     "Hand",

@@ -11,16 +11,16 @@ import io
 import os
 import sys
 
-from core.errors import HardbarsError
+from core.support.errors import HardbarsError
 
 COMMANDS = {
-    "analyze": ("core.commands.analyze", "report levels and hard passages"),
-    "export": ("gui.commands.export", "write an annotated PDF or a practice sheet"),
-    "render": ("core.commands.render", "write a passage as WAV or MIDI"),
-    "features": ("core.commands.features", "write a table of descriptive features"),
-    "classify": ("core.commands.classify", "test how well feature sets predict labels"),
-    "train": ("core.commands.train", "fit the difficulty models"),
-    "evaluate": ("core.commands.evaluate", "measure the models on held-out works"),
+    "analyze": ("core.cli.analyze", "report levels and hard passages"),
+    "export": ("gui.cli.export", "write an annotated PDF or a practice sheet"),
+    "render": ("core.cli.render", "write a passage as WAV or MIDI"),
+    "features": ("core.cli.features", "write a table of descriptive features"),
+    "classify": ("core.cli.classify", "test how well feature sets predict labels"),
+    "train": ("core.cli.train", "fit the difficulty models"),
+    "evaluate": ("core.cli.evaluate", "measure the models on held-out works"),
 }
 
 
@@ -38,7 +38,7 @@ def main() -> int:
         module, summary = COMMANDS[name]
         parser = argparse.ArgumentParser(prog=f"hardbars {name}", description=summary)
     else:
-        module = "gui.commands.window"
+        module = "gui.cli.window"
         listing = (f"  {name:10}{summary}" for name, (_, summary) in COMMANDS.items())
         parser = argparse.ArgumentParser(
             prog="hardbars",

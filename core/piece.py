@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from core.annotation import Details
 from core.difficulty.analysis import Analysis, analyse
+from core.model.annotation import Details
 from core.readers.read import read_score
 
 

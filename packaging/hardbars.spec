@@ -10,9 +10,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
 
-from core.folders import package_folder
+from core.support.folders import package_folder
 from core.readers.source import SUFFIXES
-from core.samples import samples
+from core.library.samples import samples
 
 # These state a licence (CC BY-SA 4.0) that allows it. The other samples state none.
 SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]

@@ -13,8 +13,8 @@ from core.difficulty.model import PieceTerm, bar_level
 from core.difficulty.passages import Passage, find_passages
 from core.difficulty.shipped import Models, shipped_models
 from core.difficulty.workload import Workload, find_workload
-from core.errors import HardbarsError
-from core.score import Floats, Ints, Score
+from core.model.score import Floats, Ints, Score
+from core.support.errors import HardbarsError
 
 SLOWEST, FASTEST = 0.05, 10.0  # tempo factors
 

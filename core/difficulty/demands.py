@@ -23,7 +23,7 @@ from core.difficulty.skills import (
     STRETCH,
     Skill,
 )
-from core.difficulty.strokes import Strokes
+from core.technique.strokes import Strokes
 
 
 class Timing(Enum):

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import words
 from core.difficulty import loads
-from core.difficulty.strokes import Strokes
-from core.score import Ints, NoteFlag
+from core.model import words
+from core.model.score import Ints, NoteFlag
+from core.technique.strokes import Strokes
 
 _MOSTLY = 0.65
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.difficulty.strokes import Strokes
-from core.score import Bools, Floats, Hand, Ints, NoteFlag
+from core.model.score import Bools, Floats, Hand, Ints, NoteFlag
+from core.technique.strokes import Strokes
 
 Loads = NDArray[Any]
 

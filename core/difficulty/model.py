@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.difficulty.henle import EASIEST, HARDEST
-from core.score import Floats
+from core.model.score import Floats
 
 POOLING_POWER = 3.0  # of the mean that makes a piece's bars one figure
 WORK_SHARPNESS = 4.0  # of the soft maximum that makes a work's files one level

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.score import Floats, Ints, NoteFlag, Notes, Score
-from core.tonality import outside_signature
+from core.model.score import Floats, Ints, NoteFlag, Notes, Score
+from core.model.tonality import outside_signature
 
 
 @dataclass(frozen=True)

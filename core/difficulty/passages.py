@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from core.difficulty.demands import SKILL_OF_DEMAND
 from core.difficulty.reasons import Side, distinctive, explain
 from core.difficulty.skills import SKILLS, Skill
-from core.difficulty.strokes import HANDS, mix
-from core.score import Floats
+from core.model.score import Floats
+from core.technique.strokes import HANDS, mix
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis

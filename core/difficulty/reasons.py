@@ -10,7 +10,7 @@ import numpy as np
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, SKILL_OF_DEMAND, Demand, Timing
 from core.difficulty.evidence import Evidence
 from core.difficulty.skills import SKILLS, Skill
-from core.score import Floats, Hand, Ints
+from core.model.score import Floats, Hand, Ints
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, Timing
-from core.difficulty.strokes import HANDS, Strokes, find_strokes
-from core.score import Floats, Ints, Score
+from core.model.score import Floats, Ints, Score
+from core.technique.strokes import HANDS, Strokes, find_strokes
 
 # Keys that follow faster than this are rolled in one gesture, which is no harder for being quick.
 _QUICKEST_SECONDS = 1 / 14

@@ -10,9 +10,9 @@ import verovio
 from core.engraving import kern, musicxml
 from core.engraving.svg import Names, to_system
 from core.engraving.system import Job, Style, System
-from core.errors import HardbarsError
 from core.readers.markup import Element, parse_xml
 from core.readers.source import Format, kern_lines, load_source, musicxml_root, naming
+from core.support.errors import HardbarsError
 
 _DRAFT_BARS = {"musicxml": 16, "humdrum": 10}  # about a screenful; kern loads far more slowly
 _OPTIONS = {

@@ -15,7 +15,7 @@ from core.engraving.system import (
     Style,
     System,
 )
-from core.score import Hand, Score
+from core.model.score import Hand, Score
 
 _SECONDS_A_SYSTEM = 14.0
 _MOST_BARS_A_SYSTEM = 16

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from core.engraving.process import Engraving
 from core.engraving.system import Job, System
-from core.errors import HardbarsError
+from core.support.errors import HardbarsError
 
 
 class Press:

@@ -13,8 +13,8 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 
 from core.engraving.system import Job, Style, System
-from core.errors import HardbarsError
 from core.readers import suffixes
+from core.support.errors import HardbarsError
 
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
 

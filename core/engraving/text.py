@@ -11,7 +11,7 @@ from functools import cache
 from lxml import etree
 
 from core.engraving.system import TEXT_FONT
-from core.folders import package_folder
+from core.support.folders import package_folder
 
 SVG = "{http://www.w3.org/2000/svg}"
 _FONTS = package_folder("verovio") / "data"

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.errors import HardbarsError
-from core.features.collection import describe
-from core.features.progress import Progress, show_progress
-from core.features.settings import load_settings
+from core.features.tables.collection import describe
+from core.features.tables.settings import load_settings
+from core.model.score import Score
 from core.readers import read
-from core.score import Score
+from core.support.errors import HardbarsError
+from core.support.progress import Progress, show_progress
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import words
-from core.features import statistics as stats
+from core.features.context import statistics as stats
+from core.features.context.intervals import note_name
+from core.features.context.view import View, Work
 from core.features.families.rhythm import is_tuplet
-from core.features.intervals import note_name
-from core.features.view import View, Work
-from core.score import Floats, Hand, Score
-from core.tonality import Mode, outside_key
+from core.model import words
+from core.model.score import Floats, Hand, Score
+from core.model.tonality import Mode, outside_key
 
 _CLEAR_KEY = 0.7  # correlation with the key's profile
 _MOVES = {

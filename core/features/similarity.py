@@ -7,8 +7,8 @@ the file was encoded. It holds their square roots, so that plain distance is Hel
 import numpy as np
 from numpy.typing import NDArray
 
-from core.features.statistics import changes, run_lengths, shares
-from core.score import Floats, Hand, Ints, NoteFlag, Notes, Score, Tempo
+from core.features.context.statistics import changes, run_lengths, shares
+from core.model.score import Floats, Hand, Ints, NoteFlag, Notes, Score, Tempo
 
 Signatures = NDArray[np.float32]
 

@@ -1,1 +1,1 @@
-"""The user's own data, and the catalogue of her scores. The two never share a file."""
+"""The catalogue of the user's scores: a cache, which never shares a file with her own data."""

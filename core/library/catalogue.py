@@ -9,11 +9,11 @@ from functools import cache
 from importlib.metadata import version
 from typing import TypeVar
 
-from core.annotation import Details
 from core.difficulty.shipped import model_version
-from core.errors import HardbarsError
-from core.folders import cache_folder
 from core.library.summary import Summary
+from core.model.annotation import Details
+from core.support.errors import HardbarsError
+from core.support.folders import cache_folder
 
 T = TypeVar("T")
 

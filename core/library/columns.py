@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from core import words
-from core.files import replacing
 from core.library.shelf import Entry, Shelf, fold
-from core.score import Floats, Ints
-from core.spreadsheet import safe_cell
+from core.model import words
+from core.model.score import Floats, Ints
+from core.support.files import replacing
+from core.support.spreadsheet import safe_cell
 
 _DIGITS = re.compile(r"\d+")
 

@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from core.errors import HardbarsError
 from core.library import catalogue
 from core.library.catalogue import File
-from core.library.fingerprint import Fingerprint
-from core.library.records import Piece
-from core.library.store import Store
+from core.library.samples import samples
 from core.library.summary import Summary, summarise
-from core.pool import Done, Failed, map_paths
 from core.readers.limits import MAX_FILE_BYTES
 from core.readers.source import find_scores
-from core.samples import samples
+from core.store.fingerprint import Fingerprint
+from core.store.records import Piece
+from core.store.store import Store
+from core.support.errors import HardbarsError
+from core.support.pool import Done, Failed, map_paths
 
 _BATCH_SECONDS = 0.3
 

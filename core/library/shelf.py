@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core.annotation import Details
 from core.difficulty.skills import SKILLS, Skill
-from core.difficulty.strokes import HANDS
 from core.library import catalogue
 from core.library.catalogue import File
-from core.library.records import Profile
-from core.library.store import Store
+from core.library.samples import names, samples
 from core.library.summary import Summary
 from core.library.training import Training
-from core.reach import Reach
-from core.samples import names, samples
-from core.score import Bools, Hand, Ints
+from core.model.annotation import Details
+from core.model.score import Bools, Hand, Ints
+from core.remedies.wide_chords import Reach
+from core.store.records import Profile
+from core.store.store import Store
+from core.technique.strokes import HANDS
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters whose accent Unicode does not part from them, and signs that are typed otherwise.

@@ -5,7 +5,7 @@ import numpy as np
 from core.difficulty.skills import Skill
 from core.features.similarity import SIGNATURE_LENGTH, nearest
 from core.library.shelf import Shelf
-from core.score import Hand, Ints
+from core.model.score import Hand, Ints
 
 MOST = 20
 _BEST_STEP, _LONGEST_STEP = 0.5, 1.25  # levels

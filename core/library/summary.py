@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from core.annotation import Details
 from core.difficulty.analysis import Analysis
 from core.features.similarity import signature
-from core.library.fingerprint import Fingerprint
+from core.model.annotation import Details
+from core.model.score import Floats
+from core.model.tonality import score_key
 from core.piece import analyse_piece
-from core.reach import widest_chords
-from core.score import Floats
-from core.tonality import score_key
+from core.remedies.wide_chords import widest_chords
+from core.store.fingerprint import Fingerprint
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48

@@ -10,7 +10,7 @@ import numpy as np
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS, Skill
 from core.library.summary import Summary
-from core.score import Bools, Floats, Hand
+from core.model.score import Bools, Floats, Hand
 
 _NEAR_LEVELS = 1.0
 _FAR_WEIGHT = 0.02  # so that a piece alone at its level still has others to be measured by

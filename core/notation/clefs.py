@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.score import Ints
+from core.model.score import Ints
 
 
 class Clef(NamedTuple):

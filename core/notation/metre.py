@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.model.score import Bars
 from core.notation.grid import FINEST, QUARTER
-from core.score import Bars
 
 PLAIN_VALUES = tuple(FINEST << doublings for doublings in range(8, -1, -1))  # breve to 128th
 # Longest first. A dotted 128th would leave the grid.

@@ -5,10 +5,10 @@ from html import escape
 
 import numpy as np
 
+from core.model.score import Bars, Hand, Score, TempoSource
 from core.notation.grid import QUARTER
 from core.notation.metre import Shape, bar_shapes
 from core.notation.staff import Staff, backup, direction
-from core.score import Bars, Hand, Score, TempoSource
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEW_TEMPO = 1.15  # the ratio from which a change of tempo is printed

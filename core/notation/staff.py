@@ -6,13 +6,13 @@ from operator import attrgetter
 
 import numpy as np
 
+from core.model.score import Floats, Hand, Ints, NoteFlag, Score
+from core.model.tonality import letter_and_alteration
 from core.notation.clefs import BASS, TREBLE, Clef, choose_clefs
 from core.notation.grid import QUARTER, Cell
 from core.notation.metre import PLAIN_VALUES, VALUES, Shape
 from core.notation.rhythm import Symbol, symbols_by_bar
 from core.notation.voices import Head, two_voices
-from core.score import Floats, Hand, Ints, NoteFlag, Score
-from core.tonality import letter_and_alteration
 
 _NAMES = ("breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th")
 _TYPES = {value: f"<type>{name}</type>" for value, name in zip(PLAIN_VALUES, _NAMES, strict=True)}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from core.score import NoteFlag
+from core.model.score import NoteFlag
 
 _GRACE = NoteFlag.GRACE.value
 _GRACE_CHORD = NoteFlag.GRACE_CHORD.value

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.score import Bars, Bools, Floats, Score, Table
+from core.model.score import Bars, Bools, Floats, Score, Table
 
 _SLACK_QUARTER = 1e-6
 _MOST_BEATS = 64  # in one bar, however long a cadenza fills it

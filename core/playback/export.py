@@ -8,10 +8,10 @@ import wave
 from contextlib import suppress
 from pathlib import Path
 
-from core.errors import HardbarsError
+from core.model.score import Score
 from core.playback.messages import SAMPLE_RATE
 from core.playback.request import Excerpt, Options
-from core.score import Score
+from core.support.errors import HardbarsError
 
 LONGEST_HOURS = 4  # a WAV file ends at about six
 _CHUNK_SECONDS = 5.0

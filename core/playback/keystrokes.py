@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from core.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score, Table
+from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score, Table
 
 _GRACE_SECONDS = 0.07
 _ORNAMENT_SECONDS = 0.08  # of each note in a trill or mordent

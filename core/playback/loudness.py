@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from core.score import Floats, Hand, Ints, Marking, Score
+from core.model.score import Floats, Hand, Ints, Marking, Score
 
 _LEVELS = {"ppp": 34, "pp": 44, "p": 56, "mp": 66, "mf": 76, "pf": 80, "f": 90, "ff": 104}
 _LEVELS |= {"fff": 116, "sotto voce": 48, "mezza voce": 60}

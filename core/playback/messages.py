@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from core.model.score import Hand, Score
 from core.playback.request import Excerpt, Options
-from core.score import Hand, Score
 
 SAMPLE_RATE = 48_000  # the synthesiser has no other
 IDLE_SECONDS = 0.25

@@ -7,10 +7,10 @@ from typing import Any
 import mido
 import numpy as np
 
+from core.model.score import Floats, Hand, Ints
 from core.playback.keystrokes import Keystrokes
 from core.playback.performance import Performance
 from core.playback.request import Options
-from core.score import Floats, Hand, Ints
 
 Event = tuple[int, Any]  # a tick and a mido message
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.model.repeats import playing_order, spliced
+from core.model.score import Floats, Score
 from core.playback import clicks
 from core.playback.clicks import Clicks
 from core.playback.keystrokes import Keystrokes, keystrokes
 from core.playback.loudness import velocities
 from core.playback.request import Excerpt
-from core.repeats import playing_order, spliced
-from core.score import Floats, Score
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ import midirenderer
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import HardbarsError
-from core.folders import package_folder
 from core.playback import midi
 from core.playback.keystrokes import Keystrokes
 from core.playback.messages import SAMPLE_RATE
+from core.support.errors import HardbarsError
+from core.support.folders import package_folder
 
 Sound = NDArray[np.float32]  # frames x 2 channels, from -1 to 1
 

@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from core.model.score import Score
 from core.playback.messages import Ended, Hush, Load, Moment, Play, Report
 from core.playback.request import Excerpt, Options
-from core.score import Score
 
 CRASHED = "Playback stopped unexpectedly. If you chose a SoundFont, try another."
 

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from multiprocessing.queues import Queue
 
-from core.errors import HardbarsError
 from core.playback.messages import Delivery, Ended, Load, More, Play, Report, received
 from core.playback.performance import perform
 from core.playback.piano import Piano
 from core.playback.request import Options
 from core.playback.sequencer import Sequencer
+from core.support.errors import HardbarsError
 
 _CHUNK_SECONDS = 0.2  # a change of tempo or hand is heard two or three chunks later
 

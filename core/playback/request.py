@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.score import Hand
+from core.model.score import Hand
 
 TRAINER_STEP = 0.05  # of the piece's own tempo, each time round
 

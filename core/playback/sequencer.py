@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.model.score import Hand
 from core.playback.clicks import Clicks, click_sound
 from core.playback.keystrokes import Keystrokes
 from core.playback.messages import SAMPLE_RATE, Chunk, Moment
 from core.playback.performance import Performance
 from core.playback.piano import Piano, Sound
 from core.playback.request import Options
-from core.score import Hand
 
 _LONGEST_NOTE_SECONDS = 8.0  # by when a piano has little left to say
 _SHORTEST_LAP_SECONDS = 0.1

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.errors import HardbarsError
+from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
 from core.readers import limits
 from core.readers.parts import choose_parts
 from core.readers.signature import Signature
-from core.readers.tempo import TempoMark, build_tempo
+from core.readers.tempo.tempo_map import TempoMark, build_tempo
 from core.readers.ties import TIE_START, TIE_STOP, join_ties
-from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
+from core.support.errors import HardbarsError
 
 # Editors round the lengths of tuplets, so times this close were meant to be one.
 _SLACK_QUARTER = 0.011

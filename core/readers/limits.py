@@ -1,6 +1,6 @@
 """How large a score may be. Each limit is above any real piano work."""
 
-from core.errors import HardbarsError
+from core.support.errors import HardbarsError
 
 MEGABYTE = 1_000_000
 

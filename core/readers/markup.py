@@ -4,8 +4,8 @@ import math
 
 from lxml import etree
 
-from core.errors import HardbarsError
 from core.readers import limits
+from core.support.errors import HardbarsError
 
 Element = etree._Element
 

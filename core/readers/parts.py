@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Sequence
 
-from core.errors import HardbarsError
-from core.score import Part
+from core.model.score import Part
+from core.support.errors import HardbarsError
 
 _KEYBOARD = (
     r"(?i)pian|\bpno|\bpft?e?\b|klav[ií]|clav[ie]|cemb|harpsi|keyb|\bflügel\b|fortep|virginal|spinet"

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from core.readers.hands import with_hands
+from core.model.score import Score
+from core.readers.hands.assign import with_hands
 from core.readers.source import Format, Source, kern_lines, load_source, musicxml_root, naming
-from core.score import Score
 
 
 def read_score(path: Path, part: int | None = None) -> Score:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from core.tonality import STEP_FIFTHS
+from core.model.tonality import STEP_FIFTHS
 
 _MOST_SIGNS = 7
 

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from core.errors import HardbarsError
 from core.readers import limits, suffixes
 from core.readers.markup import Element, decode, parse_xml
+from core.support.errors import HardbarsError
 
 
 class Format(Enum):
@@ -137,7 +137,7 @@ def _identify(data: bytes, suffix: str) -> Source:
     if b"music-encoding.org" in head and suffix in suffixes.MUSICXML:
         suffix = ".mei"
     if suffix in suffixes.CONVERTED:
-        from core.readers.convert import to_musicxml
+        from core.readers.conversion.convert import to_musicxml
 
         return Source(Format.MUSICXML, to_musicxml(data, suffix))
     if suffix in suffixes.MUSICXML:

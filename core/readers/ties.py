@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.score import Bars, Floats, Ints, NoteFlag, Notes
+from core.model.score import Bars, Floats, Ints, NoteFlag, Notes
 
 # Bits that readers add to a note's flags, and that `join_ties` takes away again.
 TIE_START = 1 << 16

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
+from gui.common.widgets import column, row_colour
 from gui.pages.text import INK
-from gui.widgets import column, row_colour
 
 _PADDING = 5
 _WRAP = Qt.TextFlag.TextWordWrap

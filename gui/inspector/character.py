@@ -1,10 +1,10 @@
 """The character of the selected bars, or of the piece."""
 
 from core.difficulty.analysis import Analysis
-from gui.document import Document
+from gui.common.widgets import column
 from gui.inspector.tab import Tab
 from gui.plots.character import CharacterPanel
-from gui.widgets import column
+from gui.state.document import Document
 
 
 class CharacterTab(Tab):

@@ -1,13 +1,13 @@
 """The paper's seven features for the selected bars, against the piece's average."""
 
 from core.difficulty.analysis import Analysis
+from core.difficulty.metrics import METRICS
 from core.difficulty.paper import PAPER_FEATURES
-from core.metrics import METRICS
-from gui.charts import FEATURE_AXES, feature_shapes
-from gui.document import Document
+from gui.common.widgets import column, label
 from gui.inspector.tab import Tab
+from gui.plots.charts import FEATURE_AXES, feature_shapes
 from gui.plots.radar import Radar
-from gui.widgets import column, label
+from gui.state.document import Document
 
 
 class MeasureTab(Tab):

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from gui import phrases
-from gui.document import Document
+from gui.common.widgets import column, flat_button, label, scrolling
 from gui.inspector.cards import Cards, Entry
-from gui.widgets import column, flat_button, label, scrolling
+from gui.pages import phrases
+from gui.state.document import Document
 
 
 class PiecePanel(QWidget):

@@ -4,8 +4,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.difficulty.analysis import Analysis
-from gui import phrases
-from gui.document import Document
+from gui.pages import phrases
+from gui.state.document import Document
 
 
 class Tab(QWidget):

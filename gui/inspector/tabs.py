@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from gui.widgets import column, scrolling
+from gui.common.widgets import column, scrolling
 
 
 class Tabs(QTabWidget):

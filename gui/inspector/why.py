@@ -9,16 +9,16 @@ from core.difficulty.analysis import Analysis, tempo_for_level
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.reasons import Reason, each_reason
 from core.difficulty.skills import SKILLS
-from core.drills import metronome_mark
-from core.score import Hand
-from gui.charts import SKILL_AXES, skill_shapes
-from gui.document import SLOWEST_PERCENT, Document
+from core.model.score import Hand
+from core.remedies.drills import metronome_mark
+from gui.common.heat import tint
+from gui.common.widgets import capitalised, column, label
+from gui.common.worker import Worker
 from gui.inspector.cards import Cards, Entry
 from gui.inspector.tab import Tab
-from gui.pages.heat import tint
+from gui.plots.charts import SKILL_AXES, skill_shapes
 from gui.plots.radar import Radar
-from gui.widgets import capitalised, column, label
-from gui.worker import Worker
+from gui.state.document import SLOWEST_PERCENT, Document
 
 _MOST_REASONS = 3
 _HANDS = (Hand.LEFT, Hand.RIGHT)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from gui.widgets import status_line
+from gui.common.widgets import status_line
 
 
 class Activity(QWidget):

@@ -8,17 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
-from core import words
 from core.difficulty.analysis import Analysis
-from core.errors import HardbarsError
 from core.library.shelf import Entry
+from core.model import words
 from core.piece import analyse_piece
-from gui import phrases
-from gui.charts import SKILL_AXES, skill_shapes
-from gui.pages.heat import HeatView
-from gui.pages.shading import Shading
-from gui.widgets import capitalised, column, label, scrolling
-from gui.worker import Worker
+from core.support.errors import HardbarsError
+from gui.common.heat import HeatView
+from gui.common.widgets import capitalised, column, label, scrolling
+from gui.common.worker import Worker
+from gui.pages import phrases
+from gui.plots.charts import SKILL_AXES, skill_shapes
+from gui.state.shading import Shading
 
 
 class Comparison(QWidget):

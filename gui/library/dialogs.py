@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 
 from core.library.catalogue import File
 from core.library.shelf import Entry
-from core.words import plural
-from gui.dialogs import closing_buttons
+from core.model.words import plural
+from gui.common.dialogs import closing_buttons
+from gui.common.widgets import column, label
 from gui.marks.dialogs import split_tags
-from gui.widgets import column, label
 
 _Check = Qt.CheckState
 

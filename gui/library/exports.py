@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from core.library.columns import write_csv
 from core.library.shelf import Entry
-from core.words import plural
-from gui.dialogs import ask_where_to_save
+from core.model.words import plural
+from gui.common.dialogs import ask_where_to_save
+from gui.common.worker import Worker
 from gui.library.activity import Activity
-from gui.worker import Worker
 
 _CSV = {".csv": "CSV for spreadsheets"}
 _FEATURE_FILES = {**_CSV, ".parquet": "Parquet", ".arff": "ARFF for Weka"}
@@ -58,7 +58,7 @@ class Exports(QObject):
         self.activity.report("Describing", done, total)
 
     def _describe(self, paths: list[Path], target: Path) -> str:
-        from core.features.collection import export_features
+        from core.features.tables.collection import export_features
 
         report = export_features(paths, target, self._progressed.emit, self._stop.is_set)
         if report is None:

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core import words
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS
+from core.library.samples import samples
 from core.library.shelf import Query, Shelf
-from core.reach import REACHES, Reach
-from core.samples import samples
-from core.score import Hand
-from gui.widgets import column, tooltip
+from core.model import words
+from core.model.score import Hand
+from core.remedies.wide_chords import REACHES, Reach
+from gui.common.widgets import column, tooltip
 
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
 _MINUTES = (1, 2, 3, 4, 5, 7, 10)

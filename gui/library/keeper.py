@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.library.columns import Order
 from core.library.scan import Progress, apply_settings, scan
 from core.library.shelf import Shelf, load_shelf
-from gui.marks.link import StoreLink
-from gui.worker import Worker
+from gui.common.worker import Worker
+from gui.state.link import StoreLink
 
 _LOOK_SECONDS = 5.0  # between looks at the folders, while the library is on show
 _REST = 30  # times as long as the last look took, where that is longer

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QWidget
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of
 from core.library.shelf import Query
-from core.words import plural
-from gui.dialogs import ask_for_folder
+from core.model.words import plural
+from gui.common.dialogs import ask_for_folder
+from gui.common.widgets import column, literal, status_line
 from gui.library.activity import Activity
 from gui.library.commands import Commands, button_for
 from gui.library.compare import Comparison
@@ -23,7 +24,6 @@ from gui.library.keeper import Keeper
 from gui.library.suggest import Suggestions
 from gui.library.table import PieceTable
 from gui.marks.dialogs import DetailsDialog, confirm_loss, split_tags
-from gui.widgets import column, literal, status_line
 
 _INVITATION = (
     "These are the samples. To see your own scores here, choose “Add folder…” "

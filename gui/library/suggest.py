@@ -8,9 +8,9 @@ from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS
 from core.library.shelf import Entry, Shelf
 from core.library.suggestions import next_pieces, similar_pieces
-from core.score import Ints
+from core.model.score import Ints
+from gui.common.widgets import label
 from gui.library.filters import HAND_CHOICES, Choice
-from gui.widgets import label
 
 _SAME = "same"
 

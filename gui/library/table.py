@@ -38,9 +38,9 @@ from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.shelf import Entry
 from core.library.summary import STRIP_STEPS
-from gui.pages.heat import level_tint, tint
+from gui.common.heat import level_tint, tint
+from gui.common.widgets import tooltip
 from gui.pages.text import INK
-from gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -11,15 +11,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.library import backup, exchange
-from core.library.records import Mark, Piece
-from core.samples import names
-from core.words import plural
-from gui.dialogs import ask_what_to_open, ask_where_to_save, confirm
+from core.library.samples import names
+from core.model.words import plural
+from core.store import backup, exchange
+from core.store.records import Mark, Piece
+from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
 
 if TYPE_CHECKING:
-    from gui.marks.marks import Marks
+    from gui.state.marks import Marks
 
 _MARKS_FILE = {".json": "Hardbars marks"}
 _BACKUP_FILE = {".sqlite": "Hardbars backup"}

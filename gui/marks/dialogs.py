@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.annotation import QPM_RANGE, Details
 from core.difficulty.henle import EASIEST, HARDEST
-from gui.dialogs import closing_buttons, confirm
-from gui.widgets import label
+from core.model.annotation import QPM_RANGE, Details
+from gui.common.dialogs import closing_buttons, confirm
+from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
 _NOTE = (

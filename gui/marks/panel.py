@@ -11,12 +11,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core import words
-from core.annotation import Kind
-from core.library.records import BarRange, Mark
-from core.library.store import KIND_NAMES
-from gui.marks.marks import Marks
-from gui.widgets import capitalised, column, label, tooltip
+from core.model import words
+from core.model.annotation import Kind
+from core.store.records import BarRange, Mark
+from core.store.store import KIND_NAMES
+from gui.common.widgets import capitalised, column, label, tooltip
+from gui.state.marks import Marks
 
 _MARK = Qt.ItemDataRole.UserRole
 _LONGEST_PREVIEW = 110  # letters

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from gui.pages.heat import tint
+from gui.common.heat import tint
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, paragraph
-from gui.pages.sheet import Sheet
 from gui.pages.text import QUIET, elided, font, width_of, write
+from gui.state.sheet import Sheet
 
 _LEGEND_STEPS = 36
 _LONGEST_NAME = 300

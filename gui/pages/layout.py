@@ -13,7 +13,7 @@ from core.engraving.system import SYSTEM_WIDTH
 from gui.pages.text import INK, LINE_SPACING, wrapped, write
 
 if TYPE_CHECKING:
-    from gui.pages.sheet import Sheet
+    from gui.state.sheet import Sheet
 
 PAGE_WIDTH = 2100.0
 A4_HEIGHT = 2970.0

@@ -13,11 +13,11 @@ from PySide6.QtSvg import QSvgRenderer
 from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, System
 from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
-from gui.pages.sheet import Sheet
 from gui.pages.text import INK, QUIET, elided, font, width_of, write
+from gui.state.sheet import Sheet
 
 if TYPE_CHECKING:
-    from core.score import Hand
+    from core.model.score import Hand
 
 Ink = Callable[[QPainter, System], None]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from core.annotation import Annotation, Kind
 from core.engraving.system import SYSTEM_WIDTH
+from core.model.annotation import Annotation, Kind
 from gui.pages.layout import Block
-from gui.pages.sheet import Sheet
 from gui.pages.text import INK, font, width_of, wrapped, write
+from gui.state.sheet import Sheet
 
 _COLOURS = {
     Kind.COMMENT: "#1f56ad",

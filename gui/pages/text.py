@@ -8,7 +8,7 @@ from PySide6.QtCore import QLoggingCategory, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QTextLayout
 
 from core.engraving.system import TEXT_FONT
-from core.folders import package_folder
+from core.support.folders import package_folder
 
 INK = QColor("#1b1b1b")
 QUIET = QColor("#5b5b5b")

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter
 
-from core.drills import drills, worth_printing
 from core.engraving.press import Press
 from core.engraving.system import SYSTEM_WIDTH, Job, System
-from gui import phrases
+from core.remedies.drills import drills, worth_printing
+from gui.pages import phrases
 from gui.pages.furniture import paint_foot, title_blocks
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
-from gui.pages.shading import Shading
-from gui.pages.sheet import Sheet
 from gui.pages.text import QUIET, font
 from gui.pdf.options import PrintOptions
 from gui.pdf.piece import Piece
 from gui.pdf.practice import drill_blocks, drill_name
 from gui.pdf.summary import PassageRow, summary_blocks
+from gui.state.shading import Shading
+from gui.state.sheet import Sheet
 
 
 @dataclass(frozen=True)

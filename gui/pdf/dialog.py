@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QWidget
 
 from core.engraving.press import Press
 from core.engraving.system import Style
-from core.errors import HardbarsError
-from core.library.store import Store
-from core.words import plural
-from gui.dialogs import ask_for_folder, ask_where_to_save
-from gui.document import Document
-from gui.pages.heat import HeatView
+from core.model.words import plural
+from core.store.store import Store
+from core.support.errors import HardbarsError
+from gui.common.dialogs import ask_for_folder, ask_where_to_save
+from gui.common.heat import HeatView
+from gui.common.widgets import column, label
+from gui.common.worker import Worker
 from gui.pdf.booklet import Booklet, make_booklet
 from gui.pdf.form import OptionsForm
 from gui.pdf.output import pdf_names, print_booklet, write_pdf
 from gui.pdf.piece import Piece, Setup, load_piece
 from gui.pdf.preview import Preview
-from gui.widgets import column, label
-from gui.worker import Worker
+from gui.state.document import Document
 
 
 class ExportDialog(QDialog):

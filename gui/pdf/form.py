@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.drills import worth_printing
 from core.engraving.system import Style
-from core.errors import HardbarsError
-from core.labels import find_ranges
-from gui import phrases
-from gui.pages.sheet import Sheet
+from core.model.bar_numbers import find_ranges
+from core.remedies.drills import worth_printing
+from core.support.errors import HardbarsError
+from gui.common.widgets import named
+from gui.pages import phrases
 from gui.pdf.options import PrintOptions
-from gui.widgets import named
+from gui.state.sheet import Sheet
 
 
 class OptionsForm(QWidget):

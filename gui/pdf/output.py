@@ -12,9 +12,9 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
 
 from core.difficulty import henle
-from core.errors import HardbarsError
-from core.files import replacing
 from core.readers.source import SUFFIXES
+from core.support.errors import HardbarsError
+from core.support.files import replacing
 from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet, area_of
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.annotation import Annotation, Details
 from core.difficulty.analysis import analyse
-from core.library.store import saved_for
-from core.reach import Reach, beyond_reach, reach_annotations
+from core.model.annotation import Annotation, Details
 from core.readers.read import read_score
-from gui.pages.heat import HeatView
-from gui.pages.shading import Shading
-from gui.pages.sheet import Sheet
+from core.remedies.wide_chords import Reach, beyond_reach, reach_annotations
+from core.store.store import saved_for
+from gui.common.heat import HeatView
+from gui.state.shading import Shading
+from gui.state.sheet import Sheet
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from core.drills import Drill
 from core.engraving.system import SYSTEM_WIDTH, System
-from gui import phrases
+from core.remedies.drills import Drill
+from gui.common.widgets import capitalised
+from gui.pages import phrases
 from gui.pages.layout import Block, paragraph
 from gui.pages.music import music_blocks
-from gui.pages.sheet import Sheet
 from gui.pages.text import INK, QUIET, font, write
-from gui.widgets import capitalised
+from gui.state.sheet import Sheet
 
 
 def drill_name(sheet: Sheet, number: int, drill: Drill) -> str:

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
 
+from gui.common.widgets import named
 from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet
-from gui.widgets import named
 
 
 class Preview(QWidget):

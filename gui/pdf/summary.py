@@ -7,10 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from core.engraving.system import SYSTEM_WIDTH
-from gui import charts, phrases
+from gui.pages import phrases
 from gui.pages.layout import Block, paragraph
-from gui.pages.sheet import Sheet
 from gui.pages.text import INK, QUIET, font, width_of, wrapped, write
+from gui.plots import charts
+from gui.state.sheet import Sheet
 
 _RULE = QColor("#c6c6c6")
 

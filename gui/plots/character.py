@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent, QPal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from core.features.character import Chart, Range, character
-from core.score import Hand, Score
+from core.model.score import Hand, Score
 
 _LOWEST_KEY, _HIGHEST_KEY, _MIDDLE_C = 21, 108, 60
 _WHITE_KEYS = 52

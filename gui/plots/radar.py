@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.charts import RINGS, Shape, polygon
-from gui.widgets import label
+from gui.common.widgets import label
+from gui.plots.charts import RINGS, Shape, polygon
 
 
 class Radar(QWidget):

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QGraphicsRectItem, QVBoxLayout, QWidget
 
-from gui.charts import bar_ticks, timeline_range
-from gui.pages.shading import Shading
-from gui.theme import ACCENT
+from gui.common.theme import ACCENT
+from gui.plots.charts import bar_ticks, timeline_range
+from gui.state.shading import Shading
 
 
 class Timeline(QWidget):

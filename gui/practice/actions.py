@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from core.model.score import Hand
 from core.playback.request import TRAINER_STEP, Options
-from core.score import Hand
-from gui.icons import icon
+from gui.common.icons import icon
 
 
 class PracticeActions:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.difficulty.analysis import Analysis, tempo_for_level
-from core.library.records import BarRange, Profile
-from core.reach import WideChord, beyond_reach
+from core.remedies.wide_chords import WideChord, beyond_reach
+from core.store.records import BarRange, Profile
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from core import words
-from core.score import Hand
-from gui.icons import icon
+from core.model import words
+from core.model.score import Hand
+from gui.common.icons import icon
+from gui.common.widgets import capitalised, column, status_line
 from gui.practice.dots import dot
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
-from gui.widgets import capitalised, column, status_line
 
 
 class PracticeBar(QWidget):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from core.reach import WideChord
-from gui.document import Document
-from gui.phrases import bars_name
-from gui.widgets import capitalised, row_colour
+from core.remedies.wide_chords import WideChord
+from gui.common.widgets import capitalised, row_colour
+from gui.pages.phrases import bars_name
+from gui.state.document import Document
 
 _Index = QModelIndex | QPersistentModelIndex
 _PADDING = 5

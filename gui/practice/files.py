@@ -8,15 +8,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication
 
-from core import words
-from core.errors import HardbarsError
-from core.files import replacing
+from core.model import words
 from core.playback.export import check_soundfont, check_target, write_excerpt
 from core.playback.request import Excerpt, Options
-from core.pool import Failed, map_paths
-from gui.dialogs import ask_what_to_open, ask_where_to_save
-from gui.document import Document
-from gui.worker import Worker
+from core.support.errors import HardbarsError
+from core.support.files import replacing
+from core.support.pool import Failed, map_paths
+from gui.common.dialogs import ask_what_to_open, ask_where_to_save
+from gui.common.worker import Worker
+from gui.state.document import Document
 
 _FONT_KEY = "practice/soundfont"
 _FORMATS = {".wav": "WAV sound", ".mid": "MIDI file"}

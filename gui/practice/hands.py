@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
 )
 
 from core.difficulty import henle
-from core.library.records import Profile
-from core.reach import REACHES
-from gui.marks.marks import Marks
-from gui.widgets import capitalised, column, label
+from core.remedies.wide_chords import REACHES
+from core.store.records import Profile
+from gui.common.widgets import capitalised, column, label
+from gui.state.marks import Marks
 
 _REACH_TIP = "The widest interval that this hand can strike in comfort"
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.score import Hand
-from gui.theme import LEFT_HAND, RIGHT_HAND
+from core.model.score import Hand
+from gui.common.theme import LEFT_HAND, RIGHT_HAND
 
 Keys = frozenset[tuple[int, Hand]]  # MIDI pitches
 

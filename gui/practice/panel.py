@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core import words
-from core.library.records import State
+from core.model import words
+from core.store.records import State
+from gui.common.widgets import column, label, scrolling
 from gui.practice.chords import ChordList
 from gui.practice.hands import HandsForm
 from gui.practice.passages import PassageList
 from gui.practice.practice import Practice
-from gui.widgets import column, label, scrolling
 
 
 class PracticePanel(QWidget):

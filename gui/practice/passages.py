@@ -7,16 +7,16 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
-from core.library import records
-from core.library.records import BarRange, State
-from gui.document import SLOWEST_PERCENT
-from gui.icons import icon
+from core.store import records
+from core.store.records import BarRange, State
+from gui.common.icons import icon
+from gui.common.theme import ACCENT
+from gui.common.widgets import capitalised, column, label
 from gui.inspector.cards import Cards, Entry
-from gui.phrases import bars_name
+from gui.pages.phrases import bars_name
 from gui.practice.dots import dot
 from gui.practice.practice import Practice
-from gui.theme import ACCENT
-from gui.widgets import capitalised, column, label
+from gui.state.document import SLOWEST_PERCENT
 
 _DOTS = {State.TO_DO: (QColor("#8f8e8a"), 0), State.WORKING: (ACCENT, 0.5), State.DONE: (ACCENT, 1)}
 

@@ -7,20 +7,20 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
-from core.drills import hard_passages
-from core.library import records
-from core.library.records import BarRange, Profile, Resume, State
 from core.playback.player import Player
 from core.playback.request import Excerpt
-from core.reach import reach_annotations
-from gui.document import Document
-from gui.marks.marks import Marks
+from core.remedies.drills import hard_passages
+from core.remedies.wide_chords import reach_annotations
+from core.store import records
+from core.store.records import BarRange, Profile, Resume, State
+from gui.common.worker import Worker
 from gui.practice.actions import PracticeActions
 from gui.practice.advice import Advice, advise
 from gui.practice.files import SoundFiles
 from gui.practice.hands import HandsDialog
 from gui.practice.transport import Transport
-from gui.worker import Worker
+from gui.state.document import Document
+from gui.state.marks import Marks
 
 _FIRST_TRAINING_TEMPO = 0.6
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.model.score import Score
 from core.playback.messages import Ended, Moment
 from core.playback.player import Player
 from core.playback.request import Excerpt, Options
-from core.score import Score
-from gui.document import Document
 from gui.practice.actions import PracticeActions
+from gui.state.document import Document
 
 
 class Transport(QObject):

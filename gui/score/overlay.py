@@ -3,9 +3,9 @@
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gui.document import Document
+from gui.common.theme import ACCENT
 from gui.score.pages import Pages
-from gui.theme import ACCENT
+from gui.state.document import Document
 
 _HIGHLIGHT = QColor(20, 100, 255, 110)
 

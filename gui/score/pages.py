@@ -11,8 +11,8 @@ from core.engraving.system import System
 from gui.pages.furniture import paint_foot, title_blocks
 from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, Placed, paginate, paint_placed
 from gui.pages.music import SystemBlock, music_blocks
-from gui.pages.sheet import Sheet
 from gui.pages.tiles import tiled_ink
+from gui.state.sheet import Sheet
 
 GAP = 36.0
 PITCH = A4_HEIGHT + GAP

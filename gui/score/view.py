@@ -16,11 +16,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from gui.document import Document
 from gui.pages.layout import PAGE_WIDTH
-from gui.pages.sheet import Sheet
 from gui.score.overlay import cursor_line, paint_overlay
 from gui.score.pages import GAP, PITCH, Pages
+from gui.state.document import Document
+from gui.state.sheet import Sheet
 
 ZOOM_STEP = 1.2
 _LIFE_SIZE = 96 / 254  # pixels a page unit

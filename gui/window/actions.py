@@ -5,7 +5,7 @@ import sys
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from gui.icons import icon
+from gui.common.icons import icon
 
 
 class Actions:

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QMenu
 
 from core.engraving.system import Style
-from core.samples import samples
-from gui.document import Document
-from gui.theme import Theme, apply_theme
-from gui.widgets import literal
+from core.library.samples import samples
+from gui.common.theme import Theme, apply_theme
+from gui.common.widgets import literal
+from gui.state.document import Document
 from gui.window.actions import fill_choices
 
 _MOST_RECENT = 10

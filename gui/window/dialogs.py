@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
-from core.annotation import QPM_RANGE
-from core.errors import HardbarsError
-from core.labels import find_bars
+from core.model.annotation import QPM_RANGE
+from core.model.bar_numbers import find_bars
+from core.model.score import Score
 from core.readers.source import SUFFIXES
-from core.score import Score
-from gui.dialogs import ask_what_to_open
-from gui.document import Document
+from core.support.errors import HardbarsError
+from gui.common.dialogs import ask_what_to_open
+from gui.state.document import Document
 from gui.window.choices import recent_files
 
 

@@ -11,16 +11,16 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from core.folders import data_folder
-from gui.document import Document
-from gui.opener import Opener
+from core.support.folders import data_folder
+from gui.common.widgets import column
+from gui.common.worker import Worker
 from gui.score.view import ZOOM_STEP, Fit, ScoreView
-from gui.widgets import column
+from gui.state.document import Document
+from gui.state.opener import Opener
 from gui.window import choices
 from gui.window.actions import Actions
 from gui.window.status import Banner, StatusBar
 from gui.window.toolbar import Toolbar
-from gui.worker import Worker
 
 if TYPE_CHECKING:
     from gui.library.panel import LibraryPanel
@@ -234,13 +234,13 @@ class MainWindow(QMainWindow):
         dialogs.about(self)
 
     def _register(self) -> None:
-        from gui import desktop
+        from gui.window import desktop
 
         desktop.register()
         self.banner.tell("Hardbars is now in the applications menu, and under “Open with”.")
 
     def _show_data(self) -> None:
-        from gui import desktop
+        from gui.window import desktop
 
         QSettings().sync()  # makes the folder, on a first run
         desktop.show_outside(data_folder())

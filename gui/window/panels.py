@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from gui.common.widgets import column
+from gui.common.worker import Worker
 from gui.inspector.piece import PiecePanel
 from gui.inspector.tabs import Tabs
-from gui.marks.marks import Marks
 from gui.marks.panel import MarksPanel
-from gui.widgets import column
+from gui.state.marks import Marks
 from gui.window import choices, dialogs
-from gui.worker import Worker
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline

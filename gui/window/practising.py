@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QSettings, QTimer
 
 from gui.inspector.tabs import Tabs
-from gui.marks.marks import Marks
 from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
+from gui.state.marks import Marks
 
 if TYPE_CHECKING:
     from gui.window.main import MainWindow

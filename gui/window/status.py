@@ -4,12 +4,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
-from gui.document import Document
-from gui.icons import icon
-from gui.opener import Opener
+from gui.common.icons import icon
+from gui.common.widgets import flat_button, label, named, status_line
 from gui.pages.furniture import legend_width, paint_legend
 from gui.pages.text import font
-from gui.widgets import flat_button, label, named, status_line
+from gui.state.document import Document
+from gui.state.opener import Opener
 
 _HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
 _INVITATION = "Open a score or a sample from the File menu, or drop one on the window."

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.document import FASTEST_PERCENT, SLOWEST_PERCENT, Document
-from gui.widgets import flat_button, named
+from gui.common.widgets import flat_button, named
+from gui.state.document import FASTEST_PERCENT, SLOWEST_PERCENT, Document
 from gui.window.actions import Actions
 
 
@@ -74,7 +74,7 @@ class Toolbar(QToolBar):
         self.percent.setText(f"{percent}%")
 
     def _list_metrics(self) -> None:
-        from core.metrics import METRICS
+        from core.difficulty.metrics import METRICS
 
         for before, metric in pairwise(METRICS.values()):
             if metric.group is not before.group:

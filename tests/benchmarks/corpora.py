@@ -7,10 +7,10 @@ from music21 import converter, harmony
 from music21.exceptions21 import Music21Exception
 
 from core.difficulty.analysis import analyse
-from core.errors import HardbarsError
+from core.model.score import NoteFlag
 from core.readers.read import read_score
 from core.readers.source import find_scores
-from core.score import NoteFlag
+from core.support.errors import HardbarsError
 from tests.support import DATA
 
 

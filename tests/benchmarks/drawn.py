@@ -11,9 +11,9 @@ import numpy as np
 
 from core.engraving.press import Press
 from core.engraving.system import Job, Style
-from core.errors import HardbarsError
 from core.readers.read import read_score
 from core.readers.source import find_scores
+from core.support.errors import HardbarsError
 from tests.support import DATA
 
 

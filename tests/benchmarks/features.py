@@ -75,8 +75,8 @@ def sample(folder, pattern):
 
 def extraction_seconds(paths):
     # Only now, so that NumPy starts without its threads, as it does in the command.
-    from core.features.extraction import describe_file
-    from core.features.settings import load_settings
+    from core.features.tables.extraction import describe_file
+    from core.features.tables.settings import load_settings
 
     recipe = load_settings(None, {}).recipe
     for name in ("worked-example.musicxml", "two-hands.krn", "held-chord.mid"):
@@ -88,7 +88,7 @@ def extraction_seconds(paths):
 
 
 def cached_seconds(paths, scratch):
-    from core.features.collection import export_features
+    from core.features.tables.collection import export_features
 
     for _ in range(2):  # the first fills the cache, if the command's run has not
         start = time.process_time()

@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 import hardbars
-from core.features import classification
-from core.features.labels import read_examples
-from core.features.progress import show_progress
+from core.features.classify import classification
+from core.features.classify.labels import read_examples
+from core.support.progress import show_progress
 from tests.benchmarks import features_peers
 from tests.support import DATA
 

@@ -13,10 +13,10 @@ from core.library import catalogue
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of, scan, stamp_of
 from core.library.shelf import load_shelf
-from core.library.store import Store
-from core.pool import usable_cores
+from core.model.score import Hand
 from core.readers.source import find_scores
-from core.score import Hand
+from core.store.store import Store
+from core.support.pool import usable_cores
 from tests.support import DATA
 
 HENLE = DATA / "henle"

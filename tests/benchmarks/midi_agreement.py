@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.difficulty.analysis import analyse
+from core.model.score import NoteFlag
+from core.model.tonality import estimate_key
 from core.readers.read import read_score
-from core.score import NoteFlag
-from core.tonality import estimate_key
 from tests.benchmarks.midi_corpus import twins
 
 

@@ -8,11 +8,11 @@ import sys
 
 import numpy as np
 
-from core.readers.hands import with_hands
+from core.model.score import Hand
+from core.readers.hands.assign import with_hands
+from core.readers.hands.separator import WEIGHTS, Stream, weigh
 from core.readers.midi import read_midi
 from core.readers.midi.events import read_events
-from core.readers.separator import WEIGHTS, Stream, weigh
-from core.score import Hand
 from tests.benchmarks.midi_corpus import twins
 from tests.core.readers.midi_files import TICKS, metre, midi, note, tempo
 

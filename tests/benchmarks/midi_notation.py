@@ -5,9 +5,9 @@ import time
 
 import verovio
 
-from core.errors import HardbarsError
 from core.notation import to_musicxml
 from core.readers.read import read_score
+from core.support.errors import HardbarsError
 from tests.support import DATA
 
 

@@ -11,13 +11,13 @@ import sys
 import time
 from contextlib import closing
 
+from core.library.samples import samples
 from core.playback.messages import Ended
 from core.playback.performance import perform
 from core.playback.piano import Piano
 from core.playback.player import Player
 from core.playback.request import Excerpt, Options
 from core.readers.read import read_score
-from core.samples import samples
 from tests.support import CASES, DATA
 
 SMALLEST = CASES / "worked-example.musicxml"

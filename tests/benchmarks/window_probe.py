@@ -34,7 +34,7 @@ def empty():
 def with_window(script, path):
     """Start Hardbars as its command does, and step through `script(window)` as events allow."""
     import main
-    from gui.commands import window as command
+    from gui.cli import window as command
 
     start_early = command.start_early
 

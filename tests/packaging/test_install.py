@@ -11,7 +11,7 @@ import venv
 import pytest
 from pypdf import PdfReader
 
-from gui.desktop import register_on_linux
+from gui.window.desktop import register_on_linux
 from tests.support import CASES, ROOT
 
 

@@ -8,10 +8,10 @@ from core.difficulty.analysis import Analysis
 from core.difficulty.demands import DEMANDS
 from core.difficulty.paper import PAPER_FEATURES
 from core.difficulty.skills import SKILLS
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, Family, Feature
-from core.features.view import View
-from core.score import Floats
+from core.features.context import statistics as stats
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, Family, Feature
+from core.model.score import Floats
 
 
 def _analysis(view: View) -> Analysis:

@@ -6,10 +6,10 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE_AND_PLAYERS, Family, Feature, Scope
-from core.features.view import View
-from core.score import Floats, Marking
+from core.features.context import statistics as stats
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE_AND_PLAYERS, Family, Feature, Scope
+from core.model.score import Floats, Marking
 
 _LEVELS = {
     "pppp": 12, "ppp": 24, "pp": 36, "p": 49, "mp": 62, "mf": 75, "f": 88, "ff": 101, "fff": 112,

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, Family, Feature
-from core.features.numerals import AUGMENTED_SIXTHS, DEGREES, Label, read_label
-from core.features.view import View
-from core.score import Floats
+from core.features.context import statistics as stats
+from core.features.context.numerals import AUGMENTED_SIXTHS, DEGREES, Label, read_label
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, Family, Feature
+from core.model.score import Floats
 
 _ALTERED = ("flat_2", "flat_3", "flat_6", "flat_7", "sharp_4", "sharp_6", "sharp_7")
 _ROOTS = (*stats.numbered(7, first=1), *_ALTERED)

@@ -4,11 +4,11 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import TEXT, WHOLE_AND_PLAYERS, Family, Feature, Scope
-from core.features.intervals import QUALITIES, interval_name
-from core.features.view import View
-from core.score import Floats, Ints
+from core.features.context import statistics as stats
+from core.features.context.intervals import QUALITIES, interval_name
+from core.features.context.view import View
+from core.features.families.declaration import TEXT, WHOLE_AND_PLAYERS, Family, Feature, Scope
+from core.model.score import Floats, Ints
 
 _WAYS = ("up", "down", "all")
 _NAMED = (

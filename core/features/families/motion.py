@@ -6,10 +6,10 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import PLAYERS, Family, Feature
-from core.features.view import View
-from core.score import Floats, Ints
+from core.features.context import statistics as stats
+from core.features.context.view import View
+from core.features.families.declaration import PLAYERS, Family, Feature
+from core.model.score import Floats, Ints
 
 _STEPS = {"32nd": 0.125, "16th": 0.25, "8th": 0.5, "quarter": 1, "half": 2, "whole": 4, "breve": 8}
 _REACHES = (2, 4, 8, 16, 32)

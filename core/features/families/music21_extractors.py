@@ -6,9 +6,9 @@ from functools import lru_cache
 from math import nan
 from typing import Any
 
-from core.features.declaration import NAMED_BY_THE_SCORE, WHOLE, Family, Feature
-from core.features.intervals import note_name
-from core.features.view import View
+from core.features.context.intervals import note_name
+from core.features.context.view import View
+from core.features.families.declaration import NAMED_BY_THE_SCORE, WHOLE, Family, Feature
 
 _PARSED = (".musicxml", ".xml", ".mxl", ".krn", ".mid", ".midi")  # by music21 itself
 

@@ -6,8 +6,11 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import (
+from core.features.context import statistics as stats
+from core.features.context.intervals import note_name
+from core.features.context.players import INSTRUMENT_FAMILIES, VOICE
+from core.features.context.view import View, beats_per_bar
+from core.features.families.declaration import (
     EVERY_SCOPE,
     NAMED_BY_THE_SCORE,
     TEXT,
@@ -16,12 +19,9 @@ from core.features.declaration import (
     Feature,
     Scope,
 )
-from core.features.intervals import note_name
-from core.features.players import INSTRUMENT_FAMILIES, VOICE
-from core.features.view import View, beats_per_bar
-from core.readers.tempo_words import Cue, Meaning, interpret
-from core.score import Floats, NoteFlag, TempoSource
-from core.tonality import Mode, outside_signature
+from core.model.score import Floats, NoteFlag, TempoSource
+from core.model.tonality import Mode, outside_signature
+from core.readers.tempo.tempo_words import Cue, Meaning, interpret
 
 _METRE_CLASSES = {
     2: "simple duple",

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
-from core.features.view import View
-from core.score import Bools, Floats, Ints
-from core.tonality import Mode
+from core.features.context import statistics as stats
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
+from core.model.score import Bools, Floats, Ints
+from core.model.tonality import Mode
 
 _CLASSES = stats.numbered(12)
 _ALTERATIONS = ("double_flat", "flat", "natural", "sharp", "double_sharp")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
+from core.features.context import statistics as stats
+from core.features.context.lines import SLACK_QUARTER
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
 from core.features.families.timing import PULSE, PULSE_BINS, pulse, pulse_shares, pulse_summary
-from core.features.lines import SLACK_QUARTER
-from core.features.view import View
-from core.score import Bools, Floats, Ints
+from core.model.score import Bools, Floats, Ints
 
 _VALUES = {
     "32nd": 0.125, "16th": 0.25, "8th": 0.5, "dotted_8th": 0.75, "quarter": 1,

@@ -4,11 +4,11 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, Family, Feature
-from core.features.lines import Lines, find_moves
-from core.features.view import View
-from core.score import Bools, Floats, Ints
+from core.features.context import statistics as stats
+from core.features.context.lines import Lines, find_moves
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, Family, Feature
+from core.model.score import Bools, Floats, Ints
 
 _MOTIONS = ("parallel", "similar", "contrary", "oblique")
 _SIZES = ("octave", "second", "third", "fourth", "fifth", "sixth", "seventh")

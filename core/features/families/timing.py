@@ -4,10 +4,10 @@ from math import nan
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
-from core.features.view import View
-from core.score import Floats
+from core.features.context import statistics as stats
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, WHOLE_AND_PLAYERS, Family, Feature
+from core.model.score import Floats
 
 _SLOWEST, _FASTEST = 40, 200  # pulses a minute
 _MOST_PARTNERS = 48  # attacks within the slowest pulse; only a glissando has more

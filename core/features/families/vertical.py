@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.features import statistics as stats
-from core.features.declaration import WHOLE, Family, Feature, Scope
-from core.features.slices import CHORD_TYPES, chord_tables, held_quarters
-from core.features.view import View
-from core.score import Floats
+from core.features.context import statistics as stats
+from core.features.context.slices import CHORD_TYPES, chord_tables, held_quarters
+from core.features.context.view import View
+from core.features.families.declaration import WHOLE, Family, Feature, Scope
+from core.model.score import Floats
 
 _WIDEST = 48
 _DISSONANT = [1, 2, 6, 10, 11]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from core.model.score import Part
 from core.readers.parts import names_keyboard, names_other_instrument
-from core.score import Part
 
 _KEYBOARD_CODES = ("klav", "forte", "porta", "reedo", "rh", "lh")
 _RECORD = re.compile(r"!!!([A-Z]{3})\d?(@@?[\w-]+)?\s*:(.*)")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from core.errors import HardbarsError
+from core.model.score import Score
 from core.readers import limits
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
@@ -11,11 +11,11 @@ from core.readers.kern import header
 from core.readers.kern.header import Staff, plain_text
 from core.readers.kern.tokens import read_token
 from core.readers.markup import number
-from core.readers.metronome import rate
 from core.readers.signature import Signature
 from core.readers.source import kern_note_id
-from core.readers.tempo import TempoMark, concerns_tempo
-from core.score import Score
+from core.readers.tempo.metronome import rate
+from core.readers.tempo.tempo_map import TempoMark, concerns_tempo
+from core.support.errors import HardbarsError
 
 _VOICES_A_STAFF = 8
 _SAME_TIME = 1e-6

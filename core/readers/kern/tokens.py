@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.model.score import NoteFlag
+from core.model.tonality import STEP_FIFTHS, STEP_SEMITONES
 from core.readers.ties import TIE_START, TIE_STOP
-from core.score import NoteFlag
-from core.tonality import STEP_FIFTHS, STEP_SEMITONES
 
 _LENGTH = re.compile(r"(\d{1,6})(?:%(\d{1,6}))?")
 _PITCH = re.compile(r"([a-gA-G])\1*")

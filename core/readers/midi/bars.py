@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.model.score import Bars, Floats, Ints
 from core.readers import limits
-from core.score import Bars, Floats, Ints
 
 _SLACK = 1 / 64  # quarters by which a writer's rounding may misplace a time signature
 _RINGING = 1 / 8  # quarters by which a last note may sound past its bar

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.errors import HardbarsError
+from core.model.score import Ints, Table
 from core.readers import limits
 from core.readers.markup import decode
-from core.score import Ints, Table
+from core.support.errors import HardbarsError
 
 _DRUM_CHANNEL = 9
 _DRUM_BANKS = (120, 126)  # General MIDI 2 rhythm, and XG effect kits

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.model.reach import WIDEST_CHORD, extremes
+from core.model.score import Ints, Part
 from core.readers import limits
 from core.readers.midi.events import Events, Keys, texts
 from core.readers.parts import names_keyboard
-from core.readers.reach import WIDEST_CHORD, extremes
-from core.score import Ints, Part
 
 _INSTRUMENTS = (  # General MIDI, a family a line
     "Piano,Piano,Electric piano,Piano,Electric piano,Electric piano,Harpsichord,Clavinet",

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.score import Bars, Bools, Floats, Ints, NoteFlag, Notes, Tempo
+from core.model.score import Bars, Bools, Floats, Ints, NoteFlag, Notes, Tempo
 
 # Lengths are in quarters.
 _ROUNDING = 1 / 200  # by which programs miss the grid, or part one note from the next

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.errors import HardbarsError
+from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource
 from core.readers import limits
 from core.readers.midi.bars import Metre, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
@@ -18,8 +18,8 @@ from core.readers.midi.playback import as_written
 from core.readers.midi.spelling import bar_signatures, spell
 from core.readers.midi.timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
-from core.readers.tempo import ASSUMED_QPM, first_full_bar, stepped
-from core.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource
+from core.readers.tempo.tempo_map import ASSUMED_QPM, first_full_bar, stepped
+from core.support.errors import HardbarsError
 
 _DEFAULT_QPM = 120.0  # the standard's, at which every player plays a file that sets none
 _SHORTEST = 1 / 64  # quarters

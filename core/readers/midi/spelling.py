@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.score import Bars, Floats, Ints
-from core.tonality import estimate_key, outside_key
+from core.model.score import Bars, Floats, Ints
+from core.model.tonality import estimate_key, outside_key
 
 _NEIGHBOURS = 50  # notes on each side that set the local key
 _MIDDLE_OF_KEY = 2.4  # fifths above the major tonic: mid-scale, leaning to the minor's sharps

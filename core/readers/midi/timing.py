@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from core.score import Floats, Ints
+from core.model.score import Floats, Ints
 
 _TOO_FEW_TO_TELL = 12  # onsets
 _CHORD_GAP_SECONDS = 0.035

@@ -2,8 +2,8 @@
 
 import re
 
+from core.model.score import Part
 from core.readers.markup import Element, number
-from core.score import Part
 
 _PLACEHOLDER = re.compile(
     r"(untitled( score)?|musicxml part|title|composer( / arranger)?"

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from core.errors import HardbarsError
+from core.model.score import NoteFlag, Score
+from core.model.tonality import STEP_FIFTHS, STEP_SEMITONES
 from core.readers import limits
 from core.readers.draft import Draft, KeyChange, Placed
 from core.readers.markup import Element, number
@@ -12,10 +13,9 @@ from core.readers.musicxml import header, marks
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
 from core.readers.musicxml.voices import NO_VOICE, send_voices_home
-from core.readers.tempo import without_default
+from core.readers.tempo.tempo_map import without_default
 from core.readers.ties import TIE_START, TIE_STOP
-from core.score import NoteFlag, Score
-from core.tonality import STEP_FIFTHS, STEP_SEMITONES
+from core.support.errors import HardbarsError
 
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}

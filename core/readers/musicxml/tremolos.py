@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from core.model.score import NoteFlag
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftNotes, restruck
 from core.readers.markup import Element, number
-from core.readers.metronome import NOTE_QUARTERS
-from core.score import NoteFlag
+from core.readers.tempo.metronome import NOTE_QUARTERS
 
 _BAR, _OFFSET, _DURATION, _PART, _VOICE, _FLAGS = map(
     DraftNotes._fields.index,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.model.score import Ints
 from core.readers.draft import DraftNotes
-from core.score import Ints
 
 NO_VOICE = -1
 _VOICES_A_STAFF = 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.score import Bars, Hand, Notes, Part, Score, Tempo, TempoSource
+from core.model.score import Bars, Hand, Notes, Part, Score, Tempo, TempoSource
 
 SCALE = [60, 62, 64, 65, 67, 69, 71, 72, 74, 72, 71, 69, 67, 65, 64, 62]
 CALM = [64, 65, 67, 65]

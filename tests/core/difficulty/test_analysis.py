@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from core.difficulty import henle, skills
 from core.difficulty.analysis import FASTEST, SLOWEST, analyse, tempo_for_level
 from core.difficulty.reasons import reasons
-from core.errors import HardbarsError
+from core.model.score import Hand, NoteFlag
 from core.readers.read import read_score
-from core.score import Hand, NoteFlag
+from core.support.errors import HardbarsError
 from tests.core.difficulty.music import CALM, SCALE, piece
 from tests.support import CASES, DATA, needs_data
 

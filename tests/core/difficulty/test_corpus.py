@@ -1,7 +1,7 @@
 import pytest
 
-from core.difficulty.corpus import read_marked, read_slips, read_works
-from core.errors import HardbarsError
+from core.difficulty.fitting.corpus import read_marked, read_slips, read_works
+from core.support.errors import HardbarsError
 from tests.core.difficulty.music import write_scales
 
 

@@ -1,10 +1,10 @@
 import pytest
 
+from core.cli.report import as_json, report
 from core.difficulty import skills
 from core.difficulty.analysis import analyse
 from core.difficulty.reasons import Side, reasons
-from core.difficulty.report import as_json, report
-from core.score import Hand, NoteFlag
+from core.model.score import Hand, NoteFlag
 from tests.core.difficulty.music import CALM, SCALE, piece
 
 BASS = [48, 50]

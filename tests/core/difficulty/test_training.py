@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.difficulty import evaluation, training
-from core.difficulty.corpus import read_marked, read_works
 from core.difficulty.demands import DEMANDS
+from core.difficulty.fitting import evaluation, training
+from core.difficulty.fitting.corpus import read_marked, read_works
 from core.difficulty.model import work_level
 from core.difficulty.shipped import Models, from_json, to_json
 from tests.core.difficulty.music import write_corpus, write_marked

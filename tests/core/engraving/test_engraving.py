@@ -6,9 +6,9 @@ from lxml import etree
 from core.engraving.press import Press
 from core.engraving.process import Engraving
 from core.engraving.system import SYSTEM_WIDTH, Job, Style
-from core.errors import HardbarsError
+from core.library.samples import samples
 from core.readers.read import read_score
-from core.samples import samples
+from core.support.errors import HardbarsError
 from tests.benchmarks.drawn import compare
 from tests.support import CASES, DATA, needs_data
 

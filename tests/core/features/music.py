@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from core.features.extraction import describe_file
-from core.features.settings import load_settings
+from core.features.tables.extraction import describe_file
+from core.features.tables.settings import load_settings
 
 DUO = Path(__file__).with_name("duo.krn")
 

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 import hardbars
-from core.features import cache, collection, writers
-from core.features.settings import load_settings
-from core.pool import Done
+from core.features.tables import cache, collection, writers
+from core.features.tables.settings import load_settings
+from core.support.pool import Done
 from tests.core.features.music import DUO, melody
 from tests.support import CASES
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from core.difficulty.analysis import analyse
-from core.features.catalogue import FAMILIES
-from core.features.extraction import describe_work, prepare
-from core.features.plugins import Plugins
-from core.features.reference import reference_page
-from core.features.settings import Recipe
+from core.features.families.catalogue import FAMILIES
+from core.features.families.reference import reference_page
+from core.features.tables.extraction import describe_work, prepare
+from core.features.tables.plugins import Plugins
+from core.features.tables.settings import Recipe
 from core.readers.read import read_score
 from tests.core.features.music import DUO, kern, melody, picked, row_of, rows_of
 from tests.support import CASES, DATA, ROOT, needs_data

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from core.features.players import find_players
+from core.features.context.players import find_players
+from core.model.score import Part
 from core.readers.read import read_score
-from core.score import Part
 from tests.core.features.music import DUO
 
 

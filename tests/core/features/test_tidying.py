@@ -3,11 +3,11 @@ from math import nan
 import numpy as np
 import pytest
 
-from core.errors import HardbarsError
-from core.features.rows import Rows
-from core.features.settings import load_settings
-from core.features.table import FeatureTable
-from core.features.tidying import tidy
+from core.features.tables.rows import Rows
+from core.features.tables.settings import load_settings
+from core.features.tables.table import FeatureTable
+from core.features.tables.tidying import tidy
+from core.support.errors import HardbarsError
 
 VALUES = [[1, 10, nan], [2, nan, nan], [3, 30, 5], [nan, nan, nan]]
 

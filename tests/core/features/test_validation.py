@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.errors import HardbarsError
-from core.features import classification, validation
-from core.features.labels import read_examples
+from core.features.classify import classification, validation
+from core.features.classify.labels import read_examples
+from core.support.errors import HardbarsError
 
 GROUPS = np.repeat(np.arange(20), 3)
 LABELS = GROUPS % 2

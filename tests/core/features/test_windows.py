@@ -1,6 +1,6 @@
 import pytest
 
-from core.errors import HardbarsError
+from core.support.errors import HardbarsError
 from tests.core.features.music import DUO, melody, row_of, rows_of
 from tests.support import CASES
 

@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from core.annotation import Details
 from core.difficulty.analysis import analyse
 from core.library import scan as scanning
 from core.library.scan import apply_settings, scan
 from core.library.shelf import load_shelf
-from core.library.store import Store
+from core.model.annotation import Details
 from core.readers.read import read_score
-from tests.core.library.tunes import comment, piece_at, placed, tune, write
+from core.store.store import Store
+from tests.core.store.tunes import comment, piece_at, placed, tune, write
 
 
 @pytest.fixture

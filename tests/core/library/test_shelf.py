@@ -5,19 +5,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.annotation import Details
 from core.difficulty.skills import CHORDS, LEAPS, SKILLS, SPEED
 from core.library import columns
 from core.library.columns import Order, write_csv
+from core.library.samples import samples
 from core.library.shelf import Entry, Query, Shelf
 from core.library.suggestions import next_pieces, similar_pieces
 from core.library.summary import summarise
 from core.library.training import Training
-from core.reach import Reach, beyond_reach
+from core.model.annotation import Details
+from core.model.score import Hand
 from core.readers.read import read_score
-from core.samples import samples
-from core.score import Hand
-from tests.core.library.tunes import tune, write
+from core.remedies.wide_chords import Reach, beyond_reach
+from tests.core.store.tunes import tune, write
 from tests.support import CASES
 
 PLAIN = summarise({}, CASES / "worked-example.musicxml")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+from core.model.score import Hand, Marking
 from core.playback.performance import perform
 from core.playback.request import Excerpt
 from core.readers.read import read_score
-from core.score import Hand, Marking
 from tests.core.playback.scores import score_of
 from tests.support import CASES
 

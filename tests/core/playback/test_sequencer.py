@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+from core.model.score import Hand
 from core.playback.messages import SAMPLE_RATE
 from core.playback.performance import perform
 from core.playback.piano import Piano
 from core.playback.request import Excerpt, Options
 from core.playback.sequencer import Sequencer
-from core.score import Hand
 from tests.core.playback.scores import onsets, pitch_at, score_of
 
 TUNE = "=1; 4r | 4c'; 4G' | 4r; 4r | 4e'; 4r | 4aa'"

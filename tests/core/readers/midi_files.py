@@ -2,7 +2,7 @@
 
 import struct
 
-from core.readers.hands import with_hands
+from core.readers.hands.assign import with_hands
 from core.readers.midi import read_midi
 
 TICKS = 480

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
+from core.model.score import Hand, NoteFlag
 from core.readers.read import read_score
-from core.score import Hand, NoteFlag
 from tests.support import CASES
 
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.errors import HardbarsError
+from core.model.score import Hand, TempoSource
 from core.readers import limits
-from core.readers.musescore import find_musescore
+from core.readers.conversion.musescore import find_musescore
 from core.readers.read import read_score
-from core.score import Hand, TempoSource
+from core.support.errors import HardbarsError
 from tests.core.readers.building import read
 from tests.support import CASES
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from core.difficulty.analysis import analyse
-from core.errors import HardbarsError
 from core.readers.read import read_score
 from core.readers.source import find_scores
+from core.support.errors import HardbarsError
 from tests.support import DATA, needs_data
 
 pytestmark = needs_data

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from core.difficulty.analysis import analyse
-from core.errors import HardbarsError
 from core.readers import limits
+from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, words
 from tests.support import CASES
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.readers.hands import with_hands
-from core.score import Hand, NoteFlag, Notes, Part
+from core.model.score import Hand, NoteFlag, Notes, Part
+from core.readers.hands.assign import with_hands
 from tests.benchmarks.midi_hands import hits, merged_files
 from tests.core.readers.midi_files import line, read
 from tests.support import needs_data

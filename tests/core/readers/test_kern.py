@@ -4,10 +4,10 @@ import re
 import pytest
 import verovio
 
-from core.errors import HardbarsError
+from core.model.score import Hand, NoteFlag
+from core.model.tonality import outside_signature
 from core.readers.source import kern_lines, kern_note_id, load_source
-from core.score import Hand, NoteFlag
-from core.tonality import outside_signature
+from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, read
 from tests.support import hardbars
 

@@ -8,9 +8,9 @@ import zlib
 
 import pytest
 
-from core.errors import HardbarsError
 from core.readers import limits
 from core.readers.read import read_score
+from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, zipped
 from tests.support import ROOT
 
@@ -20,7 +20,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_AS, (600_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 from pathlib import Path
-from core.errors import HardbarsError
+from core.support.errors import HardbarsError
 from core.readers.read import read_score
 try:
     read_score(Path(sys.argv[1]))

@@ -3,12 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from core.errors import HardbarsError
+from core.model.score import Hand, TempoSource
 from core.notation import to_musicxml
-from core.readers.hands import with_hands
+from core.readers.hands.assign import with_hands
 from core.readers.midi import read_midi
 from core.readers.read import read_score
-from core.score import Hand, TempoSource
+from core.support.errors import HardbarsError
 from tests.core.readers.midi_files import (
     chunk,
     key,

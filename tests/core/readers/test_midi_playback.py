@@ -1,6 +1,6 @@
 import pytest
 
-from core.score import NoteFlag
+from core.model.score import NoteFlag
 from tests.core.readers.midi_files import line, note, read, tempo
 
 

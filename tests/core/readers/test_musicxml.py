@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from core.errors import HardbarsError
-from core.score import Hand, NoteFlag
-from core.tonality import outside_signature
+from core.model.score import Hand, NoteFlag
+from core.model.tonality import outside_signature
+from core.support.errors import HardbarsError
 from tests.core.readers.building import back, musicxml, note, part, read, words
 
 START, STOP = '<tie type="start"/>', '<tie type="stop"/>'

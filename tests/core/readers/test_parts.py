@@ -1,7 +1,7 @@
 import pytest
 
-from core.errors import HardbarsError
-from core.score import Hand
+from core.model.score import Hand
+from core.support.errors import HardbarsError
 from tests.core.readers.building import back, musicxml, note, part, read
 
 ONE = note("C5", 4)

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from core.errors import HardbarsError
 from core.readers.read import read_score
 from core.readers.source import find_scores
+from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, zipped
 from tests.support import CASES, ROOT
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.score import TempoSource
+from core.model.score import TempoSource
 from tests.core.readers.building import kern, musicxml, note, part, read, words
 
 WHOLE = note("C4", 4)

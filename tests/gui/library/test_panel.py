@@ -7,15 +7,15 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QFileDialog, QLabel
 
 from core.library import scan as scanning
-from core.library.records import Profile
-from core.library.store import Store
-from core.samples import samples
+from core.library.samples import samples
+from core.store.records import Profile
+from core.store.store import Store
 from gui.library.dialogs import FailuresDialog, TagsDialog
 from gui.library.panel import LibraryPanel
 from gui.marks.dialogs import DetailsDialog
 from gui.plots.radar import Radar
 from gui.plots.timeline import Timeline
-from tests.core.library.tunes import tune, write
+from tests.core.store.tunes import tune, write
 
 PATIENCE = 60_000
 

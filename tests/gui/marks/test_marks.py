@@ -2,16 +2,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from core.annotation import Annotation, Details, Kind
 from core.difficulty.analysis import analyse
-from core.library.records import Practice, Profile, Resume, State
-from core.library.store import Store
+from core.model.annotation import Annotation, Details, Kind
 from core.readers.read import read_score
-from gui.document import Document
+from core.store.records import Practice, Profile, Resume, State
+from core.store.store import Store
 from gui.marks import actions, dialogs
-from gui.marks.marks import Marks
 from gui.marks.panel import MarksPanel
-from tests.core.library.tunes import piece_at, placed, tune, write
+from gui.state.document import Document
+from gui.state.marks import Marks
+from tests.core.store.tunes import piece_at, placed, tune, write
 
 
 class Desk:

@@ -5,11 +5,11 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
-from core.annotation import Details, Kind
-from core.library.records import Anchor, Mark, Piece
-from core.library.store import Store
+from core.library.samples import samples
+from core.model.annotation import Details, Kind
 from core.readers.read import read_score
-from core.samples import samples
+from core.store.records import Anchor, Mark, Piece
+from core.store.store import Store
 from tests.support import CASES, hardbars
 
 RAG, EXAMPLE = samples()[0].path, CASES / "worked-example.musicxml"

@@ -8,19 +8,19 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core.annotation import Kind
 from core.difficulty.analysis import analyse
-from core.library import records
-from core.library.records import Profile, State
+from core.model.annotation import Kind
+from core.model.score import Hand
 from core.playback.player import Player
 from core.readers.read import read_score
-from core.score import Hand
-from gui.document import Document
-from gui.marks.marks import Marks
+from core.store import records
+from core.store.records import Profile, State
+from gui.common.widgets import column
 from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
-from gui.widgets import column
+from gui.state.document import Document
+from gui.state.marks import Marks
 from tests.core.playback.scores import kern
 from tests.support import ROOT
 

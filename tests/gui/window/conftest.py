@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from core.samples import samples
-from gui.application import configure
+from core.library.samples import samples
+from gui.window.application import configure
 from tests.gui.window.driver import Driver
 
 

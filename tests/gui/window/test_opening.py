@@ -9,9 +9,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 
 from core.engraving.system import Style
-from core.folders import package_folder
-from core.samples import samples
-from gui.faults import report_fault
+from core.library.samples import samples
+from core.support.folders import package_folder
+from gui.window.faults import report_fault
 from tests.support import CASES, hardbars
 
 EXAMPLE = CASES / "worked-example.musicxml"

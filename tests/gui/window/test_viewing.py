@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QTableView
 
-from core.annotation import Annotation, Kind
-from core.folders import package_folder
-from core.samples import opening_sample
-from core.score import Hand, TempoSource
+from core.library.samples import opening_sample
+from core.model.annotation import Annotation, Kind
+from core.model.score import Hand, TempoSource
+from core.support.folders import package_folder
 from gui.score.view import Fit
 from tests.gui.window.driver import Driver
 from tests.support import CASES

@@ -1,0 +1,69 @@
+"""`hardbars evaluate`: fits the models again and again, and measures them on held-out works."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from core.cli.train import (
+    add_data_arguments,
+    add_folder_argument,
+    find_folder,
+    read_training_data,
+)
+from core.difficulty.fitting.corpus import read_slips, read_syllabus
+from core.model import words
+from core.support.errors import HardbarsError
+
+_METHODS = (
+    "Paper 1 is DM-whole, Paper 2 adds the bar statistics and Paper 3 the bar count.\n"
+    "Notes/s counts notes a second."
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_arguments(parser)
+    add_folder_argument(parser, "syllabus", "other works, graded on another scale")
+    add_folder_argument(parser, "slips", "pieces with pianists' slips counted in each bar")
+    parser.add_argument(
+        "--splits", type=int, default=100, metavar="N", help="80/20 splits (default: 100)"
+    )
+    parser.add_argument("--plot", type=Path, metavar="FILE.png", help="also draw the results")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.splits < 2:
+        raise HardbarsError("An interval needs at least two splits.")
+    if arguments.plot and arguments.plot.suffix.lower() != ".png":
+        raise HardbarsError(f"Cannot write {arguments.plot}: its name must end in .png.")
+    works, marked = read_training_data(arguments)
+    graded = read_syllabus(folder) if (folder := find_folder(arguments, "syllabus")) else []
+    slips = read_slips(folder) if (folder := find_folder(arguments, "slips")) else []
+    from core.difficulty.fitting import evaluation, results  # slow to import
+
+    split = evaluation.random_splits(works, marked, arguments.splits)
+    print(f"{words.plural(len(works), 'work')}, {arguments.splits} splits of 80/20.\n{_METHODS}")
+    print(f"\n{results.paper_table(split)}\n\n{results.level_table(split)}\n", flush=True)
+
+    rows = results.thirds("MSE", split.squared_errors, split.is_development)
+    rows += results.thirds("Within one level", split.within(1), split.is_development)
+    rows += results.thirds("Inside the likely range", split.in_range[:, None], split.is_development)
+    if held := evaluation.composers_held_out(works, marked):
+        rows += results.thirds("MSE, composers held out", held.squared_errors, held.is_development)
+    aucs = evaluation.marked_aucs(works, marked) if marked else None
+    if aucs is not None:
+        is_development = np.array([evaluation.is_development(piece.key) for piece in marked])
+        rows += results.thirds(
+            f"Marked bars, mean AUC ({len(marked)} pieces)", aucs, is_development
+        )
+    methods = evaluation.Methods(works, marked)
+    if graded:
+        correlations = evaluation.grade_correlations(methods, graded)
+        rows.append(results.row(f"Syllabus, Spearman ({len(graded)} works)", correlations))
+    if slips:
+        medians = np.median(evaluation.slip_correlations(methods, slips), axis=0)
+        rows.append(results.row(f"Slips, median Spearman ({len(slips)} pieces)", medians))
+    print(results.summary_table(rows))
+    if arguments.plot:
+        results.plot(split, aucs, arguments.plot)
+    return 0

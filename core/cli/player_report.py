@@ -1,0 +1,61 @@
+"""What `analyze` adds when it is told the player's reach or level."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from core.cli.hand_options import Player
+from core.cli.report import printable
+from core.difficulty.analysis import Analysis
+from core.model import words
+from core.model.score import Ints
+from core.remedies.wide_chords import beyond_reach
+
+_WIDTH = 96
+
+
+def player_report(analysis: Analysis, player: Player) -> str:
+    """Sections to follow the readable report."""
+    bars, lines = analysis.score.bars, []
+    if player.reach:
+        chords = [
+            f"  {words.bar_range(bars, each.bar, each.bar):9} {each.problem}: {each.suggestion}"
+            for each in beyond_reach(analysis.score, player.reach)
+        ]
+        lines += ["", "Chords beyond your reach", *(chords or ["  None."])]
+    if player.level is not None:
+        above = _bars_above(analysis, player.level)
+        runs = np.split(above, np.flatnonzero(np.diff(above) > 1) + 1)
+        names = (
+            words.bar_range(bars, run[0], run[-1]).split(" ", 1)[1] for run in runs if len(run)
+        )
+        lines += ["", f"Bars above level {player.level:g}: {len(above)} of {len(bars)}"]
+        lines += textwrap.wrap(
+            ", ".join(names), _WIDTH, initial_indent="  ", subsequent_indent="  "
+        )
+    return "".join(f"\n{printable(line)}" for line in lines)
+
+
+def player_json(analysis: Analysis, player: Player) -> dict[str, Any]:
+    """Keys to add to the JSON."""
+    added: dict[str, Any] = {}
+    if player.reach:
+        added["beyond_reach"] = [
+            {
+                "bar": chord.bar,
+                "start": round(chord.onset_quarter, 6),
+                "hand": chord.hand.name.lower(),
+                "span": chord.span,
+                "remedy": chord.remedy.name.lower(),
+                "suggestion": chord.suggestion,
+            }
+            for chord in beyond_reach(analysis.score, player.reach)
+        ]
+    if player.level is not None:
+        added["above_my_level"] = _bars_above(analysis, player.level).tolist()
+    return added
+
+
+def _bars_above(analysis: Analysis, level: float) -> Ints:
+    return np.flatnonzero(analysis.bar_levels > level)

@@ -1,0 +1,147 @@
+"""An analysis as text for people, and as JSON for programs."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from core.difficulty import henle
+from core.difficulty.analysis import Analysis
+from core.difficulty.paper import PAPER_FEATURES
+from core.difficulty.passages import Passage
+from core.difficulty.skills import SKILLS
+from core.model import words
+from core.model.score import Floats
+from core.technique.strokes import HANDS
+
+_WIDTH = 96
+_BARS_A_LINE = 16
+
+
+def report(analysis: Analysis, name: str) -> str:
+    """The readable report on the file called `name`."""
+    score, (low, high) = analysis.score, analysis.level_range
+    heading = " — ".join(filter(None, (score.title, score.composer)))
+    base, *terms = analysis.piece_terms
+    made_of = [f"{base.name.lower()} {base.levels:.1f}"]
+    made_of += [f"{term.name.lower()} {term.levels:+z.1f}" for term in terms]
+    counts = words.plural(len(score.bars), "bar"), words.plural(analysis.workload.notes, "note")
+    features = zip(PAPER_FEATURES, analysis.dm_whole, strict=True)
+    measure = ", ".join(f"{feature.name} {value:.3g}" for feature, value in features)
+    facts = {
+        "Level": f"{analysis.level:.1f} of 9, {henle.band(analysis.level)} "
+        f"(likely {low:.1f} to {high:.1f})",
+        "Made of": ", ".join(made_of),
+        "Compare": henle.example(analysis.level),
+        "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
+        "Tempo": words.tempo_sentence(score.tempo, analysis.tempo),
+        "Paper": f"level {analysis.paper_level:.1f} from {measure}",
+    }
+    passages = [_passage(analysis, n, passage) for n, passage in enumerate(analysis.passages, 1)]
+    lines = [
+        *filter(None, (printable(heading), printable(name))),
+        "",
+        *(_hanging(f"{label:9}", text) for label, text in facts.items()),
+        "",
+        "Hard passages",
+        *(passages or ["  None stands out: the piece is about equally hard throughout."]),
+        "",
+        "Level of each bar",
+        *_bar_lines(analysis),
+    ]
+    return "\n".join(lines)
+
+
+def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
+    """What `hardbars analyze --json` prints for the file called `name`."""
+    score = analysis.score
+    return {
+        "file": name,
+        "title": score.title,
+        "composer": score.composer,
+        "level": round(analysis.level, 4),
+        "level_range": _rounded(np.array(analysis.level_range)),
+        "level_terms": {term.key: round(term.levels, 4) for term in analysis.piece_terms},
+        "paper_level": round(analysis.paper_level, 4),
+        "seconds": round(analysis.seconds, 4),
+        "tempo": analysis.tempo,
+        "tempo_source": score.tempo.source,
+        "dm": _dm(_rounded(analysis.dm_whole)),
+        "passages": [
+            {
+                "first": passage.first,
+                "last": passage.last,
+                "level": round(passage.level, 4),
+                "hand": passage.hand,
+                "skill": passage.skill.key,
+                "reason": passage.reason,
+                "repeats": passage.repeats and passage.repeats._asdict(),
+            }
+            for passage in analysis.passages
+        ],
+        "bars": _bars(analysis),
+    }
+
+
+def _bars(analysis: Analysis) -> list[dict[str, Any]]:
+    bars = analysis.score.bars
+    columns = {
+        "index": range(len(bars)),
+        "label": bars.label.tolist(),
+        "start": bars.start_quarter.round(6).tolist(),
+        "level": _rounded(analysis.bar_levels),
+        "paper_level": _rounded(analysis.paper_bar_levels),
+        "dm": [_dm(row) for row in _rounded(analysis.dm_bar)],
+    }
+    for hand in HANDS:
+        columns[hand.name.lower()] = [
+            {"notes": notes, "span": span, "level": level, "skills": _skills(shares)}
+            for notes, span, level, shares in zip(
+                analysis.hand_notes[:, hand].tolist(),
+                analysis.hand_spans[:, hand].tolist(),
+                _rounded(analysis.hand_levels[:, hand]),
+                _rounded(analysis.contributions[:, hand]),
+                strict=True,
+            )
+        ]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _rounded(values: Floats) -> Any:
+    return values.round(4).tolist()
+
+
+def _dm(row: list[float]) -> dict[str, float]:
+    return {feature.key: value for feature, value in zip(PAPER_FEATURES, row, strict=True)}
+
+
+def _skills(row: list[float]) -> dict[str, float]:
+    return {skill.key: value for skill, value in zip(SKILLS, row, strict=True)}
+
+
+def _passage(analysis: Analysis, rank: int, passage: Passage) -> str:
+    bars = analysis.score.bars
+    where = words.bar_range(bars, passage.first, passage.last)
+    again = f" (repeats {words.bar_range(bars, *passage.repeats)})" if passage.repeats else ""
+    return _hanging(
+        printable(f"{rank:3}. {where:13} {passage.level:.1f}  "), passage.reason + again
+    )
+
+
+def _bar_lines(analysis: Analysis) -> list[str]:
+    labels, levels = analysis.score.bars.label, analysis.bar_levels
+    return [
+        f"{printable(labels[start]):>5}: "
+        + " ".join(f"{level:.1f}" for level in levels[start : start + _BARS_A_LINE])
+        for start in range(0, len(levels), _BARS_A_LINE)
+    ]
+
+
+def _hanging(label: str, text: str) -> str:
+    indent = " " * len(label)
+    return textwrap.fill(printable(text), _WIDTH, initial_indent=label, subsequent_indent=indent)
+
+
+def printable(text: str) -> str:
+    """A score's own text must not be able to steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

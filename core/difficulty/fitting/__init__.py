@@ -1,0 +1,1 @@
+"""Fitting the difficulty models to labelled data, and measuring them."""

@@ -1,0 +1,1 @@
+"""Testing how well features predict labels."""

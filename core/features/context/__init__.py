@@ -1,0 +1,1 @@
+"""What a feature looks at: a view of some notes, with their lines and chords."""

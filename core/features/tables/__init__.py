@@ -1,0 +1,1 @@
+"""Tables of features over many files."""

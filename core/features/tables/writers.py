@@ -1,0 +1,109 @@
+"""Writes a table as CSV, Parquet or ARFF, a few rows at a time."""
+
+import csv
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from core.features.tables.rows import Rows
+from core.features.tables.table import FeatureTable
+from core.support.errors import HardbarsError
+from core.support.files import replacing
+from core.support.spreadsheet import safe_cell
+
+_ROW_GROUP_CELLS = 4_000_000
+_ARFF_ESCAPES = str.maketrans(
+    {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+)
+
+
+def check_target(target: Path) -> None:
+    """Refuse before the work is done what would be refused after it."""
+    if target.suffix.lower() not in _WRITERS:
+        raise HardbarsError(f"Cannot write {target}: its name must end in {', '.join(_WRITERS)}.")
+    if target.is_dir():
+        raise HardbarsError(f"Cannot write {target}: it is a folder.")
+    if not os.access(target.parent, os.W_OK):
+        raise HardbarsError(f"Cannot write {target}: its folder is missing or read-only.")
+
+
+def write_table(table: FeatureTable, target: Path) -> None:
+    with replacing(target) as scratch:
+        _WRITERS[target.suffix.lower()](table, scratch)
+
+
+def _lines(
+    table: FeatureTable, no_number: str, cell: Callable[[str | None], str]
+) -> Iterator[list[str]]:
+    places = [place for place, name in enumerate(table.columns) if name in table.text_columns]
+    template = "%.12g " * len(table.number_columns)
+    for chunk in table.chunks():
+        for numbers, *texts in zip(chunk.numbers, *chunk.texts.values(), strict=True):
+            cells = (template % tuple(numbers.tolist())).replace("nan", no_number).split()
+            for place, text in zip(places, texts, strict=True):
+                cells.insert(place, cell(text))
+            yield cells
+
+
+def _write_csv(table: FeatureTable, path: Path) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(safe_cell, table.columns))
+        writer.writerows(_lines(table, "NaN", lambda text: safe_cell(text or "")))
+
+
+def _write_arff(table: FeatureTable, path: Path) -> None:
+    def quoted(text: str | None) -> str:
+        return "?" if text is None else f"'{text.translate(_ARFF_ESCAPES)}'"
+
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        file.write("@relation hardbars\n\n")
+        for name in table.columns:
+            kind = "string" if name in table.text_columns else "numeric"
+            file.write(f"@attribute {quoted(name)} {kind}\n")
+        file.write("\n@data\n")
+        file.writelines(",".join(cells) + "\n" for cells in _lines(table, "?", quoted))
+
+
+def _write_parquet(table: FeatureTable, path: Path) -> None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    schema = pa.schema(
+        (name, pa.string() if name in table.text_columns else pa.float64())
+        for name in table.columns
+    )
+    with parquet.ParquetWriter(
+        path, schema, use_dictionary=False, write_statistics=False
+    ) as writer:
+        for group in _row_groups(table):
+            numbers = zip(group.number_columns, group.numbers.T, strict=True)
+            arrays = {name: pa.array(column, from_pandas=True) for name, column in numbers}
+            arrays |= {name: pa.array(column, pa.string()) for name, column in group.texts.items()}
+            nothing = pa.nulls(len(group), pa.float64())
+            writer.write_table(
+                pa.table([arrays.get(n, nothing) for n in table.columns], schema=schema)
+            )
+
+
+def _row_groups(table: FeatureTable) -> Iterator[Rows]:
+    """Without their empty columns, so that groups can be few: the writer keeps a kilobyte for
+    each column of each group, and a mixed collection has tens of thousands of columns.
+    """
+    names = np.array(table.number_columns, dtype=object)
+    group: list[Rows] = []
+    rows, used = 0, np.zeros(len(names), dtype=bool)
+    for chunk in table.chunks():
+        filled = np.asarray(~np.isnan(chunk.numbers).all(axis=0))
+        if group and (rows + len(chunk)) * np.count_nonzero(used | filled) > _ROW_GROUP_CELLS:
+            yield Rows.stacked(group)
+            group, rows, used = [], 0, filled
+        group.append(Rows(names[filled].tolist(), chunk.numbers[:, filled], chunk.texts))
+        rows, used = rows + len(chunk), used | filled
+    if group:
+        yield Rows.stacked(group)
+
+
+_WRITERS = {".csv": _write_csv, ".parquet": _write_parquet, ".arff": _write_arff}

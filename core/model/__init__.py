@@ -1,0 +1,1 @@
+"""The Score, and the musical facts that every layer above shares."""

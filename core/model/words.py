@@ -1,0 +1,70 @@
+"""Figures put as a piano teacher would say them."""
+
+from core.model.score import Bars, Tempo, TempoSource
+
+_INTERVALS = (
+    "a unison", "a semitone", "a tone", "a third", "a third", "a fourth", "a tritone", "a fifth",
+    "a sixth", "a sixth", "a seventh", "a seventh", "an octave", "a ninth", "a ninth", "a tenth",
+    "a tenth", "an eleventh", "an eleventh", "a twelfth", "a thirteenth", "a thirteenth",
+    "a fourteenth", "a fourteenth",
+)  # fmt: skip
+_NUMBERS = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
+)  # fmt: skip
+
+
+def number(count: int) -> str:
+    """Such as "four" or "16"."""
+    return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else f"{count:,}"
+
+
+def plural(count: int, noun: str) -> str:
+    """Such as "1 bar" or "1,204 notes"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def interval(semitones: int) -> str:
+    """Such as "a ninth" or "two octaves and a fifth"."""
+    semitones = abs(semitones)
+    if semitones < len(_INTERVALS):
+        return _INTERVALS[semitones]
+    octaves, rest = divmod(semitones, 12)
+    return f"{number(octaves)} octaves" + (f" and {_INTERVALS[rest]}" if rest else "")
+
+
+def rate(per_second: float, things: str = "") -> str:
+    """Such as "four a second" or "nine notes a second"; `things` is a plural noun."""
+    count, seconds = max(round(per_second), 1), max(round(1 / per_second), 1)
+    noun = things.removesuffix("s") if count == 1 else things
+    period = "a second" if seconds == 1 else f"every {number(seconds)} seconds"
+    return " ".join(filter(None, (number(count), noun, period)))
+
+
+def bar_range(bars: Bars, first: int, last: int) -> str:
+    """Such as "bars 33–36", by printed label, for positions `first` to `last` inclusive."""
+    start, end = str(bars.label[first]), str(bars.label[last])
+    is_one_bar = start == end and last - first <= 1
+    return f"bar {start}" if is_one_bar else f"bars {start}–{end}"
+
+
+def duration(seconds: float) -> str:
+    """Such as "45 s", "3 min 4 s" or "1 h 2 min"."""
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = ((hours, "h"), (minutes, "min"), (0 if hours else rest, "s"))
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "0 s"
+
+
+def tempo_sentence(tempo: Tempo, factor: float = 1.0) -> str:
+    """The opening tempo and where it came from, and the practice tempo if there is one."""
+    opening = float(tempo.qpm[0])
+    origin = {
+        TempoSource.MARKED: "as marked in the score",
+        TempoSource.WORD: f"judged from “{tempo.words}”" if tempo.words else "judged from a word",
+        TempoSource.ASSUMED: "assumed because the score gives no tempo",
+        TempoSource.USER: "as you set it",
+    }[tempo.source]
+    if factor == 1:
+        return f"Quarter = {opening:.0f}, {origin}."
+    return f"Quarter = {opening * factor:.0f}: {factor:.0%} of {opening:.0f}, {origin}."

@@ -1,0 +1,1 @@
+"""Formats that are read by converting them to MusicXML."""

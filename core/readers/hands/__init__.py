@@ -1,0 +1,1 @@
+"""Deciding which hand plays each note."""

@@ -1,0 +1,1 @@
+"""Working out the tempo from metronome marks and words."""

@@ -1,0 +1,174 @@
+"""Turning a score's metronome marks, playback tempos and words into one tempo map."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from core.model.score import Bars, Tempo, TempoSource
+from core.readers.tempo.metronome import Metronome, typed_mark, words_only
+from core.readers.tempo.tempo_words import Cue, Meaning, interpret, interpret_heading
+
+ASSUMED_QPM = 100.0
+# Outside this range a number is a trick to make playback pause or skip, and not a tempo.
+_SLOWEST_QPM, _FASTEST_QPM = 10.0, 600.0
+_EDITORS_DEFAULT_QPM = 120.0
+_LONGEST_EPISODE_BARS = 8  # "a tempo" after more than this means the new tempo, not the old
+
+
+class TempoMark(NamedTuple):
+    bar: int
+    offset_quarter: float
+    text: str = ""
+    printed: Metronome | None = None
+    playback_qpm: float | None = None
+
+
+def concerns_tempo(text: str) -> bool:
+    return bool(interpret(text) or typed_mark(text))
+
+
+def without_default(marks: Sequence[TempoMark]) -> list[TempoMark]:
+    """For an editor that writes its default tempo into every file, even one headed "Adagio"."""
+    default = TempoMark(0, 0.0, playback_qpm=_EDITORS_DEFAULT_QPM)
+    meaning, _ = _opening_words([mark.text for mark in marks if mark.bar <= 1], [])
+    return [mark for mark in marks if mark != default or meaning is None]
+
+
+def first_full_bar(bars: Bars, first_onset: float) -> int:
+    """The first bar that is neither silent nor a pickup, whether cut short or padded with rests."""
+    bar = int(np.searchsorted(bars.start_quarter, first_onset, "right")) - 1
+    is_short = bars.length_quarter[bar] < bars.metre_quarter[bar]
+    is_padded = first_onset - bars.start_quarter[bar] >= bars.metre_quarter[bar] / 2
+    return min(bar + int(is_short or is_padded), len(bars) - 1)
+
+
+def stepped(steps: dict[float, float], source: TempoSource, words: str = "") -> Tempo:
+    """From the quarter notes a minute at each onset."""
+    onsets, rates = np.array(sorted(steps.items())).T
+    changes = np.diff(rates, prepend=0) != 0
+    return Tempo(onsets[changes], rates[changes], source, words)
+
+
+def build_tempo(
+    marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars, first_onset: float
+) -> Tempo:
+    """A number wins, else a word read with the metre, else 100."""
+    marks = [_past_the_barline(mark, bars) for mark in marks]
+    marks.sort(key=lambda mark: (mark.bar, mark.offset_quarter))
+    by_bar = {bar: list(group) for bar, group in groupby(marks, key=lambda mark: mark.bar)}
+    numbers = {bar: found for bar in by_bar if (found := _numbers(by_bar[bar], bars))}
+    first_full = first_full_bar(bars, first_onset)
+
+    texts = [mark.text for mark in marks if mark.bar <= first_full]
+    meaning, words = _opening_words(texts, headings)
+    headed = _numbers([TempoMark(first_full, 0.0, heading) for heading in headings], bars)
+    if opening := next((numbers[bar] for bar in numbers if bar <= first_full), headed):
+        qpm, source = next(iter(opening.values())), TempoSource.MARKED
+    elif meaning:
+        qpm, source = meaning.qpm(*_metre(bars, first_full)), TempoSource.WORD
+    else:
+        qpm, source = ASSUMED_QPM, TempoSource.ASSUMED
+
+    conductor = _Conductor(qpm, meaning, _metre(bars, first_full))
+    steps = {0.0: qpm}
+    for bar, in_bar in by_bar.items():
+        start = float(bars.start_quarter[bar])
+        for offset, number in numbers.get(bar, {}).items():
+            steps[start + offset] = number
+            said = [interpret(mark.text) for mark in in_bar if mark.offset_quarter == offset]
+            conductor.take_number(number, next(filter(None, said), None), _metre(bars, bar))
+        # Words are often anchored a bar away from the number that goes with them.
+        if bar > first_full and bar not in numbers:
+            is_beside_number = bar - 1 in numbers or bar + 1 in numbers
+            for mark in in_bar:
+                if worded := conductor.follow(mark, _metre(bars, bar), is_beside_number):
+                    steps[start + mark.offset_quarter] = worded
+                    break
+    return stepped(steps, source, words)
+
+
+def _past_the_barline(mark: TempoMark, bars: Bars) -> TempoMark:
+    """A mark that stands after a bar's last note heads the next bar."""
+    if mark.bar + 1 < len(bars) and mark.offset_quarter > bars.length_quarter[mark.bar] - 1e-6:
+        return mark._replace(bar=mark.bar + 1, offset_quarter=0.0)
+    return mark
+
+
+class _Conductor:
+    """Follows the words that change the tempo where no number does."""
+
+    def __init__(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+        self.first = self.main = self.settled = qpm
+        self.known = {(meaning, metre): qpm}
+        self.episode: tuple[int, float] | None = None  # its first bar, and the tempo before it
+
+    def take_number(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+        if meaning is None or meaning.cue is not Cue.PASSING:
+            self.main = self.settled = qpm
+            self.known.setdefault((meaning, metre), qpm)
+            self.episode = None
+
+    def follow(self, mark: TempoMark, metre: tuple[int, int], beside_number: bool) -> float | None:
+        meaning = interpret(mark.text)
+        if meaning is None or meaning.cue in (Cue.MOOD, Cue.PASSING):
+            return None
+        episode, before = self.episode, self.settled
+        if meaning.cue is Cue.FIRST:
+            self.main = self.settled = self.first
+            self.episode = None
+        elif meaning.cue is Cue.RESUME:
+            if episode and mark.bar - episode[0] <= _LONGEST_EPISODE_BARS:
+                self.main = self.settled = episode[1]
+            self.episode = None
+        elif beside_number or not meaning.is_heading:
+            return None
+        elif meaning.cue is Cue.CHANGE:
+            # Saying "più lento" at each return of a theme does not slow it further every time.
+            low, high = sorted((self.main, self.main * meaning.value))
+            changed = min(max(before * meaning.value, low, _SLOWEST_QPM), high, _FASTEST_QPM)
+            self.settled, self.episode = round(changed), (mark.bar, before)
+        else:
+            self.main = self.settled = self.known.get((meaning, metre)) or meaning.qpm(*metre)
+            self.episode = mark.bar, before
+        return self.settled
+
+
+def _opening_words(texts: Sequence[str], headings: Sequence[str]) -> tuple[Meaning | None, str]:
+    said = [(interpret(text), text) for text in texts]
+    said += [(interpret_heading(text), text) for text in headings]
+    for cue in (Cue.PACE, Cue.DANCE, Cue.MOOD):
+        for meaning, text in said:
+            if meaning and meaning.cue is cue:
+                is_title = text not in texts and len(text.split()) > 2
+                return meaning, meaning.words.capitalize() if is_title else words_only(text)
+    return None, ""
+
+
+def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, float]:
+    """The tempo at each offset of one bar that has a number."""
+    numbers = {}
+    for offset, group in groupby(marks, key=lambda mark: mark.offset_quarter):
+        here = list(group)
+        printed = [found for mark in here if (found := mark.printed or typed_mark(mark.text))]
+        printed.sort(key=lambda found: found.unit_quarter is None)
+        stated = [found.qpm(*_metre(bars, here[0].bar)) for found in printed]
+        playback = [mark.playback_qpm for mark in reversed(here) if mark.playback_qpm]
+        # Old editions misprint the note of a mark, and encoders put that right in the playback
+        # tempo. But a playback tempo that is the default, or ignores the note, was not thought of.
+        careless = {
+            _EDITORS_DEFAULT_QPM,
+            *(each.per_minute for each in printed if each.unit_quarter),
+        }
+        considered = [qpm for qpm in playback if round(qpm, 2) not in careless]
+        known = stated if printed and printed[0].unit_quarter else []
+        for qpm in (*considered, *known, *playback, *stated):
+            if _SLOWEST_QPM <= qpm <= _FASTEST_QPM:
+                numbers[offset] = round(qpm, 2)
+                break
+    return numbers
+
+
+def _metre(bars: Bars, bar: int) -> tuple[int, int]:
+    return int(bars.beats[bar]), int(bars.beat_type[bar])

@@ -1,0 +1,207 @@
+"""The chords that are too wide for a player's hands, and what to do about each.
+
+A reach is the widest interval that a hand can strike, in semitones. Only keys struck together
+count: a chord marked as rolled is never too wide, and grace notes are no part of a chord.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from core.model import words
+from core.model.annotation import Annotation, Kind
+from core.model.reach import FINGERS
+from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
+from core.model.tonality import letter_and_alteration
+from core.technique.strokes import HANDS, Strokes, find_strokes
+
+# Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
+REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18, "twelfth": 19}
+
+_NEAR = 12  # semitones that a resting hand may move to help out
+_TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
+_SLACK_QUARTER = 1e-6
+
+
+@dataclass(frozen=True)
+class Reach:
+    """In semitones; None where the player has not said."""
+
+    right: int | None = None
+    left: int | None = None
+
+    def of(self, hand: Hand) -> int | None:
+        return self.right if hand is Hand.RIGHT else self.left
+
+    def __bool__(self) -> bool:
+        return self.right is not None or self.left is not None
+
+
+class Remedy(Enum):
+    GIVE = auto()  # to the other hand
+    OMIT = auto()
+    ROLL = auto()
+
+
+@dataclass(frozen=True)
+class WideChord:
+    bar: int
+    onset_quarter: float
+    hand: Hand
+    span: int  # semitones
+    notes: tuple[int, ...]  # `Notes.source`, from the lowest up
+    remedy: Remedy
+    spared: str = ""  # the notes to give away or leave out, such as "top E♭"
+
+    @property
+    def problem(self) -> str:
+        """Such as "left hand, a tenth"."""
+        return f"{self.hand.name.lower()} hand, {words.interval(self.span)}"
+
+    @property
+    def suggestion(self) -> str:
+        return {
+            Remedy.GIVE: f"give the {self.spared} to the {_other(self.hand).name.lower()} hand",
+            Remedy.OMIT: f"leave out the {self.spared} (doubled)",
+            Remedy.ROLL: "roll it",
+        }[self.remedy]
+
+
+def widest_chords(score: Score) -> tuple[int, int]:
+    """The widest unrolled chord of the right hand and of the left, in semitones."""
+    strokes = find_strokes(score)
+    spans = _unrolled_spans(strokes)
+    right, left = (int(spans[strokes.hand == hand].max(initial=0)) for hand in HANDS)
+    return right, left
+
+
+def beyond_reach(score: Score, reach: Reach) -> tuple[WideChord, ...]:
+    """In the order of the score."""
+    if not reach:
+        return ()
+    strokes = find_strokes(score)
+    limits = np.array([reach.of(hand) or np.inf for hand in HANDS])
+    wide = np.flatnonzero(_unrolled_spans(strokes) > limits[strokes.hand])
+    wide = wide[np.argsort(strokes.onset_quarter[wide], kind="stable")]
+    adviser = _Adviser(score, strokes, reach)
+    return tuple(map(adviser.advise, wide.tolist()))
+
+
+def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
+    """One remark for each hand in each bar, so that a run of octaves does not bury the page."""
+    groups: dict[tuple[int, Hand], list[WideChord]] = defaultdict(list)
+    for chord in chords:
+        groups[chord.bar, chord.hand].append(chord)
+    return tuple(
+        Annotation(Kind.REACH, bar, bar, _remark(group), sum((each.notes for each in group), ()))
+        for (bar, _), group in groups.items()
+    )
+
+
+def _remark(chords: list[WideChord]) -> str:
+    widest = max(chords, key=lambda chord: chord.span)
+    size = words.interval(widest.span).removeprefix("a ").removeprefix("an ")
+    what = f"{widest.hand.name[0]}H {size}"
+    if len(chords) == 1:
+        return f"{what}: {widest.suggestion}"
+    if len({chord.suggestion for chord in chords}) == 1 and widest.remedy is not Remedy.ROLL:
+        return f"{what} ×{len(chords)}: {widest.suggestion}"
+    advice = {
+        Remedy.GIVE: f"share with the {_other(widest.hand).name[0]}H",
+        Remedy.OMIT: "leave out the doubled note",
+        Remedy.ROLL: "roll",
+    }
+    remedies = dict.fromkeys(advice[chord.remedy] for chord in chords)
+    return f"{what} ×{len(chords)}: {', or '.join(remedies)}"
+
+
+def _unrolled_spans(strokes: Strokes) -> Ints:
+    return np.where(strokes.has(NoteFlag.ROLLED), 0, strokes.span)
+
+
+def _other(hand: Hand) -> Hand:
+    return Hand.LEFT if hand is Hand.RIGHT else Hand.RIGHT
+
+
+class _Adviser:
+    """Prefers the remedy that changes the sound least.
+
+    The notes that a hand gives up are its inner ones, so the melody and the bass always stay.
+    """
+
+    def __init__(self, score: Score, strokes: Strokes, reach: Reach) -> None:
+        is_main = ~score.played.has(NoteFlag.GRACE)
+        self._notes = score.played.take(is_main)
+        self._stroke_of_note = strokes.of_note[is_main]
+        self._end_quarter = self._notes.onset_quarter + self._notes.duration_quarter
+        self._latest_end_quarter = np.maximum.accumulate(self._end_quarter)
+        self._strokes, self._reach = strokes, reach
+        self._rows_of_hand = {hand: np.flatnonzero(strokes.hand == hand) for hand in HANDS}
+        self._onsets_of_hand = {
+            hand: strokes.onset_seconds[rows] for hand, rows in self._rows_of_hand.items()
+        }
+
+    def advise(self, stroke: int) -> WideChord:
+        strokes = self._strokes
+        hand, onset = Hand(strokes.hand[stroke]), float(strokes.onset_quarter[stroke])
+        rows = self._sounding_at(onset)
+        sounding, in_chord = self._notes.take(rows), self._stroke_of_note[rows] == stroke
+        chord = sounding.take(in_chord)
+        outer = strokes.high[stroke] if hand is Hand.RIGHT else strokes.low[stroke]
+        too_far = in_chord & (abs(sounding.pitch_midi - outer) > (self._reach.of(hand) or 0))
+        spared = sounding.take(too_far)
+        if self._other_hand_can_take(spared.pitch_midi, sounding, stroke):
+            remedy = Remedy.GIVE
+        elif _is_doubled(sounding, too_far):
+            remedy = Remedy.OMIT
+        else:
+            remedy = Remedy.ROLL
+        return WideChord(
+            bar=int(strokes.bar[stroke]),
+            onset_quarter=onset,
+            hand=hand,
+            span=int(strokes.span[stroke]),
+            notes=tuple(chord.source.tolist()),
+            remedy=remedy,
+            spared="" if remedy is Remedy.ROLL else _names(spared, hand),
+        )
+
+    def _sounding_at(self, quarter: float) -> Ints:
+        start = self._latest_end_quarter.searchsorted(quarter - _SLACK_QUARTER)
+        rows = np.arange(start, self._notes.onset_quarter.searchsorted(quarter, "right"))
+        is_held = self._end_quarter[rows] > quarter + _SLACK_QUARTER
+        return np.asarray(rows[is_held | (self._notes.onset_quarter[rows] == quarter)])
+
+    def _other_hand_can_take(self, pitches: Ints, sounding: Notes, stroke: int) -> bool:
+        strokes, hand = self._strokes, Hand(self._strokes.hand[stroke])
+        other = _other(hand)
+        its_own = sounding.pitch_midi[sounding.hand == other]
+        keys = np.union1d(its_own, pitches)
+        reach = self._reach.of(other) or self._reach.of(hand) or 0
+        if len(keys) > FINGERS or keys[-1] - keys[0] > reach:
+            return False
+        if len(its_own):
+            return True
+        now, onsets = strokes.onset_seconds[stroke], self._onsets_of_hand[other]
+        after = int(onsets.searchsorted(now))
+        around = self._rows_of_hand[other][max(after - 1, 0) : after + 1]
+        is_soon = abs(strokes.onset_seconds[around] - now) < _TIME_TO_MOVE_SECONDS
+        distance = np.maximum(strokes.low[around] - keys[0], keys[-1] - strokes.high[around])
+        return len(around) > 0 and not (is_soon & (distance > _NEAR)).any()
+
+
+def _is_doubled(sounding: Notes, spared: Bools) -> bool:
+    """Whether the harmony, its bass and its top note all survive without these notes."""
+    gone, kept = sounding.pitch_midi[spared], sounding.pitch_midi[~spared]
+    has_double = abs(gone[:, None] - kept) % 12 == 0
+    keeps_edges = (np.clip(gone, kept.min(), kept.max()) - gone) % 12 == 0
+    return bool((has_double.any(axis=1) & keeps_edges).all())
+
+
+def _names(notes: Notes, hand: Hand) -> str:
+    spelled = map(letter_and_alteration, notes.spelling_fifths.tolist())
+    names = [letter + "♯" * sharps + "♭" * -sharps for letter, sharps in spelled]
+    return f"{'bottom' if hand is Hand.RIGHT else 'top'} {' and '.join(names)}"

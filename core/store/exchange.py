@@ -1,0 +1,88 @@
+"""A piece's marks as a file, for a teacher to hand to a pupil.
+
+It holds no tags, since those may be other pupils' names, and no path.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from core.readers.limits import MAX_BARS, MEGABYTE
+from core.store.fingerprint import Fingerprint, is_edit
+from core.store.records import Anchor, Mark, Piece
+from core.store.store import KIND_NAMES, MARK_KINDS
+from core.support.errors import HardbarsError
+from core.support.files import replacing
+
+_FORMAT, _VERSION = "Hardbars marks", 1
+_MOST_MEGABYTES = 10
+
+
+def write_marks(target: Path, piece: Piece, title: str, marks: Iterable[Mark]) -> None:
+    document = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "title": title,
+        "marks": [
+            {
+                "kind": KIND_NAMES[mark.kind],
+                "bars": mark.bars,
+                "written_at": mark.written_at,
+                "text": mark.text,
+            }
+            for mark in marks
+        ],
+        "digest": piece.fingerprint.digest,
+        "fingerprint": base64.b64encode(piece.fingerprint.packed).decode(),
+    }
+    text = json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="replace")
+
+
+def read_marks(source: Path, piece: Piece) -> list[Mark]:
+    """The file's marks, placed in this edition of the piece. Another piece's are refused."""
+
+    def refusal(cause: str) -> HardbarsError:
+        return HardbarsError(f"Cannot import {source.name}: {cause}.")
+
+    try:
+        if source.stat().st_size > _MOST_MEGABYTES * MEGABYTE:
+            raise refusal(f"it is over {_MOST_MEGABYTES} MB, which no file of marks is")
+        document = json.loads(source.read_bytes())
+        if document["format"] != _FORMAT:
+            raise ValueError(document["format"])
+        if document["version"] > _VERSION:
+            raise refusal("a newer Hardbars wrote it, so update Hardbars")
+        edition = Fingerprint(_text(document["digest"]), base64.b64decode(document["fingerprint"]))
+        if not (0 < len(edition.bars) <= MAX_BARS and _is_consistent(edition, piece)):
+            raise ValueError(len(edition.bars))
+        if not is_edit(edition, piece.fingerprint):
+            title = _text(document["title"])
+            raise refusal(f"its marks are for other music, “{title}”, so open that piece first")
+        return [_mark(fields, edition, piece) for fields in document["marks"]]
+    except OSError as error:
+        raise refusal((error.strerror or str(error)).lower()) from error
+    except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
+        raise refusal("it is damaged, or is not a file of marks from Hardbars") from error
+
+
+def _is_consistent(edition: Fingerprint, piece: Piece) -> bool:
+    return edition != piece.fingerprint or len(edition.bars) == len(piece.fingerprint.bars)
+
+
+def _mark(fields: Any, edition: Fingerprint, piece: Piece) -> Mark:
+    first, last = fields["bars"] or (-1, -1)
+    if not (type(first) is type(last) is int and -1 <= first <= last < len(edition.bars)):
+        raise ValueError(first, last)
+    anchor = Anchor(edition, first, last)
+    texts = _text(fields["written_at"]), _text(fields["text"])
+    return Mark(MARK_KINDS[fields["kind"]], anchor, anchor.bars_in(piece), *texts)
+
+
+def _text(value: Any) -> str:
+    """Raises TypeError or ValueError for anything that SQLite could not hold as text."""
+    return str.encode(value).decode()

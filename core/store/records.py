@@ -1,0 +1,102 @@
+"""What the store holds. Bars are positions in the file as it is now, inclusive."""
+
+import os
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from core.model.annotation import Annotation, Details, Kind
+from core.model.score import Score
+from core.remedies.wide_chords import Reach
+from core.store.fingerprint import Fingerprint, align
+
+BarRange = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A file and the music in it: all that the store needs to find the user's data."""
+
+    path: Path
+    fingerprint: Fingerprint
+    parts: int  # how many the score has
+
+    @classmethod
+    def of(cls, path: Path, score: Score) -> Self:
+        return cls(path.resolve(), Fingerprint.of(score), len(score.parts))
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Bars of the edition in which something was written. Later edits never change it."""
+
+    edition: Fingerprint
+    first: int
+    last: int
+
+    def bars_in(self, piece: Piece) -> BarRange | None:
+        return align(self.edition, piece.fingerprint).place(self.first, self.last)
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Kind
+    anchor: Anchor
+    bars: BarRange | None  # None where the bars are gone: the mark is unplaced
+    written_at: str  # such as "bars 3–4", as printed when the mark was made
+    text: str = ""
+    id: str = field(default_factory=new_id)
+
+
+class State(StrEnum):
+    TO_DO = "to do"
+    WORKING = "working"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Practice:
+    first: int
+    last: int
+    state: State = State.TO_DO
+    tempo: float | None = None  # the factor last reached
+
+
+@dataclass(frozen=True)
+class Resume:
+    bar: int = 0
+    loop: BarRange | None = None
+    tempo: float = 1.0
+
+
+@dataclass(frozen=True)
+class Record:
+    """All of the user's data on one piece."""
+
+    details: Details = field(default_factory=Details)
+    tags: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()  # by bar, with the unplaced last
+    practice: tuple[Practice, ...] = ()  # by bar
+    resume: Resume | None = None
+
+    @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        return tuple(
+            Annotation(mark.kind, *mark.bars, mark.text) for mark in self.marks if mark.bars
+        )
+
+
+@dataclass(frozen=True)
+class Profile:
+    right_reach: int | None = None  # semitones
+    left_reach: int | None = None
+    level: float | None = None
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.right_reach, self.left_reach)

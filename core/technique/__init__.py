@@ -1,0 +1,1 @@
+"""How the music lies under the hands."""

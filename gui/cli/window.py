@@ -1,0 +1,47 @@
+"""`hardbars [FILE | FOLDER]`: the window."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from core.engraving.process import start_early
+from core.engraving.system import Job
+from core.library.samples import opening_sample
+
+_DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
+_NO_DISPLAY = "minimal"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    meaning = "a score to open, or a folder to show in the library (default: a sample)"
+    parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER", help=meaning)
+
+
+def run(arguments: Namespace) -> int:
+    given: Path | None = arguments.path and arguments.path.absolute()
+    folder = given if given and given.is_dir() else None
+    score = given if given and not folder else opening_sample()
+    if sys.platform == "linux" and not os.environ.get("QT_QPA_PLATFORM"):
+        named = [name for name, variable in _DISPLAYS.items() if os.environ.get(variable)]
+        if not named:
+            return _report_instead(folder or score)
+        # Qt aborts when a display does not answer, unless it has another platform to try.
+        os.environ["QT_QPA_PLATFORM"] = ";".join([*named, _NO_DISPLAY])
+    engraving = start_early(Job(score, draft=True))  # it works while Qt loads
+
+    from gui.window.application import Application, run_window
+
+    application = Application(sys.argv[:1])
+    if application.platformName() == _NO_DISPLAY:
+        return _report_instead(folder or score)
+    return run_window(application, score, engraving, folder)
+
+
+def _report_instead(path: Path) -> int:
+    from core.cli import analyze
+
+    print("There is no display to open a window on, so here is the report.\n", flush=True)
+    parser = ArgumentParser()
+    analyze.add_arguments(parser)
+    return analyze.run(parser.parse_args([str(path)]))

@@ -1,0 +1,38 @@
+"""What the heat shows, and its colours."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor
+
+# Lightness falls steadily, so the order survives greyscale and colour blindness. The darkest
+# tint still leaves black notes a contrast of over 8:1.
+_WARM = ((255, 253, 246), (255, 244, 206), (255, 222, 160), (253, 184, 130), (241, 136, 120))
+_GREY = ((255, 255, 255), (135, 135, 135))
+_GREY_STEPS = 4  # a cheap printer keeps only a few tones apart
+
+
+@dataclass(frozen=True)
+class HeatView:
+    metric: str = "level"  # a key of core.difficulty.metrics.METRICS
+    by_hand: bool = False
+    absolute: bool = False  # the whole 1-9 scale in place of the piece's own range
+    only_above: float | None = None  # bars at or below this level stay white
+    grey: bool = False
+
+
+def tint(share: float, grey: bool = False) -> QColor:
+    """The colour at `share` of the way from easiest to hardest."""
+    share = min(max(share, 0.0), 1.0)
+    stops = _GREY if grey else _WARM
+    if grey:
+        share = round(share * _GREY_STEPS) / _GREY_STEPS
+    place = share * (len(stops) - 1)
+    below = min(int(place), len(stops) - 2)
+    pairs = zip(stops[below], stops[below + 1], strict=True)
+    red, green, blue = (round(low + (high - low) * (place - below)) for low, high in pairs)
+    return QColor(red, green, blue)
+
+
+def level_tint(level: float) -> QColor:
+    """A level's colour on the absolute scale, for comparing pieces."""
+    return tint((level - 1) / 8)

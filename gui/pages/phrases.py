@@ -1,0 +1,58 @@
+"""Sentences about a piece that both the window and the PDFs use."""
+
+from core.difficulty import henle
+from core.difficulty.analysis import Analysis
+from core.difficulty.passages import Passage
+from core.model import words
+from core.model.score import Score
+from core.readers.parts import names_other_instrument
+from gui.common.widgets import capitalised
+from gui.state.sheet import Sheet
+
+EVEN_PIECE = "No passage stands out: the piece is about equally hard throughout."
+LIVE = "This is a live recording, so its bars are only slices of time."
+
+
+def headline(analysis: Analysis) -> str:
+    return f"Level {analysis.level:.1f} · {henle.band(analysis.level)}"
+
+
+def facts(sheet: Sheet) -> list[str]:
+    analysis, tempo = sheet.analysis, sheet.analysis.score.tempo
+    low, high = analysis.level_range
+    lines = [
+        f"Likely {low:.1f} to {high:.1f} of 9. Lasts {words.duration(analysis.seconds)}.",
+        f"Compare {henle.example(analysis.level).removesuffix('.')}.",
+        LIVE if analysis.score.is_live else words.tempo_sentence(tempo, analysis.tempo),
+    ]
+    return list(filter(None, (own_level(sheet.own_level), *lines, _parts_read(analysis.score))))
+
+
+def own_level(level: float | None) -> str:
+    return "" if level is None else f"Your own level for it: {level:g}."
+
+
+def bars_name(analysis: Analysis, first: int, last: int) -> str:
+    return capitalised(words.bar_range(analysis.score.bars, first, last))
+
+
+def passage_name(analysis: Analysis, rank: int) -> str:
+    passage = analysis.passages[rank]
+    return f"{rank + 1}. {bars_name(analysis, passage.first, passage.last)}"
+
+
+def passage_text(analysis: Analysis, passage: Passage) -> str:
+    text = f"{capitalised(passage.reason)}."
+    if passage.repeats:
+        text += f" Repeats {words.bar_range(analysis.score.bars, *passage.repeats)}."
+    return text
+
+
+def _parts_read(score: Score) -> str:
+    """Said only where the level is not that of a piano part."""
+    played = [score.parts[part] for part in score.played_parts]
+    if not any(names_other_instrument(part.name) for part in played):
+        return ""
+    if len(played) == 1:
+        return f"“{' '.join(played[0].name.split())[:40]}” is rated as if played on the piano."
+    return f"Its {words.number(len(played))} parts are rated as if played on one piano."

@@ -1,0 +1,1 @@
+"""The open piece and what the user has done to it, apart from how it is shown."""

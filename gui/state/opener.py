@@ -1,0 +1,192 @@
+"""Opens a file into the Document: reads it on one thread while another collects its engraving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from core.engraving.process import Engraving, start_early
+from core.engraving.system import Job, Style, System
+from core.model.annotation import Details
+from gui.common.worker import Worker
+from gui.state.document import Document
+
+if TYPE_CHECKING:
+    from core.difficulty.analysis import Analysis
+
+
+class Opener(QObject):
+    progressed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.style = Style.WRITTEN
+        self.reading: Path | None = None
+        self._document = document
+        self._reader, self._rereader, self._collector = Worker(self), Worker(self), Worker(self)
+        self._engraving: Engraving | None = None  # of the piece on show
+        self._waiting: Engraving | None = None  # of the file being read
+        self._engraved: list[System] = []
+        self._stand_ins: list[System] = []  # a draft, or the file as it was before it was re-saved
+        self._read_with = Details()
+        self._saved_at: int | None = None
+        self._watcher = QFileSystemWatcher(self)
+        # Editors save in several steps, often by replacing the file.
+        self._settled = QTimer(self, singleShot=True, interval=400)
+        self._watcher.fileChanged.connect(self._touched)
+        self._watcher.directoryChanged.connect(self._touched)
+        self._settled.timeout.connect(self._reload_if_changed)
+        self._reader.failed.connect(self._refuse)
+        self._rereader.failed.connect(document.told)
+        self._collector.failed.connect(self._engraver_failed)
+        self._collector.busy_changed.connect(self.progressed)
+        document.details_changed.connect(self._apply_details)
+
+    @property
+    def is_engraving(self) -> bool:
+        return self._collector.is_busy
+
+    @property
+    def share_engraved(self) -> float:
+        if not self._engraved or self._document.analysis is None:
+            return 0.0
+        drawn = sum(box.bars for system in self._engraved for box in system.boxes)
+        return min(drawn / len(self._document.analysis.bar_levels), 1.0)
+
+    def open(self, path: Path, started: Engraving | None = None) -> None:
+        """The piece on show stays until this one has been read. `started` is its engraving."""
+        self._drop_waiting()
+        same = path == self._document.path
+        details = self._document.details if same else Details()
+        job = Job(path, self.style, details.part, draft=not same)
+        self._waiting = started or start_early(job)
+        if self._document.path is None:
+            self._document.set_systems(())
+            self._collect(self._waiting)
+        self.reading, saved_at = path, _saved_at(path)
+        self._reader.run(
+            lambda: _read(path, details), lambda read: self._accept(job, details, saved_at, read)
+        )
+        self.progressed.emit()
+
+    def set_style(self, style: Style) -> None:
+        self.style = style
+        self._engrave_again()
+
+    def close(self) -> None:
+        self._drop_waiting()
+        self._collect(None)
+        self._settled.stop()
+        self._watcher.blockSignals(True)
+        for worker in (self._reader, self._rereader, self._collector):
+            worker.close()
+
+    def _accept(self, job: Job, details: Details, saved_at: int | None, read: Analysis) -> None:
+        engraving, self._waiting = self._waiting or Engraving(job), None
+        self.reading, self._read_with, self._saved_at = None, details, saved_at
+        self._rereader.cancel()
+        if engraving is not self._engraving:
+            self._collect(engraving, keep_on_show=job.path == self._document.path)
+        self._watch(job.path)
+        self._document.open(job.path, read, (*self._engraved, *self._stand_ins_left))
+        self.progressed.emit()
+
+    def _refuse(self, message: str) -> None:
+        self._drop_waiting()
+        self.reading = None
+        if self._document.path is None:
+            self._collect(None)
+            self._document.set_systems(())
+        self.refused.emit(message)
+        self.progressed.emit()
+
+    def _drop_waiting(self) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+        self._waiting = None
+
+    def _collect(self, engraving: Engraving | None, keep_on_show: bool = False) -> None:
+        self._collector.cancel()
+        if self._engraving:
+            self._engraving.cancel()
+        self._engraving, self._engraved = engraving, []
+        self._stand_ins = list(self._document.systems) if keep_on_show else []
+        if engraving:
+            self._collector.stream(lambda: _then_none(engraving), self._receive)
+
+    @property
+    def _stand_ins_left(self) -> list[System]:
+        return self._stand_ins[len(self._engraved) :]
+
+    def _receive(self, system: System | None) -> None:
+        if system is None:
+            self._stand_ins = []
+            self._tell_of_plainer_style()
+        else:
+            systems = self._stand_ins if system.is_draft else self._engraved
+            systems[system.index :] = [system]
+        self._document.set_systems((*self._engraved, *self._stand_ins_left))
+        self.progressed.emit()
+
+    def _tell_of_plainer_style(self) -> None:
+        if self._engraving and (job := self._engraving.job).style is not self.style:
+            self._document.told.emit(
+                f"The engraver could not draw {job.path.name} as written, so it is shown as a "
+                f"{job.style.value.lower()}. The analysis is not affected."
+            )
+
+    def _engraver_failed(self, message: str) -> None:
+        if self._document.path:  # else the reader is about to give the true cause
+            self._document.told.emit(message)
+
+    def _engrave_again(self) -> None:
+        if path := self._document.path:
+            job = Job(path, self.style, self._document.details.part)
+            self._collect(Engraving(job), keep_on_show=True)
+
+    def _apply_details(self) -> None:
+        path, details, before = self._document.path, self._document.details, self._read_with
+        if path is None or replace(before, part=details.part, qpm=details.qpm) == before:
+            return
+        self._read_with = details
+        self._rereader.run(lambda: _read(path, details), self._document.set_analysis)
+        if details.part != before.part:
+            self._engrave_again()
+
+    def _watch(self, path: Path) -> None:
+        if watched := self._watcher.files() + self._watcher.directories():
+            self._watcher.removePaths(watched)
+        self._watcher.addPaths([str(path), str(path.parent)])
+
+    def _touched(self) -> None:
+        self._settled.start()
+
+    def _reload_if_changed(self) -> None:
+        path = self._document.path
+        if path and not self.reading and _saved_at(path) not in (None, self._saved_at):
+            self._saved_at = _saved_at(path)
+            self._watch(path)
+            self.open(path)
+
+
+def _read(path: Path, details: Details) -> Analysis:
+    from core.piece import analyse_piece  # brings NumPy, so it loads on the worker
+
+    return analyse_piece(path, details)
+
+
+def _then_none(engraving: Engraving) -> Iterator[System | None]:
+    yield from engraving
+    yield None
+
+
+def _saved_at(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None

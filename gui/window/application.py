@@ -1,0 +1,61 @@
+"""Sets Qt up for Hardbars, and runs the window."""
+
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
+from PySide6.QtWidgets import QApplication
+
+from core.engraving.process import Engraving
+from core.support.folders import data_folder, package_folder
+from gui.pages.text import register_score_font
+from gui.pages.tiles import CACHE_KILOBYTES
+from gui.window.main import MainWindow
+
+
+class Application(QApplication):
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        # macOS passes a double-clicked file this way, and not on the command line.
+        if isinstance(event, QFileOpenEvent) and self.window:
+            self.window.open(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def configure() -> None:
+    QApplication.setOrganizationName("hardbars")
+    QApplication.setApplicationName("Hardbars")
+    QApplication.setDesktopFileName("hardbars")
+    QApplication.setStyle("Fusion")
+    QApplication.setWindowIcon(QIcon(str(package_folder("resources") / "hardbars.svg")))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(data_folder()))
+    QPixmapCache.setCacheLimit(CACHE_KILOBYTES)
+    register_score_font()
+
+
+def run_window(
+    application: Application, score: Path, engraving: Engraving | None, folder: Path | None
+) -> int:
+    # Every call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
+    sys.setswitchinterval(0.0002)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.excepthook = _on_fault
+    configure()
+    window = application.window = MainWindow()
+    window.show()
+    window.opener.open(score, engraving)
+    if folder:
+        window.open(folder)
+    return application.exec()
+
+
+def _on_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    from gui.window.faults import report_fault
+
+    report_fault(kind, error, trace)
