@@ -65,7 +65,7 @@ def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
         "paper_level": round(analysis.paper_level, 4),
         "seconds": round(analysis.seconds, 4),
         "tempo": analysis.tempo,
-        "tempo_source": score.tempo.source,
+        "tempo_source": score.tempo.origin,
         "dm": _dm(_rounded(analysis.dm_whole)),
         "passages": [
             {

@@ -40,7 +40,7 @@ class Demand:
     timing: Timing
     load: Callable[[Strokes], loads.Loads]
     name: str
-    facts: str  # follows the name in a reason; `e` is the Evidence
+    facts: str  # follows the name in a reason; `e` is the ReasonFacts
     # The labelled pieces cannot tell apart demands that go together in them, and would let one
     # speak for all. So a fit must keep a demand's weight within these.
     least: float = 0.15

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, SKILL_OF_DEMAND, Demand, Timing
-from core.difficulty.evidence import Evidence
+from core.difficulty.reason_facts import ReasonFacts
 from core.difficulty.skills import SKILLS, Skill
 from core.model.score import Floats, Hand, Ints
 
@@ -82,8 +82,8 @@ def explain(analysis: "Analysis", first: int, last: int, hand: Hand, skill: Skil
         facts, rows = f"{DEMANDS[columns[chief]].name} in the bars around", among
     else:
         demand = DEMANDS[columns[chief]]
-        evidence = _evidence(analysis, demand, among, loads[chief])
-        facts, rows = demand.name + demand.facts.format(e=evidence), evidence.rows
+        found = _reason_facts(analysis, demand, among, loads[chief])
+        facts, rows = demand.name + demand.facts.format(e=found), found.rows
     blamed = np.zeros(len(strokes), dtype=bool)
     blamed[rows] = True
     contribution = float(demands[hand, columns].sum())
@@ -92,7 +92,7 @@ def explain(analysis: "Analysis", first: int, last: int, hand: Hand, skill: Skil
     )
 
 
-def _evidence(analysis: "Analysis", demand: Demand, among: Ints, load: Floats) -> Evidence:
+def _reason_facts(analysis: "Analysis", demand: Demand, among: Ints, load: Floats) -> ReasonFacts:
     workload, strokes = analysis.workload, analysis.workload.strokes
     gaps = np.maximum(strokes.gap_seconds[among] / analysis.tempo, _LEAST_GAP_SECONDS)
     if demand.timing is Timing.HASTE:
@@ -101,4 +101,4 @@ def _evidence(analysis: "Analysis", demand: Demand, among: Ints, load: Floats) -
     rows = among[is_heavy]
     seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / analysis.tempo
     pace = max(float(np.median(1 / gaps[is_heavy])), 1 / seconds)
-    return Evidence(strokes, rows, among, float(np.mean(load > 0)), pace, seconds)
+    return ReasonFacts(strokes, rows, among, float(np.mean(load > 0)), pace, seconds)

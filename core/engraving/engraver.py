@@ -1,4 +1,4 @@
-"""Engraves a job with Verovio. This runs only in the engraver's process."""
+"""Engraves a request with Verovio. This runs only in the engraver's process."""
 
 import re
 from bisect import bisect_right
@@ -9,7 +9,7 @@ import verovio
 
 from core.engraving import kern, musicxml
 from core.engraving.svg import Names, to_system
-from core.engraving.system import Job, Style, System
+from core.engraving.system import EngravingRequest, Style, System
 from core.readers.markup import Element, parse_xml
 from core.readers.source import Format, kern_lines, load_source, musicxml_root, naming
 from core.support.errors import HardbarsError
@@ -48,78 +48,81 @@ class _Music:
     is_draft: bool = False
 
 
-def engrave(job: Job) -> Iterator[System]:
-    if job.style is not Style.WRITTEN or (source := load_source(job.path)).format is Format.MIDI:
-        yield from _from_score(job)
+def engrave(request: EngravingRequest) -> Iterator[System]:
+    if (
+        request.style is not Style.WRITTEN
+        or (source := load_source(request.path)).format is Format.MIDI
+    ):
+        yield from _from_score(request)
         return
-    with naming(job.path):
+    with naming(request.path):
         if source.format is Format.KERN:
-            versions = _kern(kern_lines(source), job)
+            versions = _kern(kern_lines(source), request)
         else:
-            versions = _musicxml(musicxml_root(source), job)
+            versions = _musicxml(musicxml_root(source), request)
     for music in versions:
-        yield from _draw(music, job)
+        yield from _draw(music, request)
 
 
-def _from_score(job: Job) -> Iterator[System]:
+def _from_score(request: EngravingRequest) -> Iterator[System]:
     from core.readers.read import read_score
 
-    score = read_score(job.path, job.part)
-    if job.style is Style.PIANO_ROLL or (score.is_live and job.style is Style.WRITTEN):
+    score = read_score(request.path, request.part)
+    if request.style is Style.PIANO_ROLL or (score.is_live and request.style is Style.WRITTEN):
         from core.engraving.piano_roll import piano_roll
 
-        yield from piano_roll(score, job.excerpts)
+        yield from piano_roll(score, request.excerpts)
         return
     from core.notation import to_musicxml
 
-    def bar_source(name: str) -> int | None:
+    def bar_id(name: str) -> int | None:
         position = musicxml.NAMES.bar(name)
-        return None if position is None else int(score.bars.source[position])
+        return None if position is None else int(score.bars.written_id[position])
 
-    names = replace(musicxml.NAMES, bar=bar_source)
+    names = replace(musicxml.NAMES, bar=bar_id)
     bars, versions = _DRAFT_BARS["musicxml"], [score]
-    if job.draft and len(score.bars) > 2 * bars:
+    if request.draft and len(score.bars) > 2 * bars:
         notes = score.notes.take(score.notes.bar < bars)
         versions.insert(0, replace(score, bars=score.bars.take(slice(bars)), notes=notes))
     for version in versions:
         text = musicxml.repaired(parse_xml(to_musicxml(version)))
         yield from _draw(
-            _Music(text, "musicxml", names, Style.GRAND_STAFF, version is not score), job
+            _Music(text, "musicxml", names, Style.GRAND_STAFF, version is not score), request
         )
 
 
-def _kern(lines: list[str], job: Job) -> Iterator[_Music]:
+def _kern(lines: list[str], request: EngravingRequest) -> Iterator[_Music]:
     bars = _DRAFT_BARS["humdrum"]
-    if job.draft and kern.bar_count(lines) > 2 * bars:
+    if request.draft and kern.bar_count(lines) > 2 * bars:
         draft = kern.repaired(kern.opening(lines, bars))
         yield _Music(draft, "humdrum", kern.NAMES, Style.WRITTEN, is_draft=True)
     yield _Music(kern.repaired(lines), "humdrum", kern.NAMES, Style.WRITTEN)
 
 
-def _musicxml(root: Element, job: Job) -> Iterator[_Music]:
+def _musicxml(root: Element, request: EngravingRequest) -> Iterator[_Music]:
     musicxml.label(root)
     bars = _DRAFT_BARS["musicxml"]
-    if job.draft and musicxml.bar_count(root) > 2 * bars:
+    if request.draft and musicxml.bar_count(root) > 2 * bars:
         draft = musicxml.repaired(musicxml.opening(root, bars))
         yield _Music(draft, "musicxml", musicxml.NAMES, Style.WRITTEN, is_draft=True)
     yield _Music(musicxml.repaired(root), "musicxml", musicxml.NAMES, Style.WRITTEN)
 
 
-def _draw(music: _Music, job: Job) -> Iterator[System]:
+def _draw(music: _Music, request: EngravingRequest) -> Iterator[System]:
     toolkit = verovio.toolkit()
-    toolkit.setOptions(_OPTIONS | {"pageWidth": 2000 if job.larger else 2200})
-    if job.excerpts:
+    toolkit.setOptions(_OPTIONS | {"pageWidth": 2000 if request.larger else 2200})
+    if request.excerpts:
         toolkit.setOptions({"breaks": "none"})  # spares laying out the whole
     toolkit.setInputFrom(music.format)
     if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
-        raise HardbarsError(f"{job.path.name} could not be drawn.")
-    for excerpt in _select_each(toolkit, music.names, job.excerpts):
+        raise HardbarsError(f"{request.path.name} could not be drawn.")
+    for excerpt in _select_each(toolkit, music.names, request.excerpts):
         count = toolkit.getPageCount()
         # A draft's last system is cut short, and would change when the whole arrives.
         for index in range(max(1, count - music.is_draft)):
             system = to_system(toolkit.renderToSVG(index + 1), music.names, music.style)
             if not system.boxes and count == 1:
-                raise HardbarsError(f"{job.path.name} could not be drawn.")
+                raise HardbarsError(f"{request.path.name} could not be drawn.")
             yield replace(system, index=index, excerpt=excerpt, is_draft=music.is_draft)
 
 
@@ -132,9 +135,9 @@ def _select_each(
         return
     toolkit.setOptions({"breaks": "auto"})
     ids = re.findall(r'<measure xml:id="([^"]+)"', toolkit.getMEI())
-    drawn = sorted((source, name) for name in ids if (source := names.bar(name)) is not None)
+    drawn = sorted((bar, name) for name in ids if (bar := names.bar(name)) is not None)
     for number, ends in enumerate(excerpts):
-        places = (bisect_right(drawn, source, key=lambda bar: bar[0]) for source in ends)
+        places = (bisect_right(drawn, end, key=lambda bar: bar[0]) for end in ends)
         start, end = (drawn[max(place - 1, 0)][1] for place in places)
         toolkit.select({"start": start, "end": end})
         toolkit.redoLayout()

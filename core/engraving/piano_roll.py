@@ -11,7 +11,7 @@ from core.engraving.system import (
     TEXT_FONT,
     BarBox,
     NoteHead,
-    Staff,
+    StaffLines,
     Style,
     System,
 )
@@ -26,7 +26,7 @@ _INK = {Hand.RIGHT: "#000000", Hand.LEFT: SECOND_INK}
 
 
 def piano_roll(score: Score, excerpts: tuple[tuple[int, int], ...]) -> Iterator[System]:
-    ranges = np.searchsorted(score.bars.source, excerpts).tolist() or [(0, len(score.bars) - 1)]
+    ranges = np.searchsorted(score.bars.written_id, excerpts).tolist() or [(0, len(score.bars) - 1)]
     usual = round(_SECONDS_A_SYSTEM * len(score.bars) / max(score.seconds, 1e-3))
     per_system = min(max(usual, 1), _MOST_BARS_A_SYSTEM)
     for excerpt, (first, last) in enumerate(ranges):
@@ -60,17 +60,17 @@ def _system(score: Score, bars: range, width: float) -> System:
             f"C{c // 12 - 1}</text>"
         )
     heads: dict[int, list[NoteHead]] = {bar: [] for bar in bars}
-    columns = (lefts, lengths, ys, notes.hand, notes.bar, notes.source)
-    for x, length, y, hand, bar, source in zip(*(c.tolist() for c in columns), strict=True):
+    columns = (lefts, lengths, ys, notes.hand, notes.bar, notes.written_id)
+    for x, length, y, hand, bar, written_id in zip(*(c.tolist() for c in columns), strict=True):
         shapes.append(
             f'<rect x="{x:.1f}" y="{y - _KEY_HEIGHT / 2}" width="{length:.1f}"'
             f' height="{_KEY_HEIGHT}" fill="{_INK[hand]}"/>'
         )
         if bar in heads:
-            heads[bar].append(NoteHead(source, x + 2, y))
-    staves = (Staff(0, 0.0, height / 2), Staff(1, height / 2, height))
+            heads[bar].append(NoteHead(written_id, x + 2, y))
+    staves = (StaffLines(0, 0.0, height / 2), StaffLines(1, height / 2, height))
     boxes = tuple(
-        BarBox(int(score.bars.source[bar]), left, right, staves, tuple(heads[bar]))
+        BarBox(int(score.bars.written_id[bar]), left, right, staves, tuple(heads[bar]))
         for bar, left, right in zip(bars, lines, lines[1:], strict=False)
     )
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SYSTEM_WIDTH} {height}">'

@@ -1,7 +1,7 @@
 """Runs the engraver in a process of its own.
 
 Verovio holds the GIL while it works, and on some files aborts or never returns. A process serves
-one job, so cancelling is killing it, and no memory outlives the job.
+one request, so cancelling is killing it, and no memory outlives the request.
 """
 
 import faulthandler
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from multiprocessing.connection import Connection
 
-from core.engraving.system import Job, Style, System
+from core.engraving.system import EngravingRequest, Style, System
 from core.readers import suffixes
 from core.support.errors import HardbarsError
 
@@ -22,8 +22,10 @@ PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth o
 class Engraving:
     """Starts work at once. One thread iterates over the systems; any thread may cancel."""
 
-    def __init__(self, job: Job, patience_seconds: float = PATIENCE_SECONDS) -> None:
-        self.job = job
+    def __init__(
+        self, request: EngravingRequest, patience_seconds: float = PATIENCE_SECONDS
+    ) -> None:
+        self.request = request
         self._patience_seconds = patience_seconds
         self._lock = threading.Lock()
         self._cancelled = False
@@ -39,18 +41,18 @@ class Engraving:
                         was_drawing = not message.is_draft
                         yield message
                 except (EOFError, OSError):
-                    message = HardbarsError(f"{self.job.path.name} could not be drawn.")
+                    message = HardbarsError(f"{self.request.path.name} could not be drawn.")
                 finally:
                     self._stop()
             with self._lock:
                 if message is None or self._cancelled:
                     return
-                plainer = list(Style)[list(Style).index(self.job.style) + 1 :]
-                if was_drawing and not self.job.larger:
+                plainer = list(Style)[list(Style).index(self.request.style) + 1 :]
+                if was_drawing and not self.request.larger:
                     # Verovio's crashes in mid-score come from where a system happens to break.
-                    self.job = replace(self.job, larger=True)
+                    self.request = replace(self.request, larger=True)
                 elif plainer:
-                    self.job = replace(self.job, style=plainer[0], larger=False)
+                    self.request = replace(self.request, style=plainer[0], larger=False)
                 else:
                     raise message
                 self._start()
@@ -63,7 +65,7 @@ class Engraving:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe(duplex=False)
-        arguments = (self.job, theirs, self._patience_seconds)
+        arguments = (self.request, theirs, self._patience_seconds)
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         with theirs:
             self._process.start()
@@ -74,16 +76,16 @@ class Engraving:
             self._process.join()
 
 
-def can_start_early(job: Job) -> bool:
+def can_start_early(request: EngravingRequest) -> bool:
     """Before the file has been read. A conversion belongs in the reader, which is never killed."""
-    return job.path.suffix.lower() not in suffixes.CONVERTED
+    return request.path.suffix.lower() not in suffixes.CONVERTED
 
 
-def start_early(job: Job) -> Engraving | None:
-    return Engraving(job) if can_start_early(job) else None
+def start_early(request: EngravingRequest) -> Engraving | None:
+    return Engraving(request) if can_start_early(request) else None
 
 
-def _serve(job: Job, pipe: Connection, patience_seconds: float) -> None:
+def _serve(request: EngravingRequest, pipe: Connection, patience_seconds: float) -> None:
     """Send each system and then None, or else the error."""
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         # Verovio's kern importer prints its remarks whatever the log level.
@@ -94,7 +96,7 @@ def _serve(job: Job, pipe: Connection, patience_seconds: float) -> None:
         from core.engraving.engraver import engrave
 
         try:
-            for system in engrave(job):
+            for system in engrave(request):
                 pipe.send(system)
                 faulthandler.dump_traceback_later(patience_seconds, exit=True, file=nowhere)
             pipe.send(None)

@@ -7,7 +7,7 @@ from typing import cast
 
 from lxml import etree
 
-from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, Staff, Style, System
+from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, StaffLines, Style, System
 from core.engraving.text import SVG, flatten
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -34,7 +34,7 @@ _UNWANTED = _groups(
 
 @dataclass(frozen=True)
 class Names:
-    """How the ids in Verovio's output lead back to `Bars.source` and `Notes.source`."""
+    """How the ids in Verovio's output lead back to `Bars.written_id` and `Notes.written_id`."""
 
     bar: Callable[[str], int | None]
     note: Callable[[str], int | None]
@@ -59,7 +59,7 @@ class _Geometry:
 
     def box(self, measure: etree._Element) -> BarBox | None:
         """From the staff lines, since the renderer's own bounds are up to 2.8 times too wide."""
-        source = self.names.bar(measure.get("id", ""))
+        written_id = self.names.bar(measure.get("id", ""))
         staves, left, right = [], 0.0, 0.0
         for staff in measure:
             lines = list(staff.iterchildren(f"{SVG}path")) if _kind(staff) == "staff" else []
@@ -67,20 +67,20 @@ class _Geometry:
                 left, top, right, _ = _numbers(lines[0], "d")[:4]
                 bottom = _numbers(lines[-1], "d")[1]
                 number = int(staff.get("data-n", 1)) - 1
-                staves.append(Staff(number, top * self.scale, bottom * self.scale))
-        if source is None or not staves:
+                staves.append(StaffLines(number, top * self.scale, bottom * self.scale))
+        if written_id is None or not staves:
             return None
         rests = [int(g.get("data-num", 1)) for g in _MULTI_RESTS(measure)]
         heads = tuple(self._heads(measure))
         bars = max(rests, default=1)
-        return BarBox(source, self._x(left), self._x(right), tuple(staves), heads, bars)
+        return BarBox(written_id, self._x(left), self._x(right), tuple(staves), heads, bars)
 
     def _heads(self, measure: etree._Element) -> Iterator[NoteHead]:
         for head in _HEADS(measure):
-            source = self.names.note(next(head.iterancestors()).get("id", ""))
-            if source is not None and len(head) and head[0].get("transform"):
+            written_id = self.names.note(next(head.iterancestors()).get("id", ""))
+            if written_id is not None and len(head) and head[0].get("transform"):
                 x, y, size = _numbers(head[0], "transform")[:3]
-                yield NoteHead(source, self._x(x + _HALF_HEAD * size), y * self.scale)
+                yield NoteHead(written_id, self._x(x + _HALF_HEAD * size), y * self.scale)
 
     def _x(self, x: float) -> float:
         return (x + self.margin) * self.scale

@@ -22,18 +22,18 @@ class Style(Enum):
 
 
 @dataclass(frozen=True)
-class Job:
+class EngravingRequest:
     path: Path
     style: Style = Style.WRITTEN
     part: int | None = None
-    # First and last `Bars.source` of each excerpt to engrave by itself; none means the whole.
+    # First and last `Bars.written_id` of each excerpt to engrave by itself; none means the whole.
     excerpts: tuple[tuple[int, int], ...] = ()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
     larger: bool = False  # slightly, so that the systems break at other bars
 
 
 @dataclass(frozen=True)
-class Staff:
+class StaffLines:
     number: int  # from 0 at the top
     top: float
     bottom: float
@@ -41,17 +41,17 @@ class Staff:
 
 @dataclass(frozen=True)
 class NoteHead:
-    source: int  # `Notes.source`
+    written_id: int  # `Notes.written_id`
     x: float  # of its centre
     y: float
 
 
 @dataclass(frozen=True)
 class BarBox:
-    source: int  # `Bars.source`
+    written_id: int  # `Bars.written_id`
     left: float
     right: float
-    staves: tuple[Staff, ...]
+    staves: tuple[StaffLines, ...]
     heads: tuple[NoteHead, ...]
     bars: int = 1  # more for a rest of several bars
 

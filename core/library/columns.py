@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.library.shelf import Entry, Shelf, fold
+from core.library.snapshot import Entry, LibrarySnapshot, fold
 from core.model import words
 from core.model.score import Floats, Ints
 from core.support.files import replacing
@@ -87,20 +87,20 @@ COLUMNS = (TITLE, COMPOSER, LEVEL, OWN_LEVEL, PEAK, STRIP, LENGTH, KEY, STRETCH,
 
 
 class Order:
-    """Sorts rows of one shelf. Blanks come last either way, and ties go by title."""
+    """Sorts rows of one snapshot. Blanks come last either way, and ties go by title."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._ranks = {column: _ranks(shelf, column) for column in COLUMNS}
+    def __init__(self, snapshot: LibrarySnapshot) -> None:
+        self._ranks = {column: _ranks(snapshot, column) for column in COLUMNS}
 
     def sort(self, rows: Ints, column: Column, descending: bool) -> Ints:
         ranks = self._ranks[column][rows]
         return rows[np.lexsort((self._ranks[TITLE][rows], -ranks if descending else ranks))]
 
 
-def _ranks(shelf: Shelf, column: Column) -> Floats:
+def _ranks(snapshot: LibrarySnapshot, column: Column) -> Floats:
     if column.figure:
-        return np.array(list(map(column.figure, shelf.entries)), dtype=float)
-    texts = list(map(column.text, shelf.entries))
+        return np.array(list(map(column.figure, snapshot.entries)), dtype=float)
+    texts = list(map(column.text, snapshot.entries))
     places = {text: place for place, text in enumerate(sorted(set(texts) - {""}, key=_natural))}
     return np.array([places.get(text, np.nan) for text in texts], dtype=float)
 

@@ -16,7 +16,7 @@ from core.library.summary import Summary, summarise
 from core.readers.limits import MAX_FILE_BYTES
 from core.readers.source import find_scores
 from core.store.fingerprint import Fingerprint
-from core.store.records import Piece
+from core.store.records import PieceKey
 from core.store.store import Store
 from core.support.errors import HardbarsError
 from core.support.pool import Done, Failed, map_paths
@@ -25,14 +25,14 @@ _BATCH_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
-class Progress:
+class ScanProgress:
     done: int
     total: int  # of new and changed files; 0 where files were only removed or set up anew
 
 
 def scan(
     store: Store, cancelled: Callable[[], bool] = lambda: False, retry: bool = False
-) -> Iterator[Progress]:
+) -> Iterator[ScanProgress]:
     """Yield each time the catalogue has changed, so never where nothing has.
 
     A file that failed is read again only once it changes, or with `retry`.
@@ -50,12 +50,12 @@ def scan(
         if not (file := known.get(path)) or file.stamp != stamp or (retry and file.failure)
     ]
     if gone or changed:
-        yield Progress(0, len(changed))
+        yield ScanProgress(0, len(changed))
     if changed:
         yield from _Reading(store, changed, cancelled).run()
 
 
-def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[Progress]:
+def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[ScanProgress]:
     """Summarise the pieces that have a tempo or part of the user's own, where that is new."""
     listings, editions = store.listings(), catalogue.digests()
     wanted = {}
@@ -74,12 +74,12 @@ def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[Prog
             )
             if summary and stamp_of(file.path) == file.stamp:
                 catalogue.add([], {catalogue.variant(file.content, details): summary})
-                yield Progress(0, 0)
+                yield ScanProgress(0, 0)
 
 
-def piece_of(path: str, summary: Summary) -> Piece:
+def piece_of(path: str, summary: Summary) -> PieceKey:
     fingerprint = Fingerprint(summary.digest, summary.fingerprint)
-    return Piece(Path(os.path.realpath(path)), fingerprint, summary.parts)
+    return PieceKey(Path(os.path.realpath(path)), fingerprint, summary.parts)
 
 
 class _Reading:
@@ -89,7 +89,7 @@ class _Reading:
         self._batch: list[tuple[File, Summary | None]] = []
         self._done = 0
 
-    def run(self) -> Iterator[Progress]:
+    def run(self) -> Iterator[ScanProgress]:
         saved_at = time.monotonic()
         outcomes = map_paths(partial(summarise, {}), self._uncached(), cancelled=self._cancelled)
         with closing(outcomes):
@@ -122,7 +122,7 @@ class _Reading:
             self._batch.append((file, outcome.value))
         # Else it was saved while it was being read, and is left to the next scan.
 
-    def _save(self) -> Progress:
+    def _save(self) -> ScanProgress:
         batch, self._batch = self._batch, []
         read = [(file, summary) for file, summary in batch if summary]
         # A store that cannot be written is no reason to show no table. Opening a piece follows it.
@@ -130,7 +130,7 @@ class _Reading:
             self._store.follow([piece_of(file.path, summary) for file, summary in read])
         catalogue.add([file for file, _ in batch], {file.content: each for file, each in read})
         self._done += len(batch)
-        return Progress(self._done, len(self._files))
+        return ScanProgress(self._done, len(self._files))
 
 
 def stamp_of(path: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.difficulty.skills import Skill
 from core.features.similarity import SIGNATURE_LENGTH, nearest
-from core.library.shelf import Shelf
+from core.library.snapshot import LibrarySnapshot
 from core.model.score import Hand, Ints
 
 MOST = 20
@@ -12,29 +12,31 @@ _BEST_STEP, _LONGEST_STEP = 0.5, 1.25  # levels
 _LEAST_GAIN = 1.1  # times the present piece's load in the skill
 
 
-def next_pieces(shelf: Shelf, row: int, among: Ints, skill: Skill, hand: Hand | None) -> Ints:
+def next_pieces(
+    snapshot: LibrarySnapshot, row: int, among: Ints, skill: Skill, hand: Hand | None
+) -> Ints:
     """A little harder as a whole and in the skill. Best is half a level, all of it that skill's."""
-    among = _other_music(shelf, row, among)
-    load = shelf.training.load(skill, hand)
-    step, gain = shelf.levels[among] - shelf.levels[row], load[among] - load[row]
+    among = _other_music(snapshot, row, among)
+    load = snapshot.emphasis.load(skill, hand)
+    step, gain = snapshot.levels[among] - snapshot.levels[row], load[among] - load[row]
     fits = (step > 0) & (step <= _LONGEST_STEP) & (load[among] > _LEAST_GAIN * load[row])
     miss = abs(step - _BEST_STEP) + 2 * abs(gain - _BEST_STEP)
     return np.asarray(among[fits][np.argsort(miss[fits], kind="stable")][:MOST])
 
 
-def similar_pieces(shelf: Shelf, row: int, among: Ints, level: float | None) -> Ints:
+def similar_pieces(snapshot: LibrarySnapshot, row: int, among: Ints, level: float | None) -> Ints:
     """Those that lie most alike under the hands, within half a level of `level` if it is given."""
-    among = _other_music(shelf, row, among)
+    among = _other_music(snapshot, row, among)
     if level is not None:
-        among = among[abs(shelf.levels[among] - level) < 0.501]
+        among = among[abs(snapshot.levels[among] - level) < 0.501]
     rows = np.append(row, among)
-    packed = b"".join(shelf.entries[each].summary.signature for each in rows.tolist())
+    packed = b"".join(snapshot.entries[each].summary.signature for each in rows.tolist())
     signatures = np.frombuffer(packed, dtype=np.float32).reshape(-1, SIGNATURE_LENGTH)
     return rows[nearest(signatures, 0)][:MOST]
 
 
-def _other_music(shelf: Shelf, row: int, among: Ints) -> Ints:
+def _other_music(snapshot: LibrarySnapshot, row: int, among: Ints) -> Ints:
     """Without copies, of this piece or of one another."""
-    first = {shelf.entries[each].summary.digest: each for each in among[::-1].tolist()}
-    first.pop(shelf.entries[row].summary.digest, None)
+    first = {snapshot.entries[each].summary.digest: each for each in among[::-1].tolist()}
+    first.pop(snapshot.entries[row].summary.digest, None)
     return np.array(sorted(first.values()), dtype=np.int64)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 QPM_RANGE = (10, 600)  # for a tempo that the user gives
 
 
-class Kind(Enum):
+class AnnotationKind(Enum):
     COMMENT = auto()
     HARD = auto()  # the user finds these bars hard, whatever the estimate
     NOT_HARD = auto()
@@ -15,11 +15,11 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Annotation:
-    kind: Kind
+    kind: AnnotationKind
     first: int  # bar positions, inclusive
     last: int
     text: str = ""
-    notes: tuple[int, ...] = ()  # `Notes.source` of the notes to ring
+    notes: tuple[int, ...] = ()  # `Notes.written_id` of the notes to ring
 
 
 @dataclass(frozen=True)

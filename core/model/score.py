@@ -33,7 +33,7 @@ class NoteFlag(IntFlag):
     GRACE_CHORD = 32  # a grace note struck together with the grace note written before it
 
 
-class TempoSource(StrEnum):
+class TempoOrigin(StrEnum):
     MARKED = "marked"
     WORD = "word"
     ASSUMED = "assumed"
@@ -73,7 +73,7 @@ class Notes(Table):
     hand: Ints  # Hand
     flags: Ints  # NoteFlag
     velocity_midi: Ints  # 0 where the file gives none
-    source: Ints  # the written note, as the engraver knows it: see core.readers.source
+    written_id: Ints  # the written note, as the engraver knows it: see core.readers.source
 
     def has(self, flag: NoteFlag) -> Bools:
         return np.asarray((self.flags & int(flag)) != 0)
@@ -90,7 +90,7 @@ class Bars(Table):
     repeat_start: Bools
     repeat_plays: Ints  # at a closing repeat sign, how often the section is played; else 0
     ending_passes: Ints  # under an ending bracket, bit n - 1 is set for pass n; else 0
-    source: Ints  # kern: the line on which the bar opens, from 1; else the bar's position
+    written_id: Ints  # kern: the line on which the bar opens, from 1; else the bar's position
     # Bit n is set where the signature's scale and the usual one for `key_fifths` differ in
     # pitch class n. Left out, every signature is the usual one.
     key_exceptions: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
@@ -116,7 +116,7 @@ class Tempo:
 
     onset_quarter: Floats
     qpm: Floats
-    source: TempoSource
+    origin: TempoOrigin
     words: str = ""  # the opening tempo words, such as "Allegro con brio"
 
     def qpm_at(self, quarter: ArrayLike) -> Floats:
@@ -184,4 +184,4 @@ class Score:
     def with_tempo(self, qpm: float) -> Self:
         """The same music opening at the user's tempo; later changes keep their proportion."""
         scaled = self.tempo.qpm * (qpm / self.tempo.qpm[0])
-        return replace(self, tempo=replace(self.tempo, qpm=scaled, source=TempoSource.USER))
+        return replace(self, tempo=replace(self.tempo, qpm=scaled, origin=TempoOrigin.USER))

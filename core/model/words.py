@@ -1,6 +1,6 @@
 """Figures put as a piano teacher would say them."""
 
-from core.model.score import Bars, Tempo, TempoSource
+from core.model.score import Bars, Tempo, TempoOrigin
 
 _INTERVALS = (
     "a unison", "a semitone", "a tone", "a third", "a third", "a fourth", "a tritone", "a fifth",
@@ -60,11 +60,11 @@ def tempo_sentence(tempo: Tempo, factor: float = 1.0) -> str:
     """The opening tempo and where it came from, and the practice tempo if there is one."""
     opening = float(tempo.qpm[0])
     origin = {
-        TempoSource.MARKED: "as marked in the score",
-        TempoSource.WORD: f"judged from “{tempo.words}”" if tempo.words else "judged from a word",
-        TempoSource.ASSUMED: "assumed because the score gives no tempo",
-        TempoSource.USER: "as you set it",
-    }[tempo.source]
+        TempoOrigin.MARKED: "as marked in the score",
+        TempoOrigin.WORD: f"judged from “{tempo.words}”" if tempo.words else "judged from a word",
+        TempoOrigin.ASSUMED: "assumed because the score gives no tempo",
+        TempoOrigin.USER: "as you set it",
+    }[tempo.origin]
     if factor == 1:
         return f"Quarter = {opening:.0f}, {origin}."
     return f"Quarter = {opening * factor:.0f}: {factor:.0%} of {opening:.0f}, {origin}."

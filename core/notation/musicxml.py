@@ -5,10 +5,10 @@ from html import escape
 
 import numpy as np
 
-from core.model.score import Bars, Hand, Score, TempoSource
+from core.model.score import Bars, Hand, Score, TempoOrigin
 from core.notation.grid import QUARTER
 from core.notation.metre import Shape, bar_shapes
-from core.notation.staff import Staff, backup, direction
+from core.notation.staff import StaffWriter, backup, direction
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEW_TEMPO = 1.15  # the ratio from which a change of tempo is printed
@@ -17,11 +17,11 @@ _NEW_TEMPO = 1.15  # the ratio from which a change of tempo is printed
 def to_musicxml(score: Score) -> bytes:
     """The right hand above the left, with one measure for each bar.
 
-    Bar i has the id `m{i}`. The first written note of each struck note has the id `n{source}`.
+    Bar i has the id `m{i}`. The first written note of each struck note has the id `n{written_id}`.
     """
     bars = score.bars
     shapes = bar_shapes(bars)
-    staves = [Staff(score, hand, shapes) for hand in (Hand.RIGHT, Hand.LEFT)]
+    staves = [StaffWriter(score, hand, shapes) for hand in (Hand.RIGHT, Hand.LEFT)]
     keys = np.clip(bars.key_fifths, -7, 7).tolist()
     metres = list(zip(bars.beats.tolist(), bars.beat_type.tolist(), strict=True))
     tempos = _tempo_marks(score, shapes)
@@ -52,7 +52,7 @@ def _header(score: Score) -> str:
 
 
 def _attributes(
-    position: int, keys: list[int], metres: list[tuple[int, int]], staves: list[Staff]
+    position: int, keys: list[int], metres: list[tuple[int, int]], staves: list[StaffWriter]
 ) -> str:
     """What changes at this bar: everything, at the first."""
     is_first = position == 0
@@ -75,9 +75,9 @@ def _attributes(
 def _tempo_marks(score: Score, shapes: list[Shape]) -> dict[int, str]:
     """The opening tempo, and each clearly new one that lasts into the next bar."""
     tempo = score.tempo
-    if score.is_live or tempo.source is TempoSource.ASSUMED:
+    if score.is_live or tempo.origin is TempoOrigin.ASSUMED:
         return {}
-    if tempo.source is TempoSource.WORD:
+    if tempo.origin is TempoOrigin.WORD:
         return {0: direction(f'<words font-weight="bold">{_text(tempo.words)}</words>', 1, "above")}
     qpm = tempo.qpm_at(score.bars.start_quarter).tolist()
     marks: dict[int, str] = {}

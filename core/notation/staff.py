@@ -36,11 +36,11 @@ class _Bar:
     signs: dict[
         tuple[int, int], str
     ]  # accidentals to print, by the id of a list of heads, and pitch
-    named: set[int]  # the sources that have their id already
+    named: set[int]  # the written_ids that have their id already
     text: list[str] = field(default_factory=list)
 
 
-class Staff:
+class StaffWriter:
     def __init__(self, score: Score, hand: Hand, shapes: list[Shape]) -> None:
         self._number = hand.value + 1
         self._shapes = shapes
@@ -67,7 +67,7 @@ class Staff:
         self._tuplet_runs = [(0, 0, 0), (0, 0, 0)]  # of each voice: length, steps and count
 
     def bar(self, position: int, key_fifths: int, named: set[int]) -> str:
-        """The bar's notes. `named` holds the sources that have an id, and gains this bar's."""
+        """The bar's notes. `named` holds the written_ids that have an id, and gains this bar's."""
         shape = self._shapes[position]
         voices = [(n, voice[position]) for n, voice in enumerate(self._voices) if position in voice]
         if not voices:
@@ -191,7 +191,7 @@ def _heads(score: Score, hand: Hand, starts: Ints) -> list[Head]:
     is_printable = (abs(fifths - 2) <= 17) & ((fifths * 7 - pitch) % 12 == 0)
     fifths = np.where(is_printable, fifths, (pitch * 7 + 3) % 12 - 3)
     step = ((pitch - (fifths + 1) // 7) // 12 - 1) * 7 + fifths * 4 % 7
-    columns = (onset, end, pitch, fifths, step, notes.bar, notes.flags, notes.source)
+    columns = (onset, end, pitch, fifths, step, notes.bar, notes.flags, notes.written_id)
     return sorted(map(Head, *(column.tolist() for column in columns)), key=lambda h: (h[0], h[2]))
 
 
@@ -237,9 +237,9 @@ def _write_chord(
     for index, head in enumerate(heads):
         name = sign = ""
         if not is_tied:
-            if head.source not in bar.named:  # the strokes of a tremolo share one source
-                bar.named.add(head.source)
-                name = f' id="n{head.source}"'
+            if head.written_id not in bar.named:  # the strokes of a tremolo share one written_id
+                bar.named.add(head.written_id)
+                name = f' id="n{head.written_id}"'
             if accidental := bar.signs.get((id(heads), head.pitch_midi)):
                 sign = f"<accidental>{accidental}</accidental>"
         letter, alteration = letter_and_alteration(head.spelling_fifths)

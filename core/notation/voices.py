@@ -20,7 +20,7 @@ class Head(NamedTuple):
     step: int  # lines and spaces above the C of octave 0
     bar: int
     flags: int
-    source: int
+    written_id: int
 
 
 @dataclass(slots=True)
@@ -72,7 +72,7 @@ def _moments(heads: list[Head]) -> list[tuple[list[Head], list[list[Head]]]]:
         together = list(group)
         struck = [head for head in together if not head.flags & _GRACE]
         if len(struck) < len(together):
-            for head in sorted(set(together) - set(struck), key=lambda head: head.source):
+            for head in sorted(set(together) - set(struck), key=lambda head: head.written_id):
                 if graces and head.flags & _GRACE_CHORD:
                     graces[-1].append(head)
                 else:

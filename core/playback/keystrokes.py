@@ -59,7 +59,7 @@ def _place_graces(notes: Notes, rows: Ints, onset: Floats, end: Floats) -> None:
     beats, is_with_last = onset[rows], notes.has(NoteFlag.GRACE_CHORD)
     for run in _by_onset(np.flatnonzero(is_grace), quarters):
         start, stop = (quarters.searchsorted(quarters[run[0]], side) for side in ("left", "right"))
-        graces = rows[run[np.argsort(notes.source[rows[run]], kind="stable")]]
+        graces = rows[run[np.argsort(notes.written_id[rows[run]], kind="stable")]]
         turns = np.cumsum(np.append(False, ~is_with_last[graces[1:]]))
         count, beat = turns[-1] + 1, beats[start]
         room = beat - (beats[start - 1] if start else 0.0)

@@ -21,7 +21,7 @@ from core.playback.request import Excerpt, Options
 CRASHED = "Playback stopped unexpectedly. If you chose a SoundFont, try another."
 
 
-class Player:
+class AudioPlayer:
     def __init__(self, silent: bool = False) -> None:
         """A `silent` player runs in real time on a device that makes no sound."""
         self._silent = silent

@@ -9,7 +9,7 @@ from typing import Any
 
 import miniaudio
 
-from core.playback.deck import Deck
+from core.playback.audio_buffer import AudioBuffer
 from core.playback.messages import SAMPLE_RATE, Delivery, Ended, Hush, Report, received
 
 NO_DEVICE = (
@@ -28,35 +28,35 @@ def serve(
 ) -> None:
     # ALSA prints a page of complaints for every card that it does not find.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    deck = Deck(sequencer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
-    device = _Device(deck, silent)
+    buffer = AudioBuffer(sequencer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
+    device = _Device(buffer, silent)
     with suppress(miniaudio.MiniaudioError):  # nobody needs to know before she presses Play
         device.open()
     for message in received(inbox, sequencer, window):
         problem = ""
         match message:
             case Hush(take):
-                deck.hush(take)
-            case Delivery(take, chunk) if take >= deck.take:
-                deck.add(take, chunk)
+                buffer.hush(take)
+            case Delivery(take, chunk) if take >= buffer.take:
+                buffer.add(take, chunk)
                 try:
                     device.start()
                 except miniaudio.MiniaudioError:
                     problem = NO_DEVICE
-            case None if not deck.is_busy:
+            case None if not buffer.is_busy:
                 device.rest()
             case None if device.is_stuck():
                 problem = DEVICE_LOST
         if problem:
-            window.put(Report(deck.take, Ended(problem)))
-            deck.hush(deck.take + 1)
-            deck.drain(SAMPLE_RATE)
+            window.put(Report(buffer.take, Ended(problem)))
+            buffer.hush(buffer.take + 1)
+            buffer.drain(SAMPLE_RATE)
             device.close()
 
 
 class _Device:
-    def __init__(self, deck: Deck, silent: bool) -> None:
-        self._deck = deck
+    def __init__(self, buffer: AudioBuffer, silent: bool) -> None:
+        self._buffer = buffer
         # Left to choose, miniaudio falls back on its null backend and plays to nobody.
         null = miniaudio.Backend.NULL
         unreal = {null, miniaudio.Backend.CUSTOM}
@@ -105,4 +105,4 @@ class _Device:
         frames = yield b""
         while True:
             self._last_call = time.monotonic()
-            frames = yield self._deck.drain(frames)
+            frames = yield self._buffer.drain(frames)

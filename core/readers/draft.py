@@ -31,7 +31,7 @@ class DraftNotes(NamedTuple):
     voice: Ints
     flags: Ints  # with the bits of core.readers.ties
     velocity_midi: Ints
-    source: Ints
+    written_id: Ints
     layer: Ints  # how often the file had gone back in time within the bar
 
 
@@ -49,7 +49,7 @@ def restruck(note: list[float], offset_quarter: float, duration_quarter: float) 
 @dataclass(slots=True)
 class DraftBar:
     label: str
-    source: int
+    written_id: int
     length_quarter: float = 0.0
     metre: tuple[int, int] | None = None
     repeat_start: bool = False
@@ -91,10 +91,10 @@ class Draft:
     lyrics: list[Placed] = field(default_factory=list)
     harmonies: list[Placed] = field(default_factory=list)
 
-    def add_bar(self, label: str, source: int) -> DraftBar:
+    def add_bar(self, label: str, written_id: int) -> DraftBar:
         limits.check_limit(len(self.bars) + 1, limits.MAX_BARS, "bars")
         self.make_room(0)
-        self.bars.append(DraftBar(label, source))
+        self.bars.append(DraftBar(label, written_id))
         return self.bars[-1]
 
     def make_room(self, notes: float) -> None:
@@ -157,7 +157,7 @@ class Draft:
             repeat_start=np.array([bar.repeat_start for bar in self.bars]),
             repeat_plays=np.array([bar.repeat_plays for bar in self.bars]),
             ending_passes=np.array([bar.ending_passes for bar in self.bars]),
-            source=np.array([bar.source for bar in self.bars]),
+            written_id=np.array([bar.written_id for bar in self.bars]),
             key_exceptions=key_exceptions,
         )
 
@@ -174,9 +174,20 @@ class Draft:
         return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]), axis=0)
 
     def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
-        bar, offset, duration, pitch, spelling, part, staff, voice, flags, velocity, source, _ = (
-            written
-        )
+        (
+            bar,
+            offset,
+            duration,
+            pitch,
+            spelling,
+            part,
+            staff,
+            voice,
+            flags,
+            velocity,
+            written_id,
+            _,
+        ) = written
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
             raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
         _check_length(duration.max())
@@ -197,7 +208,7 @@ class Draft:
             hand=np.full(len(bar), Hand.NONE, dtype=np.int64),
             flags=flags,
             velocity_midi=velocity,
-            source=source,
+            written_id=written_id,
         )
         return notes.take(np.lexsort((pitch, notes.onset_quarter)))
 

@@ -1,7 +1,7 @@
 """A score file as MusicXML, kern or MIDI bytes, whatever it was saved as.
 
 The readers and the engraver both start here, so they see the same bars and notes. MusicXML bar
-i is the i-th measure of each part, and `Notes.source` is a note's place in `root.iter("note")`.
+i is the i-th measure of each part, and `Notes.written_id` is a note's place in `root.iter("note")`.
 For kern it is `kern_note_id`. The engraver imports this module as it starts: keep NumPy out.
 """
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.difficulty.analysis import SLOWEST, Analysis
 from core.difficulty.reasons import each_reason
-from core.model.annotation import Annotation, Kind
+from core.model.annotation import Annotation, AnnotationKind
 from core.model.score import Score
 
 _LADDER = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -30,8 +30,8 @@ class Drill:
 
 def hard_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> list[tuple[int, int]]:
     """The user's own hard passages, then those of the model's that the user has not judged."""
-    own = _marked(annotations, Kind.HARD)
-    judged = own + _marked(annotations, Kind.NOT_HARD)
+    own = _marked(annotations, AnnotationKind.HARD)
+    judged = own + _marked(annotations, AnnotationKind.NOT_HARD)
     found = ((passage.first, passage.last) for passage in analysis.passages)
     return [*dict.fromkeys(own), *(bars for bars in found if not _mostly_within(*bars, judged))]
 
@@ -39,7 +39,9 @@ def hard_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> list
 def worth_printing(analysis: Analysis, annotations: Sequence[Annotation]) -> list[tuple[int, int]]:
     """The hard passages, less any that only repeats another and has nothing written on it."""
     listed = [(passage.first, passage.last) for passage in analysis.passages]
-    written_on = _marked(annotations, Kind.COMMENT) + _marked(annotations, Kind.HARD)
+    written_on = _marked(annotations, AnnotationKind.COMMENT) + _marked(
+        annotations, AnnotationKind.HARD
+    )
     repeats = {
         (passage.first, passage.last)
         for passage in analysis.passages
@@ -83,7 +85,7 @@ def metronome_mark(score: Score, bar: int, tempo: float) -> str:
     return f"{_BEAT_NAMES[beat]} = {qpm / beat:.0f}"
 
 
-def _marked(annotations: Sequence[Annotation], kind: Kind) -> list[tuple[int, int]]:
+def _marked(annotations: Sequence[Annotation], kind: AnnotationKind) -> list[tuple[int, int]]:
     return [(mark.first, mark.last) for mark in annotations if mark.kind is kind]
 
 

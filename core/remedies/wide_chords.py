@@ -12,7 +12,7 @@ from enum import Enum, auto
 import numpy as np
 
 from core.model import words
-from core.model.annotation import Annotation, Kind
+from core.model.annotation import Annotation, AnnotationKind
 from core.model.reach import FINGERS
 from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
 from core.model.tonality import letter_and_alteration
@@ -52,7 +52,7 @@ class WideChord:
     onset_quarter: float
     hand: Hand
     span: int  # semitones
-    notes: tuple[int, ...]  # `Notes.source`, from the lowest up
+    notes: tuple[int, ...]  # `Notes.written_id`, from the lowest up
     remedy: Remedy
     spared: str = ""  # the notes to give away or leave out, such as "top E♭"
 
@@ -96,7 +96,9 @@ def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
     for chord in chords:
         groups[chord.bar, chord.hand].append(chord)
     return tuple(
-        Annotation(Kind.REACH, bar, bar, _remark(group), sum((each.notes for each in group), ()))
+        Annotation(
+            AnnotationKind.REACH, bar, bar, _remark(group), sum((each.notes for each in group), ())
+        )
         for (bar, _), group in groups.items()
     )
 
@@ -164,7 +166,7 @@ class _Adviser:
             onset_quarter=onset,
             hand=hand,
             span=int(strokes.span[stroke]),
-            notes=tuple(chord.source.tolist()),
+            notes=tuple(chord.written_id.tolist()),
             remedy=remedy,
             spared="" if remedy is Remedy.ROLL else _names(spared, hand),
         )

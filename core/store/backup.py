@@ -12,8 +12,8 @@ from core.support.files import replacing
 
 def back_up(store: Store, target: Path) -> None:
     _refuse_the_store(store, target)
-    with store.database.reading() as source, replacing(target) as scratch:
-        Database(scratch).copy_from(source)
+    with store.database.reading() as original, replacing(target) as scratch:
+        Database(scratch).copy_from(original)
 
 
 def restore(store: Store, backup: Path) -> Path:
@@ -23,11 +23,11 @@ def restore(store: Store, backup: Path) -> Path:
         f"{backup.name} is damaged or is not a Hardbars backup. Nothing has been changed."
     )
     try:
-        with Database(backup).reading() as source:
-            if not source.execute("SELECT file FROM pragma_database_list").fetchone()[0]:
+        with Database(backup).reading() as original:
+            if not original.execute("SELECT file FROM pragma_database_list").fetchone()[0]:
                 raise unfit  # missing or empty, which reads as an empty store in memory
             kept = _set_aside(store)
-            store.database.copy_from(source)
+            store.database.copy_from(original)
     except DamagedError as error:
         raise unfit from error
     return kept

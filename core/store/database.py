@@ -74,13 +74,13 @@ class Database:
                 connection.execute("UPDATE profile SET revision = random()")
                 connection.execute("COMMIT")
 
-    def copy_from(self, source: sqlite3.Connection) -> None:
+    def copy_from(self, original: sqlite3.Connection) -> None:
         """Replace everything, in one transaction."""
         with self._explaining("write"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._connect("rwc") as connection:
-                source.commit()
-                source.backup(connection)
+                original.commit()
+                original.backup(connection)
 
     def _connect(self, mode: str) -> closing[sqlite3.Connection]:
         address = f"{self.path.as_uri()}?mode={mode}"

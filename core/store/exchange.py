@@ -12,7 +12,7 @@ from typing import Any
 
 from core.readers.limits import MAX_BARS, MEGABYTE
 from core.store.fingerprint import Fingerprint, is_edit
-from core.store.records import Anchor, Mark, Piece
+from core.store.records import Anchor, Mark, PieceKey
 from core.store.store import KIND_NAMES, MARK_KINDS
 from core.support.errors import HardbarsError
 from core.support.files import replacing
@@ -21,7 +21,7 @@ _FORMAT, _VERSION = "Hardbars marks", 1
 _MOST_MEGABYTES = 10
 
 
-def write_marks(target: Path, piece: Piece, title: str, marks: Iterable[Mark]) -> None:
+def write_marks(target: Path, piece: PieceKey, title: str, marks: Iterable[Mark]) -> None:
     document = {
         "format": _FORMAT,
         "version": _VERSION,
@@ -43,16 +43,16 @@ def write_marks(target: Path, piece: Piece, title: str, marks: Iterable[Mark]) -
         scratch.write_text(text, encoding="utf-8", errors="replace")
 
 
-def read_marks(source: Path, piece: Piece) -> list[Mark]:
+def read_marks(path: Path, piece: PieceKey) -> list[Mark]:
     """The file's marks, placed in this edition of the piece. Another piece's are refused."""
 
     def refusal(cause: str) -> HardbarsError:
-        return HardbarsError(f"Cannot import {source.name}: {cause}.")
+        return HardbarsError(f"Cannot import {path.name}: {cause}.")
 
     try:
-        if source.stat().st_size > _MOST_MEGABYTES * MEGABYTE:
+        if path.stat().st_size > _MOST_MEGABYTES * MEGABYTE:
             raise refusal(f"it is over {_MOST_MEGABYTES} MB, which no file of marks is")
-        document = json.loads(source.read_bytes())
+        document = json.loads(path.read_bytes())
         if document["format"] != _FORMAT:
             raise ValueError(document["format"])
         if document["version"] > _VERSION:
@@ -70,11 +70,11 @@ def read_marks(source: Path, piece: Piece) -> list[Mark]:
         raise refusal("it is damaged, or is not a file of marks from Hardbars") from error
 
 
-def _is_consistent(edition: Fingerprint, piece: Piece) -> bool:
+def _is_consistent(edition: Fingerprint, piece: PieceKey) -> bool:
     return edition != piece.fingerprint or len(edition.bars) == len(piece.fingerprint.bars)
 
 
-def _mark(fields: Any, edition: Fingerprint, piece: Piece) -> Mark:
+def _mark(fields: Any, edition: Fingerprint, piece: PieceKey) -> Mark:
     first, last = fields["bars"] or (-1, -1)
     if not (type(first) is type(last) is int and -1 <= first <= last < len(edition.bars)):
         raise ValueError(first, last)

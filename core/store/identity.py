@@ -9,7 +9,7 @@ from functools import cached_property
 from sqlite3 import Connection
 
 from core.store.fingerprint import Fingerprint, align, is_edit, untouched_share
-from core.store.records import Piece
+from core.store.records import PieceKey
 
 # A file that was both moved and edited has only its notes to vouch for it.
 _MOVED_LIKENESS, _MOVED_UNTOUCHED = 0.75, 0.5
@@ -21,20 +21,20 @@ class Identities:
     def __init__(self, connection: Connection) -> None:
         self._db = connection
 
-    def find(self, piece: Piece) -> int | None:
+    def find(self, piece: PieceKey) -> int | None:
         for way in (self._by_notes, self._by_path, self._among_missing):
             if (found := way(piece)) is not None:
                 return found
         return None
 
-    def is_stale(self, piece: Piece) -> bool:
+    def is_stale(self, piece: PieceKey) -> bool:
         """Whether `follow` has anything to note."""
         seen = self._last_seen(piece)
         if seen is None:
             return self.find(piece) is not None
         return seen[0] != piece.fingerprint
 
-    def follow(self, piece: Piece) -> int | None:
+    def follow(self, piece: PieceKey) -> int | None:
         """Note that the file now holds this music, and give its piece if it has one."""
         found = self.find(piece)
         if found is None:
@@ -45,7 +45,7 @@ class Identities:
         self._link(piece, found)
         return found
 
-    def claim(self, piece: Piece) -> int:
+    def claim(self, piece: PieceKey) -> int:
         """As `follow`, but music that is new to the store gets a piece."""
         found = self.follow(piece)
         if found is None:
@@ -59,16 +59,16 @@ class Identities:
             (edition.digest, edition.packed),
         )
 
-    def _by_notes(self, piece: Piece) -> int | None:
+    def _by_notes(self, piece: PieceKey) -> int | None:
         query = "SELECT (SELECT piece FROM editions WHERE digest = ?)"
         found: int | None = self._db.execute(query, (piece.fingerprint.digest,)).fetchone()[0]
         return found
 
-    def _by_path(self, piece: Piece) -> int | None:
+    def _by_path(self, piece: PieceKey) -> int | None:
         seen = self._last_seen(piece)
         return seen[1] if seen and is_edit(seen[0], piece.fingerprint) else None
 
-    def _among_missing(self, piece: Piece) -> int | None:
+    def _among_missing(self, piece: PieceKey) -> int | None:
         likeness, found = max(
             (
                 (align(edition, piece.fingerprint).likeness, missing)
@@ -86,7 +86,7 @@ class Identities:
         rows = self._db.execute("SELECT digest, bars, piece FROM editions WHERE piece NOT NULL")
         return [(Fingerprint(*row[:2]), row[2]) for row in rows if row[2] not in present]
 
-    def _last_seen(self, piece: Piece) -> tuple[Fingerprint, int] | None:
+    def _last_seen(self, piece: PieceKey) -> tuple[Fingerprint, int] | None:
         row = self._db.execute(
             "SELECT digest, bars, piece FROM files JOIN editions ON edition = digest"
             " WHERE path = ?",
@@ -94,7 +94,7 @@ class Identities:
         ).fetchone()
         return (Fingerprint(*row[:2]), row[2]) if row else None
 
-    def _is_held_otherwise(self, found: int, piece: Piece) -> bool:
+    def _is_held_otherwise(self, found: int, piece: PieceKey) -> bool:
         others = self._db.execute(
             "SELECT path FROM files JOIN editions ON edition = digest"
             " WHERE piece = ? AND digest != ? AND path != ?",
@@ -119,7 +119,7 @@ class Identities:
         )
         return copy
 
-    def _link(self, piece: Piece, found: int) -> None:
+    def _link(self, piece: PieceKey, found: int) -> None:
         digest = piece.fingerprint.digest
         self.keep(piece.fingerprint)
         self._db.execute("UPDATE editions SET piece = ? WHERE digest = ?", (found, digest))

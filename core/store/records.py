@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-from core.model.annotation import Annotation, Details, Kind
+from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.score import Score
 from core.remedies.wide_chords import Reach
 from core.store.fingerprint import Fingerprint, align
@@ -15,7 +15,7 @@ BarRange = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Piece:
+class PieceKey:
     """A file and the music in it: all that the store needs to find the user's data."""
 
     path: Path
@@ -35,7 +35,7 @@ class Anchor:
     first: int
     last: int
 
-    def bars_in(self, piece: Piece) -> BarRange | None:
+    def bars_in(self, piece: PieceKey) -> BarRange | None:
         return align(self.edition, piece.fingerprint).place(self.first, self.last)
 
 
@@ -45,7 +45,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True)
 class Mark:
-    kind: Kind
+    kind: AnnotationKind
     anchor: Anchor
     bars: BarRange | None  # None where the bars are gone: the mark is unplaced
     written_at: str  # such as "bars 3–4", as printed when the mark was made
@@ -60,7 +60,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Practice:
+class Progress:
     first: int
     last: int
     state: State = State.TO_DO
@@ -81,7 +81,7 @@ class Record:
     details: Details = field(default_factory=Details)
     tags: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()  # by bar, with the unplaced last
-    practice: tuple[Practice, ...] = ()  # by bar
+    practice: tuple[Progress, ...] = ()  # by bar
     resume: Resume | None = None
 
     @property

@@ -11,7 +11,7 @@ from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 
-from core.model.annotation import Annotation, Details, Kind
+from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.score import Score
 from core.store.database import Database
 from core.store.fingerprint import Fingerprint
@@ -20,9 +20,9 @@ from core.store.records import (
     Anchor,
     BarRange,
     Mark,
-    Piece,
-    Practice,
+    PieceKey,
     Profile,
+    Progress,
     Record,
     Resume,
     State,
@@ -30,7 +30,11 @@ from core.store.records import (
 )
 from core.support.folders import data_folder
 
-MARK_KINDS = {"comment": Kind.COMMENT, "hard": Kind.HARD, "not hard": Kind.NOT_HARD}
+MARK_KINDS = {
+    "comment": AnnotationKind.COMMENT,
+    "hard": AnnotationKind.HARD,
+    "not hard": AnnotationKind.NOT_HARD,
+}
 KIND_NAMES = {kind: name for name, kind in MARK_KINDS.items()}
 _RESUME, _LOOP = "resume", "loop"  # each is both the kind and the id of a piece's one such entry
 
@@ -63,7 +67,7 @@ class _Entry:
 
 def saved_for(path: Path, score: Score) -> tuple[Details, tuple[Annotation, ...]]:
     """The user's details and placed marks for a piece. Nothing is created or changed."""
-    record = Store().load(Piece.of(path, score))
+    record = Store().load(PieceKey.of(path, score))
     return record.details, record.annotations
 
 
@@ -81,7 +85,7 @@ class Store:
         with self.database.reading() as db:
             return int(db.execute("SELECT revision FROM profile").fetchone()[0])
 
-    def follow(self, pieces: Sequence[Piece]) -> None:
+    def follow(self, pieces: Sequence[PieceKey]) -> None:
         """Take note of files that have been moved or edited, so that the next edit is small too."""
         with self.database.reading() as db:
             stale = list(filter(Identities(db).is_stale, pieces))
@@ -92,7 +96,7 @@ class Store:
                 for piece in sorted(stale, key=lambda each: each.fingerprint.digest not in known):
                     Identities(db).follow(piece)
 
-    def load(self, piece: Piece) -> Record:
+    def load(self, piece: PieceKey) -> Record:
         with self.database.reading() as db:
             found = Identities(db).find(piece)
             if found is None:
@@ -105,7 +109,7 @@ class Store:
             if each.kind in MARK_KINDS
         )
         practice = {
-            bars: Practice(*bars, State(each.kind), each.tempo)
+            bars: Progress(*bars, State(each.kind), each.tempo)
             for each, bars in placed
             if bars and each.kind in list(State)
         }
@@ -124,7 +128,7 @@ class Store:
             editions = db.execute("SELECT digest, piece FROM editions WHERE piece NOT NULL")
             return {digest: listings[piece] for digest, piece in editions}
 
-    def change_marks(self, piece: Piece, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
+    def change_marks(self, piece: PieceKey, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
         """Other marks stay as they are, whichever window made them."""
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
@@ -133,7 +137,7 @@ class Store:
                 kind = KIND_NAMES[mark.kind]
                 _put(db, found, _Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
 
-    def change_details(self, piece: Piece, old: Details, new: Details) -> None:
+    def change_details(self, piece: PieceKey, old: Details, new: Details) -> None:
         """Stores only what differs, so that another window's change to the rest is kept."""
         changes = {name: now for name, now in asdict(new).items() if now != getattr(old, name)}
         if "part" in changes:
@@ -144,7 +148,7 @@ class Store:
                 db.execute(f"UPDATE pieces SET {column} = ? WHERE id = ?", (value, found))
 
     def change_tags(
-        self, pieces: Iterable[Piece], remove: Iterable[str] = (), add: Iterable[str] = ()
+        self, pieces: Iterable[PieceKey], remove: Iterable[str] = (), add: Iterable[str] = ()
     ) -> None:
         with self.database.writing() as db:
             found = [Identities(db).claim(piece) for piece in pieces]
@@ -156,7 +160,7 @@ class Store:
                 "REPLACE INTO tags VALUES (?, ?)", [(each, tag) for tag in add for each in found]
             )
 
-    def set_practice(self, piece: Piece, practice: Practice) -> None:
+    def set_practice(self, piece: PieceKey, practice: Progress) -> None:
         """Replaces what was kept for exactly those bars."""
         bars = practice.first, practice.last
         with self.database.writing() as db:
@@ -166,7 +170,7 @@ class Store:
             anchor = Anchor(piece.fingerprint, *bars)
             _put(db, found, _Entry(new_id(), practice.state.value, anchor, tempo=practice.tempo))
 
-    def set_resume(self, piece: Piece, resume: Resume) -> None:
+    def set_resume(self, piece: PieceKey, resume: Resume) -> None:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             # To the end, so that if the bar goes, the next one left is the place.

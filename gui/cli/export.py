@@ -8,9 +8,9 @@ from pathlib import Path
 
 from core.cli import analyze, hand_options
 from core.difficulty.metrics import METRICS
-from core.engraving.press import Press
+from core.engraving.batch import BatchEngraver
 from core.engraving.process import can_start_early
-from core.engraving.system import Job, Style
+from core.engraving.system import EngravingRequest, Style
 from core.model.bar_numbers import find_ranges
 from core.readers.source import find_scores
 from core.support.errors import HardbarsError
@@ -42,14 +42,14 @@ def run(arguments: Namespace) -> int:
     if not paths:
         raise HardbarsError(f"There are no scores in {arguments.paths[0]}.")
     is_whole = not (arguments.practice_sheet or arguments.bars)
-    job = Job(paths[0], _NOTATIONS[arguments.notation], arguments.part)
-    with closing(Press()) as press:
-        if is_whole and can_start_early(job):
-            press.start(job)  # it works while Qt loads
-        return _export_all(paths, arguments, press)
+    request = EngravingRequest(paths[0], _NOTATIONS[arguments.notation], arguments.part)
+    with closing(BatchEngraver()) as engraver:
+        if is_whole and can_start_early(request):
+            engraver.start(request)  # it works while Qt loads
+        return _export_all(paths, arguments, engraver)
 
 
-def _export_all(paths: list[Path], arguments: Namespace, press: Press) -> int:
+def _export_all(paths: list[Path], arguments: Namespace, engraver: BatchEngraver) -> int:
     from PySide6.QtGui import QGuiApplication
 
     from gui.pages.text import register_score_font
@@ -68,7 +68,7 @@ def _export_all(paths: list[Path], arguments: Namespace, press: Press) -> int:
     status = 0
     for path, target in zip(paths, targets, strict=True):
         try:
-            _export(path, target, arguments, press)
+            _export(path, target, arguments, engraver)
         except HardbarsError as error:
             print(error, file=sys.stderr)
             status = 1
@@ -84,7 +84,7 @@ def _make_folder(folder: Path) -> None:
         raise HardbarsError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
-def _export(path: Path, target: Path, arguments: Namespace, press: Press) -> None:
+def _export(path: Path, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
     from gui.common.heat import HeatView
     from gui.pdf.booklet import make_booklet
     from gui.pdf.options import PrintOptions
@@ -105,4 +105,4 @@ def _export(path: Path, target: Path, arguments: Namespace, press: Press) -> Non
         summary=not arguments.no_summary,
         style=_NOTATIONS[arguments.notation],
     )
-    write_pdf(make_booklet(piece, options, press), target)
+    write_pdf(make_booklet(piece, options, engraver), target)

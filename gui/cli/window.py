@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from core.engraving.process import start_early
-from core.engraving.system import Job
+from core.engraving.system import EngravingRequest
 from core.library.samples import opening_sample
 
 _DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
             return _report_instead(folder or score)
         # Qt aborts when a display does not answer, unless it has another platform to try.
         os.environ["QT_QPA_PLATFORM"] = ";".join([*named, _NO_DISPLAY])
-    engraving = start_early(Job(score, draft=True))  # it works while Qt loads
+    engraving = start_early(EngravingRequest(score, draft=True))  # it works while Qt loads
 
     from gui.window.application import Application, run_window
 

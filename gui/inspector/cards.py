@@ -15,7 +15,7 @@ _WRAP = Qt.TextFlag.TextWordWrap
 
 
 @dataclass(frozen=True)
-class Entry:
+class Card:
     figure: str
     tint: QColor
     heading: str
@@ -27,13 +27,13 @@ class Cards(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.cards: list[_Card] = []
+        self.cards: list[_CardButton] = []
         self._layout = column(self, margin=0, spacing=0)
         self.setAccessibleName(name)
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[Card]) -> None:
         for number in range(len(self.cards), len(entries)):
-            self.cards.append(_Card(entries[number]))
+            self.cards.append(_CardButton(entries[number]))
             self.cards[-1].clicked.connect(lambda _=False, n=number: self.chosen.emit(n))
             self._layout.addWidget(self.cards[-1])
         for number, card in enumerate(self.cards):
@@ -46,8 +46,8 @@ class Cards(QWidget):
             card.setChecked(number == chosen)
 
 
-class _Card(QAbstractButton):
-    def __init__(self, entry: Entry) -> None:
+class _CardButton(QAbstractButton):
+    def __init__(self, entry: Card) -> None:
         super().__init__()
         self.entry = entry
         self.setCheckable(True)
@@ -58,7 +58,7 @@ class _Card(QAbstractButton):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def show_entry(self, entry: Entry) -> None:
+    def show_entry(self, entry: Card) -> None:
         self.entry = entry
         self.setAccessibleName(f"{entry.heading}, {entry.figure}: {entry.text}")
         self.updateGeometry()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from gui.common.widgets import column, flat_button, label, scrolling
-from gui.inspector.cards import Cards, Entry
+from gui.inspector.cards import Card, Cards
 from gui.pages import phrases
 from gui.state.document import Document
 
@@ -58,7 +58,7 @@ class PiecePanel(QWidget):
         self.facts.setText("\n".join(phrases.facts(sheet)))
         self.passages.show_entries(
             [
-                Entry(
+                Card(
                     f"{passage.level:.1f}",
                     sheet.shading.level_colour(passage.level),
                     phrases.passage_name(analysis, rank),

@@ -14,7 +14,7 @@ from core.remedies.drills import metronome_mark
 from gui.common.heat import tint
 from gui.common.widgets import capitalised, column, label
 from gui.common.worker import Worker
-from gui.inspector.cards import Cards, Entry
+from gui.inspector.cards import Card, Cards
 from gui.inspector.tab import Tab
 from gui.plots.charts import SKILL_AXES, skill_shapes
 from gui.plots.radar import Radar
@@ -93,8 +93,10 @@ class WhyTab(Tab):
     def _highlight(self, number: int) -> None:
         on = self.reasons.cards[number].isChecked()
         self.reasons.mark(number if on else None)
-        sources = self.document.sheet.analysis.score.played.source[self._reasons[number].notes]
-        self.document.highlight(frozenset(sources.tolist() if on else ()))
+        written_ids = self.document.sheet.analysis.score.played.written_id[
+            self._reasons[number].notes
+        ]
+        self.document.highlight(frozenset(written_ids.tolist() if on else ()))
 
     def _advise(self) -> None:
         analysis, level = self.document.sheet.analysis, self.target.value()
@@ -123,7 +125,7 @@ def _figure() -> QLabel:
     return cell
 
 
-def _entry(reason: Reason) -> Entry:
+def _entry(reason: Reason) -> Card:
     heading = f"{reason.skill.name}, {reason.hand.words}"
     shade = tint(0.15 + reason.contribution / 2.5)
-    return Entry(f"+{reason.contribution:.1f}", shade, heading, f"{capitalised(reason.facts)}.")
+    return Card(f"+{reason.contribution:.1f}", shade, heading, f"{capitalised(reason.facts)}.")

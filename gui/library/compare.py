@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from core.difficulty.analysis import Analysis
-from core.library.shelf import Entry
+from core.library.snapshot import Entry
 from core.model import words
 from core.piece import analyse_piece
 from core.support.errors import HardbarsError

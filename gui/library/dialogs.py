@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.library.catalogue import File
-from core.library.shelf import Entry
+from core.library.snapshot import Entry
 from core.model.words import plural
 from gui.common.dialogs import closing_buttons
 from gui.common.widgets import column, label

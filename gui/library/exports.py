@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.library.columns import write_csv
-from core.library.shelf import Entry
+from core.library.snapshot import Entry
 from core.model.words import plural
 from gui.common.dialogs import ask_where_to_save
 from gui.common.worker import Worker

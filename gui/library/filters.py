@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS
 from core.library.samples import samples
-from core.library.shelf import Query, Shelf
+from core.library.snapshot import LibrarySnapshot, Query
 from core.model import words
 from core.model.score import Hand
 from core.remedies.wide_chords import REACHES, Reach
@@ -83,7 +83,7 @@ class Filters(QWidget):
         self._choices = (self.folder, self.tag, self.length, self.stretch, self.skill, self.hand)
         self.first_row = QHBoxLayout()
         self._lay_out()
-        self.show_shelf(Shelf())
+        self.show_snapshot(LibrarySnapshot())
 
         self.search.textChanged.connect(self._change)
         for choice in self._choices:
@@ -120,16 +120,16 @@ class Filters(QWidget):
         self.blockSignals(False)
         self._change()
 
-    def show_shelf(self, shelf: Shelf, also: Path | None = None) -> None:
-        """`also` is a folder to offer, though it is not, or not yet, one of the shelf's own."""
-        folders = sorted({*shelf.folders, *([also] if also else [])})
+    def show_snapshot(self, snapshot: LibrarySnapshot, also: Path | None = None) -> None:
+        """`also` is a folder to offer, though it is not, or not yet, one of the snapshot's own."""
+        folders = sorted({*snapshot.folders, *([also] if also else [])})
         names = [folder.name for folder in folders]
         named = [(f.name if names.count(f.name) == 1 and f.name else str(f), f) for f in folders]
         corpus = samples()[0].path.parent.parent
         self.folder.offer([("All folders", None), *named, ("Samples", corpus)])
-        self.tag.offer([("Any tag", None), *((tag, tag.casefold()) for tag in shelf.tags)])
-        self.tag.setEnabled(bool(shelf.tags))
-        reach = self._reach = shelf.profile.reach
+        self.tag.offer([("Any tag", None), *((tag, tag.casefold()) for tag in snapshot.tags)])
+        self.tag.setEnabled(bool(snapshot.tags))
+        reach = self._reach = snapshot.profile.reach
         hands = (("Right", reach.right), ("Left", reach.left))
         lines = [f"{hand} hand: up to {words.interval(span)}" for hand, span in hands if span]
         self.fits.setToolTip(tooltip("\n".join(lines) or "Set your reach under Practise first"))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QWidget
 
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of
-from core.library.shelf import Query
+from core.library.snapshot import Query
 from core.model.words import plural
 from gui.common.dialogs import ask_for_folder
 from gui.common.widgets import column, literal, status_line
@@ -20,7 +20,7 @@ from gui.library.compare import Comparison
 from gui.library.dialogs import FailuresDialog, TagsDialog
 from gui.library.exports import Exports
 from gui.library.filters import Filters
-from gui.library.keeper import Keeper
+from gui.library.model import LibraryModel
 from gui.library.suggest import Suggestions
 from gui.library.table import PieceTable
 from gui.marks.dialogs import DetailsDialog, confirm_loss, split_tags
@@ -39,7 +39,7 @@ class LibraryPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Library")
-        self.keeper, self.exports, self.do = Keeper(self), Exports(self), Commands(self)
+        self.library, self.exports, self.do = LibraryModel(self), Exports(self), Commands(self)
         self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
         self.comparison = Comparison()
         self.count = status_line()
@@ -47,7 +47,7 @@ class LibraryPanel(QWidget):
         self.failures = QPushButton(flat=True)
         self.failures.hide()
         self._asked_for: Path | None = None  # the folder last given to `add_folder`
-        self._trouble = ""  # why there is no shelf
+        self._trouble = ""  # why there is no snapshot
         self._lay_out()
         self._connect()
         self.setFocusProxy(self.filters.search)
@@ -59,24 +59,24 @@ class LibraryPanel(QWidget):
         self._pages.setCurrentIndex(0)
         self.suggestions.end()
         self.filters.clear()
-        self.filters.show_shelf(self.keeper.shelf, folder)
+        self.filters.show_snapshot(self.library.snapshot, folder)
         self.filters.folder.choose(folder)
-        self.keeper.change_folders(partial(self.keeper.store.add_folder, folder))
+        self.library.change_folders(partial(self.library.store.add_folder, folder))
 
     def may_close(self) -> bool:
         """Saves the tags and details that wait; where that fails, asks whether to give them up."""
-        return self.keeper.link.flush() or confirm_loss(self)
+        return self.library.link.flush() or confirm_loss(self)
 
     def shut_down(self) -> None:
-        self.keeper.close()
+        self.library.close()
         self.exports.close()
         self.comparison.worker.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.keeper.watch(True)
+        self.library.watch(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.keeper.watch(False)
+        self.library.watch(False)
 
     def _lay_out(self) -> None:
         more = QPushButton("More")
@@ -104,7 +104,7 @@ class LibraryPanel(QWidget):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _connect(self) -> None:
-        do, keeper, table = self.do, self.keeper, self.table
+        do, library, table = self.do, self.library, self.table
         for action, slot in (
             (do.open, lambda: self.open_requested.emit(Path(table.selected[0].path))),
             (do.compare, self._compare),
@@ -114,7 +114,7 @@ class LibraryPanel(QWidget):
             (do.details, self._edit_details),
             (do.pdfs, self._export_pdfs),
             (do.add_folder, self._ask_for_folder),
-            (do.rescan, lambda: keeper.rescan()),
+            (do.rescan, lambda: library.rescan()),
             (do.table, lambda: self.exports.table(table.entries)),
             (do.features, lambda: self.exports.features(table.entries)),
             (do.search, self._focus_search),
@@ -122,11 +122,11 @@ class LibraryPanel(QWidget):
         ):
             action.triggered.connect(slot)
         do.more.aboutToShow.connect(self._fill_menu)
-        for teller in (keeper.failed, self.filters.told, self.exports.told):
+        for teller in (library.failed, self.filters.told, self.exports.told):
             teller.connect(self.told)
-        keeper.failed.connect(self._show_trouble)
-        keeper.shelved.connect(self._show_shelf)
-        keeper.progressed.connect(self._show_progress)
+        library.failed.connect(self._show_trouble)
+        library.reloaded.connect(self._show_snapshot)
+        library.progressed.connect(self._show_progress)
         self.filters.changed.connect(self._show_from_top)
         self.filters.search.returnPressed.connect(self._focus_table)
         self.suggestions.changed.connect(self._show_from_top)
@@ -138,11 +138,11 @@ class LibraryPanel(QWidget):
         self.comparison.open_requested.connect(self.open_requested)
         self.comparison.closed.connect(self._go_back)
 
-    def _show_shelf(self) -> None:
-        shelf = self.keeper.shelf
-        self.filters.show_shelf(shelf, self._asked_for)
-        self.failures.setText(f"⚠ {len(shelf.failures):,} could not be read")
-        self.failures.setVisible(bool(shelf.failures))
+    def _show_snapshot(self) -> None:
+        snapshot = self.library.snapshot
+        self.filters.show_snapshot(snapshot, self._asked_for)
+        self.failures.setText(f"⚠ {len(snapshot.failures):,} could not be read")
+        self.failures.setVisible(bool(snapshot.failures))
         self._show_rows()
 
     def _show_trouble(self, message: str) -> None:
@@ -150,18 +150,18 @@ class LibraryPanel(QWidget):
         self._show_notice()
 
     def _show_rows(self) -> None:
-        shelf, header = self.keeper.shelf, self.table.horizontalHeader()
-        rows = shelf.matching(self.filters.query)
-        origin = shelf.rows.get(self.suggestions.origin or "")
+        snapshot, header = self.library.snapshot, self.table.horizontalHeader()
+        rows = snapshot.matching(self.filters.query)
+        origin = snapshot.rows.get(self.suggestions.origin or "")
         if origin is None:
             self.suggestions.end()  # if its file has gone
             descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
-            rows = self.keeper.order.sort(rows, COLUMNS[header.sortIndicatorSection()], descending)
+            rows = self.library.order.sort(rows, COLUMNS[header.sortIndicatorSection()], descending)
         else:
-            rows = np.append(origin, self.suggestions.rows(shelf, origin, rows))
+            rows = np.append(origin, self.suggestions.rows(snapshot, origin, rows))
         header.setSortIndicatorShown(origin is None)
         header.setSectionsClickable(origin is None)
-        entries = [shelf.entries[row] for row in rows.tolist()]
+        entries = [snapshot.entries[row] for row in rows.tolist()]
         self.table.show_entries(entries, None if origin is None else entries[0])
         self._show_notice()
 
@@ -170,14 +170,14 @@ class LibraryPanel(QWidget):
         self.table.scrollToTop()
 
     def _show_notice(self) -> None:
-        keeper, query, notice = self.keeper, self.filters.query, ""
-        if not keeper.is_loaded:
+        library, query, notice = self.library, self.filters.query, ""
+        if not library.is_loaded:
             notice = self._trouble
         elif self.suggestions.origin:
             notice = "" if self.table.entries[1:] else self.suggestions.if_none
         elif self.table.entries:
-            notice = "" if keeper.shelf.folders or query != Query() else _INVITATION
-        elif keeper.is_reading:
+            notice = "" if library.snapshot.folders or query != Query() else _INVITATION
+        elif library.is_reading:
             notice = "Reading scores…"
         elif query.folder and query == Query(folder=query.folder):
             notice = f"No scores have been read from {query.folder}."
@@ -188,13 +188,13 @@ class LibraryPanel(QWidget):
 
     def _show_count(self) -> None:
         shown, selected = len(self.table.entries), len(self.table.selected)
-        text = plural(total := len(self.keeper.shelf.entries), "piece")
+        text = plural(total := len(self.library.snapshot.entries), "piece")
         text = text if shown == total else f"{shown:,} of {text}"
         self.count.setText(f"{selected:,} selected · {text}" if selected > 1 else text)
         self.do.enable(shown, selected)
 
     def _show_progress(self) -> None:
-        progress, is_stopped = self.keeper.progress, self.keeper.is_stopped
+        progress, is_stopped = self.library.progress, self.library.is_stopped
         self.scanning.setVisible(progress is not None)
         if progress:
             verb = "Stopped at" if is_stopped else "Reading"
@@ -203,10 +203,10 @@ class LibraryPanel(QWidget):
         self._show_notice()
 
     def _stop_or_go_on(self) -> None:
-        if self.keeper.is_stopped:
-            self.keeper.rescan()
+        if self.library.is_stopped:
+            self.library.rescan()
         else:
-            self.keeper.stop()
+            self.library.stop()
         self._show_progress()
 
     def _focus_search(self) -> None:
@@ -241,15 +241,15 @@ class LibraryPanel(QWidget):
 
     def _edit_tags(self) -> None:
         entries = self.table.selected
-        dialog = TagsDialog(self, self.keeper.shelf.tags, entries)
+        dialog = TagsDialog(self, self.library.snapshot.tags, entries)
         if dialog.exec():
             pieces = [piece_of(entry.path, entry.summary) for entry in entries]
-            change = self.keeper.store.change_tags
-            self.keeper.link.write(partial(change, pieces, dialog.removed, dialog.added))
+            change = self.library.store.change_tags
+            self.library.link.write(partial(change, pieces, dialog.removed, dialog.added))
         dialog.deleteLater()
 
     def _edit_details(self) -> None:
-        (entry,), store, write = self.table.selected, self.keeper.store, self.keeper.link.write
+        (entry,), store, write = self.table.selected, self.library.store, self.library.link.write
         dialog = DetailsDialog(self, entry.names, entry.details, entry.tags)
         if dialog.exec():
             piece = piece_of(entry.path, entry.summary)
@@ -265,7 +265,7 @@ class LibraryPanel(QWidget):
             self.add_folder(folder)
 
     def _fill_menu(self) -> None:
-        menu, folders = self.do.removable, self.keeper.shelf.folders
+        menu, folders = self.do.removable, self.library.snapshot.folders
         menu.clear()
         menu.setEnabled(bool(folders))
         for folder in folders:
@@ -274,11 +274,11 @@ class LibraryPanel(QWidget):
 
     def _remove_folder(self, folder: Path) -> None:
         self._asked_for = None
-        self.keeper.change_folders(partial(self.keeper.store.remove_folder, folder))
+        self.library.change_folders(partial(self.library.store.remove_folder, folder))
         self.told.emit(f"Removed {folder} from the library. Its files and your marks are kept.")
 
     def _list_failures(self) -> None:
-        dialog = FailuresDialog(self, self.keeper.shelf.failures)
+        dialog = FailuresDialog(self, self.library.snapshot.failures)
         if dialog.exec():
-            self.keeper.rescan(retry=True)
+            self.library.rescan(retry=True)
         dialog.deleteLater()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS
-from core.library.shelf import Entry, Shelf
+from core.library.snapshot import Entry, LibrarySnapshot
 from core.library.suggestions import next_pieces, similar_pieces
 from core.model.score import Ints
 from gui.common.widgets import label
@@ -69,8 +69,8 @@ class Suggestions(QFrame):
             self.hide()
             self.changed.emit()
 
-    def rows(self, shelf: Shelf, row: int, among: Ints) -> Ints:
+    def rows(self, snapshot: LibrarySnapshot, row: int, among: Ints) -> Ints:
         if self._is_next:
-            return next_pieces(shelf, row, among, self.skill.value, self.hand.value)
-        level = shelf.levels[row] if self.level.value == _SAME else self.level.value
-        return similar_pieces(shelf, row, among, level)
+            return next_pieces(snapshot, row, among, self.skill.value, self.hand.value)
+        level = snapshot.levels[row] if self.level.value == _SAME else self.level.value
+        return similar_pieces(snapshot, row, among, level)

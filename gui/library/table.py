@@ -36,7 +36,7 @@ from PySide6.QtWidgets import (
 
 from core.library import columns
 from core.library.columns import COLUMNS, Column
-from core.library.shelf import Entry
+from core.library.snapshot import Entry
 from core.library.summary import STRIP_STEPS
 from gui.common.heat import level_tint, tint
 from gui.common.widgets import tooltip

@@ -14,19 +14,19 @@ from PySide6.QtWidgets import QWidget
 from core.library.samples import names
 from core.model.words import plural
 from core.store import backup, exchange
-from core.store.records import Mark, Piece
+from core.store.records import Mark, PieceKey
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
 
 if TYPE_CHECKING:
-    from gui.state.marks import Marks
+    from gui.state.user_data import UserData
 
 _MARKS_FILE = {".json": "Hardbars marks"}
 _BACKUP_FILE = {".sqlite": "Hardbars backup"}
 
 
 class MarksActions(QObject):
-    def __init__(self, marks: Marks, window: QWidget | None) -> None:
+    def __init__(self, marks: UserData, window: QWidget | None) -> None:
         super().__init__(marks)
         self._marks, self._window, self._tell = marks, window, marks.document.told.emit
         self.undo = marks.history.createUndoAction(self, "&Undo")
@@ -82,13 +82,13 @@ class MarksActions(QObject):
             )
 
     def _import_marks(self) -> None:
-        source = ask_what_to_open(self._window, "Import marks", "Hardbars marks", _MARKS_FILE)
-        if source and (piece := self._marks.piece):
+        path = ask_what_to_open(self._window, "Import marks", "Hardbars marks", _MARKS_FILE)
+        if path and (piece := self._marks.piece):
             self._marks.link.ask(
-                lambda: exchange.read_marks(source, piece), lambda read: self._adopt(piece, read)
+                lambda: exchange.read_marks(path, piece), lambda read: self._adopt(piece, read)
             )
 
-    def _adopt(self, piece: Piece, read: list[Mark]) -> None:
+    def _adopt(self, piece: PieceKey, read: list[Mark]) -> None:
         if piece != self._marks.piece:
             return
         new = self._marks.adopt(read)
@@ -108,14 +108,14 @@ class MarksActions(QObject):
             )
 
     def _restore(self) -> None:
-        source = ask_what_to_open(self._window, "Restore a backup", "Hardbars backup", _BACKUP_FILE)
-        if source and confirm(
+        path = ask_what_to_open(self._window, "Restore a backup", "Hardbars backup", _BACKUP_FILE)
+        if path and confirm(
             self._window,
-            f"Replace all your marks, tags, details and practice with those in {source.name}? "
+            f"Replace all your marks, tags, details and practice with those in {path.name}? "
             "A copy of what you have now is kept.",
             "Restore",
         ):
-            self._marks.link.ask(lambda: backup.restore(self._marks.store, source), self._restored)
+            self._marks.link.ask(lambda: backup.restore(self._marks.store, path), self._restored)
 
     def _restored(self, kept: Path) -> None:
         self._marks.history.clear()

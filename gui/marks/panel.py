@@ -12,18 +12,18 @@ from PySide6.QtWidgets import (
 )
 
 from core.model import words
-from core.model.annotation import Kind
+from core.model.annotation import AnnotationKind
 from core.store.records import BarRange, Mark
 from core.store.store import KIND_NAMES
 from gui.common.widgets import capitalised, column, label, tooltip
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 
 _MARK = Qt.ItemDataRole.UserRole
 _LONGEST_PREVIEW = 110  # letters
 
 
 class MarksPanel(QWidget):
-    def __init__(self, marks: Marks) -> None:
+    def __init__(self, marks: UserData) -> None:
         super().__init__()
         self._marks, self._document = marks, marks.document
         self._chosen: str | None = None  # the id of the mark that the list highlights
@@ -54,8 +54,8 @@ class MarksPanel(QWidget):
         remove.triggered.connect(self.delete.click)
         self.listing.addAction(remove)
         self.editor.textChanged.connect(self._typed)
-        self.hard.clicked.connect(lambda: self._toggle(Kind.HARD))
-        self.not_hard.clicked.connect(lambda: self._toggle(Kind.NOT_HARD))
+        self.hard.clicked.connect(lambda: self._toggle(AnnotationKind.HARD))
+        self.not_hard.clicked.connect(lambda: self._toggle(AnnotationKind.NOT_HARD))
         self.listing.currentItemChanged.connect(self._choose)
         self.listing.itemClicked.connect(self._choose)
         self.place.clicked.connect(self._place)
@@ -115,10 +115,13 @@ class MarksPanel(QWidget):
 
     def _show_selection(self, bars: BarRange | None, chosen: Mark | None) -> None:
         self.heading.setText(capitalised(self._name(bars)) if bars else "No bars selected")
-        for button, kind in ((self.hard, Kind.HARD), (self.not_hard, Kind.NOT_HARD)):
+        for button, kind in (
+            (self.hard, AnnotationKind.HARD),
+            (self.not_hard, AnnotationKind.NOT_HARD),
+        ):
             button.setEnabled(bars is not None)
             button.setChecked(bool(bars and self._marks.at(bars, kind)))
-        comments = self._marks.at(bars, Kind.COMMENT) if bars else []
+        comments = self._marks.at(bars, AnnotationKind.COMMENT) if bars else []
         self._comment = chosen if chosen in comments else next(iter(comments), None)
         self.editor.setEnabled(bars is not None)
         self.editor.setPlaceholderText(
@@ -161,7 +164,7 @@ class MarksPanel(QWidget):
         if bars := self._bars:
             self._marks.comment(bars, self.editor.toPlainText(), self._comment)
 
-    def _toggle(self, kind: Kind) -> None:
+    def _toggle(self, kind: AnnotationKind) -> None:
         if bars := self._bars:
             self._marks.toggle(bars, kind)
 

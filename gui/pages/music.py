@@ -75,9 +75,9 @@ class SystemBlock(Block):
                 area = area.united(self.column(box))
         return area
 
-    def heads(self, sources: frozenset[int]) -> Iterator[QPointF]:
+    def heads(self, written_ids: frozenset[int]) -> Iterator[QPointF]:
         for box in self.system.boxes:
-            yield from (self._point(head) for head in box.heads if head.source in sources)
+            yield from (self._point(head) for head in box.heads if head.written_id in written_ids)
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         if sheet.shading is not None and self.bars:

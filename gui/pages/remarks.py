@@ -7,18 +7,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from core.engraving.system import SYSTEM_WIDTH
-from core.model.annotation import Annotation, Kind
+from core.model.annotation import Annotation, AnnotationKind
 from gui.pages.layout import Block
 from gui.pages.text import INK, font, width_of, wrapped, write
 from gui.state.sheet import Sheet
 
 _COLOURS = {
-    Kind.COMMENT: "#1f56ad",
-    Kind.HARD: "#a3322a",
-    Kind.NOT_HARD: "#17715f",
-    Kind.REACH: "#7a36a8",
+    AnnotationKind.COMMENT: "#1f56ad",
+    AnnotationKind.HARD: "#a3322a",
+    AnnotationKind.NOT_HARD: "#17715f",
+    AnnotationKind.REACH: "#7a36a8",
 }
-_CAPTIONS = {Kind.HARD: "Marked as hard", Kind.NOT_HARD: "Marked as not hard"}
+_CAPTIONS = {AnnotationKind.HARD: "Marked as hard", AnnotationKind.NOT_HARD: "Marked as not hard"}
 _SIZE = 25
 _LINE = 32.0
 _RULE = 12.0
@@ -28,7 +28,7 @@ _MOST_LINES = 10  # in a row; a longer comment goes on in the next, which may be
 
 @dataclass(frozen=True)
 class _Remark:
-    kind: Kind
+    kind: AnnotationKind
     bars: QRectF  # null where this goes on from the row above
     x: float
     width: float
@@ -56,7 +56,7 @@ class _Row(Block):
                 write(painter, remark.x + 2, baseline, line, font(_SIZE), colour)
 
 
-def remark_colour(kind: Kind, sheet: Sheet) -> QColor:
+def remark_colour(kind: AnnotationKind, sheet: Sheet) -> QColor:
     return INK if sheet.grey else QColor(_COLOURS[kind])
 
 
@@ -78,7 +78,7 @@ def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> 
     return map(_Row, rows)
 
 
-def _pieces(kind: Kind, text: str, bars: QRectF) -> list[_Remark]:
+def _pieces(kind: AnnotationKind, text: str, bars: QRectF) -> list[_Remark]:
     face = font(_SIZE)
     width = min(max(bars.width() - 16, _LEAST_WIDTH, width_of(text, face) / 2.5), SYSTEM_WIDTH)
     lines = wrapped(text, face, width)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter
 
-from core.engraving.press import Press
-from core.engraving.system import SYSTEM_WIDTH, Job, System
+from core.engraving.batch import BatchEngraver
+from core.engraving.system import SYSTEM_WIDTH, EngravingRequest, System
 from core.remedies.drills import drills, worth_printing
 from gui.pages import phrases
-from gui.pages.furniture import paint_foot, title_blocks
+from gui.pages.header_footer import paint_foot, title_blocks
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import QUIET, font
@@ -61,17 +61,17 @@ def area_of(placed: Placed) -> QRectF:
     return QRectF(MARGIN, placed.top, SYSTEM_WIDTH, placed.block.height)
 
 
-def make_booklet(piece: Piece, options: PrintOptions, press: Press) -> Booklet:
+def make_booklet(piece: Piece, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
     sheet, paper = _for_print(piece.sheet, options), options.paper
     ranges = list(options.ranges)
     if options.practice_sheet and not ranges:
         ranges = worth_printing(sheet.analysis, sheet.annotations)
-    sources = sheet.analysis.score.bars.source.tolist()
-    excerpts = tuple((sources[first], sources[last]) for first, last in ranges)
-    job = Job(piece.path, options.style, piece.part, excerpts)
+    written_ids = sheet.analysis.score.bars.written_id.tolist()
+    excerpts = tuple((written_ids[first], written_ids[last]) for first, last in ranges)
+    request = EngravingRequest(piece.path, options.style, piece.part, excerpts)
     if options.practice_sheet:
-        return _practice_sheet(sheet, paper, ranges, press.systems(job) if ranges else [])
-    return _annotated_score(sheet, paper, press.systems(job), options.summary)
+        return _practice_sheet(sheet, paper, ranges, engraver.systems(request) if ranges else [])
+    return _annotated_score(sheet, paper, engraver.systems(request), options.summary)
 
 
 def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:

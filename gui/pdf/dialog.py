@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QWidget
 
-from core.engraving.press import Press
+from core.engraving.batch import BatchEngraver
 from core.engraving.system import Style
 from core.model.words import plural
 from core.store.store import Store
@@ -47,7 +47,7 @@ class ExportDialog(QDialog):
             selected = document.bars_in_focus if document.selection else None
             self.form = OptionsForm(piece.sheet, selected, style)
         self._previewed = cache(partial(self._load, self._paths[0]))
-        self._press, self._worker = Press(), Worker(self)
+        self._engraver, self._worker = BatchEngraver(), Worker(self)
         self.preview, self.status = Preview(), label(quiet=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.print_button = buttons.addButton("&Print…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -88,7 +88,7 @@ class ExportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._settled.stop()
-        self._press.close()
+        self._engraver.close()
         self._worker.close()
         super().done(result)
 
@@ -103,7 +103,9 @@ class ExportDialog(QDialog):
             return
         self._allow_output(True)
         self.status.setText("Making the preview…")
-        self._worker.run(lambda: make_booklet(self._previewed(), options, self._press), self._show)
+        self._worker.run(
+            lambda: make_booklet(self._previewed(), options, self._engraver), self._show
+        )
 
     def _show(self, booklet: Booklet) -> None:
         self.preview.show_booklet(booklet)
@@ -153,7 +155,7 @@ class ExportDialog(QDialog):
             for number, (path, output) in enumerate(zip(self._paths, outputs, strict=True)):
                 yield number
                 try:
-                    output(make_booklet(self._load(path), options, self._press))
+                    output(make_booklet(self._load(path), options, self._engraver))
                 except HardbarsError as error:
                     failures.append(str(error))
             yield count

@@ -15,7 +15,7 @@ from core.difficulty import henle
 from core.remedies.wide_chords import REACHES
 from core.store.records import Profile
 from gui.common.widgets import capitalised, column, label
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 
 _REACH_TIP = "The widest interval that this hand can strike in comfort"
 
@@ -23,7 +23,7 @@ _REACH_TIP = "The widest interval that this hand can strike in comfort"
 class HandsForm(QWidget):
     """A change takes effect at once, and holds for every piece."""
 
-    def __init__(self, marks: Marks, only_above: QAction) -> None:
+    def __init__(self, marks: UserData, only_above: QAction) -> None:
         super().__init__()
         self._marks, self._only_above = marks, only_above
         self.left = _choice("Reach of my left hand", _REACH_TIP)
@@ -70,7 +70,7 @@ class HandsForm(QWidget):
 
 
 class HandsDialog(QDialog):
-    def __init__(self, marks: Marks, only_above: QAction, parent: QWidget | None) -> None:
+    def __init__(self, marks: UserData, only_above: QAction, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("My hands and level")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -12,7 +12,7 @@ from core.store.records import BarRange, State
 from gui.common.icons import icon
 from gui.common.theme import ACCENT
 from gui.common.widgets import capitalised, column, label
-from gui.inspector.cards import Cards, Entry
+from gui.inspector.cards import Card, Cards
 from gui.pages.phrases import bars_name
 from gui.practice.dots import dot
 from gui.practice.practice import Practice
@@ -81,13 +81,13 @@ class _Row(QWidget):
         self.bars, progress = bars, practice.progress(bars)
         name, level = bars_name(document.analysis, *bars), document.analysis.level_between(*bars)
         tint = document.sheet.shading.level_colour(level)
-        self.card.show_entries([Entry(f"{level:.1f}", tint, name, self._note())])
+        self.card.show_entries([Card(f"{level:.1f}", tint, name, self._note())])
         is_selected = document.selection is not None and document.bars_in_focus == bars
         self.card.mark(0 if is_selected else None)
         self.state.setText(capitalised(progress.state))
         self.state.setIcon(self._choices[progress.state].icon())
         self.state.setAccessibleName(f"{name}: {progress.state}")
-        self._forget.setEnabled(progress != records.Practice(*bars))
+        self._forget.setEnabled(progress != records.Progress(*bars))
         is_looping = practice.transport.is_playing and practice.actions.loop.isChecked()
         self.loop.setChecked(is_selected and is_looping)
         self.loop.setAccessibleName(f"Loop {name.lower()}")
@@ -105,7 +105,7 @@ class _Row(QWidget):
         self._practice.marks.set_practice(replace(self._practice.progress(self.bars), state=state))
 
     def _forget_progress(self) -> None:
-        self._practice.marks.set_practice(records.Practice(*self.bars))
+        self._practice.marks.set_practice(records.Progress(*self.bars))
 
     def _loop(self, wanted: bool) -> None:
         if wanted:

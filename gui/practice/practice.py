@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
-from core.playback.player import Player
+from core.playback.player import AudioPlayer
 from core.playback.request import Excerpt
 from core.remedies.drills import hard_passages
 from core.remedies.wide_chords import reach_annotations
@@ -20,7 +20,7 @@ from gui.practice.files import SoundFiles
 from gui.practice.hands import HandsDialog
 from gui.practice.transport import Transport
 from gui.state.document import Document
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 
 _FIRST_TRAINING_TEMPO = 0.6
 
@@ -31,16 +31,16 @@ class Practice(QObject):
     def __init__(
         self,
         document: Document,
-        marks: Marks,
+        marks: UserData,
         parent: QObject | None = None,
-        player: Player | None = None,
+        player: AudioPlayer | None = None,
     ) -> None:
         super().__init__(parent)
         self.document, self.marks = document, marks
         self.advice = Advice()
         self.actions = actions = PracticeActions(self)
         self.files = SoundFiles(document, self)
-        self._player = player or Player()
+        self._player = player or AudioPlayer()
         self.transport = Transport(document, actions, self._player, self)
         self._adviser, self._warmer = Worker(self), Worker(self)
         self._advised_on: object = None
@@ -93,13 +93,13 @@ class Practice(QObject):
         analysis, record = self.document.as_written, self.marks.record
         hard = hard_passages(analysis, record.annotations) if analysis else []
         begun = [
-            (p.first, p.last) for p in record.practice if p != records.Practice(p.first, p.last)
+            (p.first, p.last) for p in record.practice if p != records.Progress(p.first, p.last)
         ]
         return list(dict.fromkeys([*hard, *begun]))
 
-    def progress(self, bars: BarRange) -> records.Practice:
+    def progress(self, bars: BarRange) -> records.Progress:
         kept = (each for each in self.marks.record.practice if (each.first, each.last) == bars)
-        return next(kept, records.Practice(*bars))
+        return next(kept, records.Progress(*bars))
 
     def shut_down(self) -> None:
         """Call this before the marks are shut down, so that the place is kept."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.model.score import Score
 from core.playback.messages import Ended, Moment
-from core.playback.player import Player
+from core.playback.player import AudioPlayer
 from core.playback.request import Excerpt, Options
 from gui.practice.actions import PracticeActions
 from gui.state.document import Document
@@ -19,7 +19,7 @@ class Transport(QObject):
     played_through = Signal(Excerpt, float)  # with the tempo factor
 
     def __init__(
-        self, document: Document, actions: PracticeActions, player: Player, parent: QObject
+        self, document: Document, actions: PracticeActions, player: AudioPlayer, parent: QObject
     ) -> None:
         super().__init__(parent)
         self.soundfont: Path | None = None

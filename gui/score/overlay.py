@@ -41,7 +41,7 @@ def cursor_line(pages: Pages, document: Document) -> QLineF | None:
     notes = score.played
     struck = (notes.bar == bar) & (notes.onset_quarter <= quarter)
     struck &= notes.onset_quarter == notes.onset_quarter[struck].max(initial=-1.0)
-    heads = block.heads(frozenset(notes.source[struck].tolist()))
+    heads = block.heads(frozenset(notes.written_id[struck].tolist()))
     share = (quarter - score.bars.start_quarter[bar]) / max(score.bars.length_quarter[bar], 1e-6)
     x = max((h.x() + corner.x() for h in heads), default=area.left() + area.width() * min(share, 1))
     return QLineF(x, area.top(), x, area.bottom())

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from core.engraving.system import System
-from gui.pages.furniture import paint_foot, title_blocks
+from gui.pages.header_footer import paint_foot, title_blocks
 from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, Placed, paginate, paint_placed
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.tiles import tiled_ink

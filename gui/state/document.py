@@ -56,7 +56,7 @@ class Document(QObject):
         self.selection: Selection | None = None
         self.heat = HeatView()
         self.sheet = Sheet()
-        self.highlighted: frozenset[int] = frozenset()  # `Notes.source`
+        self.highlighted: frozenset[int] = frozenset()  # `Notes.written_id`
         self.cursor_quarter: float | None = None  # where playback is
         self._annotations: dict[str, tuple[Annotation, ...]] = {}
 

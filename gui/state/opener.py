@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from core.engraving.process import Engraving, start_early
-from core.engraving.system import Job, Style, System
+from core.engraving.system import EngravingRequest, Style, System
 from core.model.annotation import Details
 from gui.common.worker import Worker
 from gui.state.document import Document
@@ -63,14 +63,15 @@ class Opener(QObject):
         self._drop_waiting()
         same = path == self._document.path
         details = self._document.details if same else Details()
-        job = Job(path, self.style, details.part, draft=not same)
-        self._waiting = started or start_early(job)
+        request = EngravingRequest(path, self.style, details.part, draft=not same)
+        self._waiting = started or start_early(request)
         if self._document.path is None:
             self._document.set_systems(())
             self._collect(self._waiting)
         self.reading, saved_at = path, _saved_at(path)
         self._reader.run(
-            lambda: _read(path, details), lambda read: self._accept(job, details, saved_at, read)
+            lambda: _read(path, details),
+            lambda read: self._accept(request, details, saved_at, read),
         )
         self.progressed.emit()
 
@@ -86,14 +87,16 @@ class Opener(QObject):
         for worker in (self._reader, self._rereader, self._collector):
             worker.close()
 
-    def _accept(self, job: Job, details: Details, saved_at: int | None, read: Analysis) -> None:
-        engraving, self._waiting = self._waiting or Engraving(job), None
+    def _accept(
+        self, request: EngravingRequest, details: Details, saved_at: int | None, read: Analysis
+    ) -> None:
+        engraving, self._waiting = self._waiting or Engraving(request), None
         self.reading, self._read_with, self._saved_at = None, details, saved_at
         self._rereader.cancel()
         if engraving is not self._engraving:
-            self._collect(engraving, keep_on_show=job.path == self._document.path)
-        self._watch(job.path)
-        self._document.open(job.path, read, (*self._engraved, *self._stand_ins_left))
+            self._collect(engraving, keep_on_show=request.path == self._document.path)
+        self._watch(request.path)
+        self._document.open(request.path, read, (*self._engraved, *self._stand_ins_left))
         self.progressed.emit()
 
     def _refuse(self, message: str) -> None:
@@ -134,10 +137,10 @@ class Opener(QObject):
         self.progressed.emit()
 
     def _tell_of_plainer_style(self) -> None:
-        if self._engraving and (job := self._engraving.job).style is not self.style:
+        if self._engraving and (request := self._engraving.request).style is not self.style:
             self._document.told.emit(
-                f"The engraver could not draw {job.path.name} as written, so it is shown as a "
-                f"{job.style.value.lower()}. The analysis is not affected."
+                f"The engraver could not draw {request.path.name} as written, so it is shown as a "
+                f"{request.style.value.lower()}. The analysis is not affected."
             )
 
     def _engraver_failed(self, message: str) -> None:
@@ -146,8 +149,8 @@ class Opener(QObject):
 
     def _engrave_again(self) -> None:
         if path := self._document.path:
-            job = Job(path, self.style, self._document.details.part)
-            self._collect(Engraving(job), keep_on_show=True)
+            request = EngravingRequest(path, self.style, self._document.details.part)
+            self._collect(Engraving(request), keep_on_show=True)
 
     def _apply_details(self) -> None:
         path, details, before = self._document.path, self._document.details, self._read_with

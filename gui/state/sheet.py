@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.engraving.system import BarBox, Staff, Style
+from core.engraving.system import BarBox, StaffLines, Style
 from core.library.samples import names
 from core.model.annotation import Annotation, Details
 
@@ -50,10 +50,10 @@ class Sheet:
 
     def bars_in(self, box: BarBox) -> range:
         """The positions of the bars that a box draws."""
-        first = max(bisect_right(self._sources, box.source) - 1, 0)
-        return range(first, min(first + box.bars, len(self._sources)))
+        first = max(bisect_right(self._written_ids, box.written_id) - 1, 0)
+        return range(first, min(first + box.bars, len(self._written_ids)))
 
-    def played_staves(self, box: BarBox, style: Style) -> tuple[Staff, ...]:
+    def played_staves(self, box: BarBox, style: Style) -> tuple[StaffLines, ...]:
         if style is not Style.WRITTEN or self.shading is None:
             return box.staves
         score = self.analysis.score
@@ -63,5 +63,5 @@ class Sheet:
         return tuple(staff for staff in box.staves if staff.number in played) or box.staves
 
     @cached_property
-    def _sources(self) -> list[int]:
-        return self.analysis.score.bars.source.tolist() if self.shading else []
+    def _written_ids(self) -> list[int]:
+        return self.analysis.score.bars.written_id.tolist() if self.shading else []

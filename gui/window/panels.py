@@ -15,7 +15,7 @@ from gui.common.worker import Worker
 from gui.inspector.piece import PiecePanel
 from gui.inspector.tabs import Tabs
 from gui.marks.panel import MarksPanel
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 from gui.window import choices, dialogs
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Panels(QObject):
         self.timeline: Timeline | None = None
         self.practising: Practising | None = None
         self._window, self._document = window, window.document
-        self.marks = Marks(self._document, window)
+        self.marks = UserData(self._document, window)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
         self._split = QSplitter(Qt.Orientation.Vertical)
         self._importer = Worker(self)

@@ -10,7 +10,7 @@ from gui.inspector.tabs import Tabs
 from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 
 if TYPE_CHECKING:
     from gui.window.main import MainWindow
@@ -19,7 +19,7 @@ _TAB = "Practice"
 
 
 class Practising(QObject):
-    def __init__(self, window: MainWindow, marks: Marks, tabs: Tabs) -> None:
+    def __init__(self, window: MainWindow, marks: UserData, tabs: Tabs) -> None:
         super().__init__(window)
         self.practice = Practice(window.document, marks, window)
         self.bar: PracticeBar | None = None

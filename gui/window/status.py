@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
 from gui.common.icons import icon
 from gui.common.widgets import flat_button, label, named, status_line
-from gui.pages.furniture import legend_width, paint_legend
+from gui.pages.header_footer import legend_width, paint_legend
 from gui.pages.text import font
 from gui.state.document import Document
 from gui.state.opener import Opener

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from core.engraving.press import Press
-from core.engraving.system import Job, Style
+from core.engraving.batch import BatchEngraver
+from core.engraving.system import EngravingRequest, Style
 from core.readers.read import read_score
 from core.readers.source import find_scores
 from core.support.errors import HardbarsError
@@ -20,17 +20,17 @@ from tests.support import DATA
 def compare(path):
     """The style drawn, the bars without exactly one rectangle, and the notes without a head."""
     score = read_score(path)
-    systems = Press().systems(Job(path))
+    systems = BatchEngraver().systems(EngravingRequest(path))
     boxes = [box for system in systems for box in system.boxes]
     drawn = Counter()
     for box in boxes:
-        first = max(np.searchsorted(score.bars.source, box.source, "right") - 1, 0)
+        first = max(np.searchsorted(score.bars.written_id, box.written_id, "right") - 1, 0)
         drawn.update(range(first, first + box.bars))
     bad_bars = [bar for bar in range(len(score.bars)) if drawn[bar] != 1]
-    heads = {head.source for box in boxes for head in box.heads}
+    heads = {head.written_id for box in boxes for head in box.heads}
     # Kern spells tremolos out note by note, and they are rightly drawn abbreviated.
     abbreviated = b"*tremolo" in path.read_bytes()
-    lost = set() if abbreviated else set(score.played.source.tolist()) - heads
+    lost = set() if abbreviated else set(score.played.written_id.tolist()) - heads
     return systems[0].style, bad_bars, lost
 
 

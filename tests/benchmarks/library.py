@@ -12,7 +12,7 @@ from core.difficulty.skills import LEAPS
 from core.library import catalogue
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of, scan, stamp_of
-from core.library.shelf import load_shelf
+from core.library.snapshot import load_snapshot
 from core.model.score import Hand
 from core.readers.source import find_scores
 from core.store.store import Store
@@ -54,11 +54,11 @@ def scans(store):
     store.add_folder(HENLE.resolve())
     first = timed(lambda: list(scan(store)))
     again = sorted(timed(lambda: list(scan(store))) for _ in range(5))[2]
-    shelf = load_shelf(store)
-    show("first scan", first, f"{len(shelf.entries)} read, {len(shelf.failures)} failed")
+    snapshot = load_snapshot(store)
+    show("first scan", first, f"{len(snapshot.entries)} read, {len(snapshot.failures)} failed")
     show("rescan", again, f"1/{first[0] / again[0]:.0f} of the first (target 1/20)")
     store.remove_folder(HENLE.resolve())
-    return first, [entry.summary for entry in shelf.entries]
+    return first, [entry.summary for entry in snapshot.entries]
 
 
 def stock(store, summaries, folder):
@@ -98,10 +98,10 @@ def browse():
         panel.repaint()
 
     show(f"open {PIECES:,} pieces, to the first paint", timed(open_library), "(target 1 s)")
-    while panel.keeper.is_reading:
+    while panel.library.is_reading:
         application.processEvents()
         time.sleep(0.01)
-    panel.keeper.watch(False)
+    panel.library.watch(False)
     filters, header = panel.filters, panel.table.horizontalHeader()
 
     def answer(name, steps):

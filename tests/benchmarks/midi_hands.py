@@ -34,7 +34,7 @@ def merged_files(*, tuning):
         for on, off, pitch in np.array([keys.on_tick, keys.off_tick, keys.pitch_midi]).T.tolist():
             track += note(on / TICKS, (off - on) / TICKS, pitch)
         score = read_midi(midi(track, kind=0, division=events.ticks_per_quarter), None)
-        yield score, keys.track[score.notes.source] == keys.track.max()
+        yield score, keys.track[score.notes.written_id] == keys.track.max()
 
 
 def hits(score, left):

@@ -32,7 +32,7 @@ def main():
             drawn = set(re.findall(r'<g id="([mn]\d+)"', toolkit.renderToSVG(1)))
             files += 1
             notes += len(score.played)
-            lost_notes += len({f"n{source}" for source in score.played.source} - drawn)
+            lost_notes += len({f"n{written_id}" for written_id in score.played.written_id} - drawn)
             lost_bars += len({f"m{bar}" for bar in range(len(score.bars))} - drawn)
         name = folder.removeprefix("asap/")
         print(f"{name:13}{files:6}{notes:9}{lost_notes:12}{lost_bars:11}{writing / loading:26.2f}")

@@ -15,7 +15,7 @@ from core.library.samples import samples
 from core.playback.messages import Ended
 from core.playback.performance import perform
 from core.playback.piano import Piano
-from core.playback.player import Player
+from core.playback.player import AudioPlayer
 from core.playback.request import Excerpt, Options
 from core.readers.read import read_score
 from tests.support import CASES, DATA
@@ -62,7 +62,7 @@ def main():
     print(f"{'notes':>7} {'median ms':>10} {'worst ms':>9} {'cold ms':>8} {'peer ms':>8}  score")
     for path in paths:
         score = read_score(path)
-        with closing(Player(silent=True)) as player:
+        with closing(AudioPlayer(silent=True)) as player:
             cold = first_sound_ms(player, score, Excerpt(), Options())
             waits = [
                 first_sound_ms(
@@ -78,7 +78,7 @@ def main():
         peer = 1000 * (time.process_time() - start)
         figures = f"{statistics.median(waits):10.0f} {max(waits):9.0f} {cold:8.0f} {peer:8.0f}"
         print(f"{len(score.notes):7} {figures}  {path.name}")
-    with closing(Player(silent=True)) as player:
+    with closing(AudioPlayer(silent=True)) as player:
         late = late_ms(player, read_score(samples()[0].path))
     print(f"Five laps under {STALL_MS} ms stalls of the window end {late:.0f} ms late.")
 

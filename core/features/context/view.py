@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.features.context.duets import Duets, find_duets
+from core.features.context.instruments import Instrument
 from core.features.context.lines import (
     SLACK_QUARTER,
     Lines,
@@ -20,7 +21,6 @@ from core.features.context.lines import (
     strand_of,
 )
 from core.features.context.numerals import Label, Tonic, read_label
-from core.features.context.players import Player
 from core.features.context.slices import Slices, find_slices
 from core.features.context.statistics import changes
 from core.model.repeats import spliced
@@ -40,8 +40,8 @@ def beats_per_bar(bars: Bars) -> Ints:
 @dataclass(frozen=True, eq=False)
 class Work:
     score: Score
-    players: tuple[Player, ...]
-    source: Path | None = None  # the file, as long as the score is just what it holds
+    instruments: tuple[Instrument, ...]
+    file: Path | None = None  # the file, as long as the score is just what it holds
 
     @cached_property
     def analysis(self) -> "Analysis | None":
@@ -190,7 +190,7 @@ class Excerpt:
 class View:
     excerpt: Excerpt
     written: Notes  # with grace notes
-    players: tuple[Player, ...]
+    instruments: tuple[Instrument, ...]
 
     @property
     def score(self) -> Score:
@@ -261,7 +261,9 @@ class View:
         width = len(bars) + 1
         size, row = len(self.score.parts) * width, notes.part * width
         steps = np.bincount(row + notes.bar, None, size) - np.bincount(row + stop, None, size)
-        held = steps.reshape(-1, width)[[player.part for player in self.players]].cumsum(axis=1)
+        held = steps.reshape(-1, width)[
+            [instrument.part for instrument in self.instruments]
+        ].cumsum(axis=1)
         return np.asarray(held[:, :-1] > 0)
 
     @cached_property

@@ -33,7 +33,7 @@ def _level(text: str) -> int | None:
 
 
 def _own(view: View, markings: tuple[Marking, ...]) -> list[Marking]:
-    parts = {player.part for player in view.players}
+    parts = {instrument.part for instrument in view.instruments}
     return [marking for marking in markings if marking.part in parts]
 
 
@@ -90,8 +90,8 @@ def _velocity_within_strands(view: View) -> float:
 @lru_cache(maxsize=1)
 def _singers(view: View) -> View:
     parts = {lyric.part for lyric in _own(view, view.score.lyrics)}
-    players = tuple(player for player in view.players if player.part in parts)
-    return View(view.excerpt, view.written.take(np.isin(view.written.part, [*parts])), players)
+    instruments = tuple(instrument for instrument in view.instruments if instrument.part in parts)
+    return View(view.excerpt, view.written.take(np.isin(view.written.part, [*parts])), instruments)
 
 
 def _syllables(view: View) -> int:

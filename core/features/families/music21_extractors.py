@@ -17,9 +17,9 @@ _PARSED = (".musicxml", ".xml", ".mxl", ".krn", ".mid", ".midi")  # by music21 i
 def _instance(view: View) -> Any:
     from music21 import converter, features
 
-    source = view.excerpt.work.source
-    if source and source.suffix.lower() in _PARSED and view.excerpt.is_whole:
-        stream = converter.parse(source, forceSource=True, storePickle=False)
+    file = view.excerpt.work.file
+    if file and file.suffix.lower() in _PARSED and view.excerpt.is_whole:
+        stream = converter.parse(file, forceSource=True, storePickle=False)
     else:
         stream = _rebuilt(view)
     instance: Any = features.DataInstance

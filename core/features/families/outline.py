@@ -7,8 +7,8 @@ from math import nan
 import numpy as np
 
 from core.features.context import statistics as stats
+from core.features.context.instruments import INSTRUMENT_FAMILIES, VOICE
 from core.features.context.intervals import note_name
-from core.features.context.players import INSTRUMENT_FAMILIES, VOICE
 from core.features.context.view import View, beats_per_bar
 from core.features.families.declaration import (
     EVERY_SCOPE,
@@ -19,7 +19,7 @@ from core.features.families.declaration import (
     Feature,
     Scope,
 )
-from core.model.score import Floats, NoteFlag, TempoSource
+from core.model.score import Floats, NoteFlag, TempoOrigin
 from core.model.tonality import Mode, outside_signature
 from core.readers.tempo.tempo_words import Cue, Meaning, interpret
 
@@ -46,8 +46,8 @@ def _listed(names: Iterable[str]) -> str | None:
 
 def _family_shares(view: View, weights: Floats | None) -> Floats:
     family = np.zeros(len(view.score.parts), dtype=np.int64)
-    for player in view.players:
-        family[player.part] = INSTRUMENT_FAMILIES.index(player.family)
+    for instrument in view.instruments:
+        family[instrument.part] = INSTRUMENT_FAMILIES.index(instrument.family)
     return stats.shares(family[view.notes.part], len(INSTRUMENT_FAMILIES), weights)
 
 
@@ -55,13 +55,13 @@ def _note_ratios(view: View) -> dict[str, float]:
     counts = np.bincount(view.notes.part, minlength=len(view.score.parts))
     return {
         f"{upper.name}_to_{lower.name}": stats.ratio(counts[upper.part], counts[lower.part])
-        for index, upper in enumerate(view.players)
-        for lower in view.players[index + 1 :]
+        for index, upper in enumerate(view.instruments)
+        for lower in view.instruments[index + 1 :]
     }
 
 
 def _program(view: View) -> int | None:
-    return view.score.parts[view.players[0].part].program_midi
+    return view.score.parts[view.instruments[0].part].program_midi
 
 
 def _extreme(view: View, highest: bool) -> str:
@@ -89,7 +89,7 @@ def _tempo_class(view: View) -> str | None:
 
 def _tempi(view: View) -> tuple[float, ...]:
     tempo, excerpt = view.score.tempo, view.excerpt
-    if tempo.source is TempoSource.ASSUMED or view.score.is_live:
+    if tempo.origin is TempoOrigin.ASSUMED or view.score.is_live:
         return nan, nan, nan
     edges = np.clip([*tempo.onset_quarter, np.inf], excerpt.start_quarter, excerpt.end_quarter)
     opening = float(tempo.qpm_at(excerpt.start_quarter))
@@ -135,18 +135,19 @@ SCORING = Family(
     "scoring", "The parts and their instruments.", WHOLE,
     (
         Feature("parts", TEXT, "The parts in score order.",
-                lambda v: _listed(p.name for p in v.players)),
+                lambda v: _listed(p.name for p in v.instruments)),
         Feature("instruments", TEXT, "The distinct instruments.",
-                lambda v: _listed(p.instrument for p in v.players)),
+                lambda v: _listed(p.kind for p in v.instruments)),
         Feature("voices", TEXT, "The vocal parts.",
-                lambda v: _listed(p.name for p in v.players if p.family == VOICE)),
+                lambda v: _listed(p.name for p in v.instruments if p.family == VOICE)),
         Feature("families", TEXT, "The distinct families of instruments.",
-                lambda v: _listed(p.family for p in v.players)),
+                lambda v: _listed(p.family for p in v.instruments)),
         Feature("written_parts", "parts", "The parts in the file.", lambda v: len(v.score.parts)),
         Feature("instrument_count", "instruments", "How many instruments are distinct.",
-                lambda v: len({p.instrument for p in v.players})),
+                lambda v: len({p.kind for p in v.instruments})),
         Feature("family_parts", "parts", "The parts of each family.",
-                lambda v: [Counter(p.family for p in v.players)[f] for f in INSTRUMENT_FAMILIES],
+                lambda v: [Counter(p.family for p in v.instruments)[f]
+                           for f in INSTRUMENT_FAMILIES],
                 INSTRUMENT_FAMILIES),
     ),
     _always,
@@ -173,7 +174,7 @@ INSTRUMENTS = Family(
 CORE = Family(
     "core", "How much music there is.", EVERY_SCOPE,
     (
-        Feature("parts", "parts", "The parts in the scope.", lambda v: len(v.players),
+        Feature("parts", "parts", "The parts in the scope.", lambda v: len(v.instruments),
                 (), (Scope.SCORE, Scope.FAMILY, Scope.INSTRUMENT)),
         Feature("bars", "bars", "The bars.", lambda v: _notated(v, len(v.score.bars)), (), WHOLE),
         Feature("quarters", "quarters", "The length.",
@@ -182,7 +183,7 @@ CORE = Family(
         Feature("notes", "notes", "The notes struck, those of chords too, without grace notes.",
                 lambda v: len(v.notes)),
         Feature("notes_per_part", "notes", "The mean over the parts.",
-                lambda v: stats.ratio(len(v.notes), len(v.players))),
+                lambda v: stats.ratio(len(v.notes), len(v.instruments))),
         Feature("chords", "chords", "The times that a line strikes several notes together.",
                 lambda v: np.count_nonzero(v.lines.chord_size > 1)),
         Feature("sounding_bars", "bars", "The bars in which a note sounds.",
@@ -226,7 +227,7 @@ TEMPO = Family(
         Feature("term", TEXT, "Their head word, such as allegro.", _tempo_term),
         Feature("class", TEXT, "Whether they are slow, moderate or fast.", _tempo_class),
         Feature("source", TEXT, "Where features in seconds get a tempo: marked, word or assumed.",
-                lambda v: v.score.tempo.source.value),
+                lambda v: v.score.tempo.origin.value),
         Feature("qpm", "quarters a minute", "The tempo, unless it is only assumed.",
                 _tempi, ("first", *stats.SPREAD)),
     ),
@@ -267,7 +268,8 @@ DENSITY = Family(
         Feature("per_beat", "notes", "Notes a beat.",
                 lambda v: stats.ratio(len(v.notes), v.excerpt.bar_beats.sum())),
         Feature("per_part_and_beat", "notes", "The same, as a mean over the parts.",
-                lambda v: stats.ratio(len(v.notes), v.excerpt.bar_beats.sum() * len(v.players))),
+                lambda v: stats.ratio(len(v.notes),
+                                      v.excerpt.bar_beats.sum() * len(v.instruments))),
         Feature("per_sounding_beat", "notes", "Notes a beat, in the bars where the scope sounds.",
                 lambda v: stats.ratio(len(v.notes), v.sounding_beats)),
         Feature("per_quarter", "notes", "Notes a quarter.",

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from core.features.context.instruments import KEYBOARD, Instrument, find_instruments
 from core.features.context.numerals import with_keys_named
-from core.features.context.players import KEYBOARD, Player, find_players
 from core.features.context.view import Excerpt, View, Work
 from core.features.context.windows import bar_windows, second_windows
 from core.features.families.catalogue import families_named
@@ -24,7 +24,7 @@ from core.readers.read import read_score
 from core.readers.source import naming
 from core.support.errors import HardbarsError
 
-Members = tuple[Player, ...] | Hand
+Members = tuple[Instrument, ...] | Hand
 
 
 def describe_file(path: Path, recipe: Recipe) -> Rows:
@@ -33,17 +33,17 @@ def describe_file(path: Path, recipe: Recipe) -> Rows:
     with naming(path):
         work = prepare(plugins.change(score), recipe.parts, recipe.unfold)
         if not (recipe.parts or recipe.unfold or plugins.hooks):
-            work = replace(work, source=path)
+            work = replace(work, file=path)
         return describe_work(work, recipe, plugins)
 
 
 def prepare(score: Score, parts: Sequence[str] = (), unfold: bool = False) -> Work:
     """Keep the chosen parts, and leave hands to keyboard players alone."""
-    players = find_players(score)
+    instruments = find_instruments(score)
     if parts:
-        players = _chosen(score, players, parts)
-    kept = [player.part for player in players]
-    keyboards = [player.part for player in players if player.family == KEYBOARD]
+        instruments = _chosen(score, instruments, parts)
+    kept = [instrument.part for instrument in instruments]
+    keyboards = [instrument.part for instrument in instruments if instrument.family == KEYBOARD]
     played = tuple(part for part in score.played_parts if part in keyboards)
     notes = score.notes.take(np.isin(score.notes.part, kept)) if parts else score.notes
     if played != score.played_parts:
@@ -56,18 +56,26 @@ def prepare(score: Score, parts: Sequence[str] = (), unfold: bool = False) -> Wo
         lyrics=tuple(mark for mark in score.lyrics if mark.part in kept),
         harmonies=with_keys_named(score.harmonies),
     )
-    return Work(unfolded(score) if unfold else score, players)
+    return Work(unfolded(score) if unfold else score, instruments)
 
 
-def _chosen(score: Score, players: tuple[Player, ...], parts: Sequence[str]) -> tuple[Player, ...]:
-    def names(player: Player) -> set[str]:
-        written = score.parts[player.part].name.casefold()
-        return {player.name, player.instrument, player.family, str(player.part + 1), written}
+def _chosen(
+    score: Score, instruments: tuple[Instrument, ...], parts: Sequence[str]
+) -> tuple[Instrument, ...]:
+    def names(instrument: Instrument) -> set[str]:
+        written = score.parts[instrument.part].name.casefold()
+        return {
+            instrument.name,
+            instrument.kind,
+            instrument.family,
+            str(instrument.part + 1),
+            written,
+        }
 
     wanted = {name.casefold() for name in parts}
-    chosen = tuple(player for player in players if names(player) & wanted)
+    chosen = tuple(instrument for instrument in instruments if names(instrument) & wanted)
     if not chosen:
-        present = ", ".join(player.name for player in players)
+        present = ", ".join(instrument.name for instrument in instruments)
         raise HardbarsError(f"it has no part called {' or '.join(parts)}, only {present}")
     return chosen
 
@@ -109,32 +117,36 @@ def _position(excerpt: Excerpt, number: int) -> dict[str, Cell]:
 
 
 def _scopes(work: Work) -> list[tuple[Scope, str, Members]]:
-    players, notes = work.players, work.score.notes
-    scopes: list[tuple[Scope, str, Members]] = [(Scope.SCORE, "score", players)]
+    instruments, notes = work.instruments, work.score.notes
+    scopes: list[tuple[Scope, str, Members]] = [(Scope.SCORE, "score", instruments)]
     if work.score.played_parts:
         scopes += [(Scope.HAND, hand.name.lower(), hand) for hand in (Hand.RIGHT, Hand.LEFT)]
-    sounding = [player for player in players if (notes.part == player.part).any()]
+    sounding = [instrument for instrument in instruments if (notes.part == instrument.part).any()]
     if len(sounding) > 1:
-        sounding.sort(key=lambda player: -notes.pitch_midi[notes.part == player.part].mean())
+        sounding.sort(
+            key=lambda instrument: -notes.pitch_midi[notes.part == instrument.part].mean()
+        )
         scopes += [(Scope.OUTER, "top", (sounding[0],)), (Scope.OUTER, "bottom", (sounding[-1],))]
     for scope, field in (
         (Scope.FAMILY, "family"),
-        (Scope.INSTRUMENT, "instrument"),
+        (Scope.INSTRUMENT, "kind"),
         (Scope.PART, "name"),
     ):
-        for name in dict.fromkeys(getattr(player, field) for player in players):
-            members = tuple(player for player in players if getattr(player, field) == name)
+        for name in dict.fromkeys(getattr(instrument, field) for instrument in instruments):
+            members = tuple(
+                instrument for instrument in instruments if getattr(instrument, field) == name
+            )
             scopes.append((scope, f"{scope}_{name}", members))
     return scopes
 
 
 def view_of(excerpt: Excerpt, members: Members) -> View:
-    notes, players = excerpt.score.notes, excerpt.work.players
+    notes, instruments = excerpt.score.notes, excerpt.work.instruments
     if isinstance(members, Hand):
-        pianists = tuple(each for each in players if each.part in excerpt.score.played_parts)
+        pianists = tuple(each for each in instruments if each.part in excerpt.score.played_parts)
         return View(excerpt, notes.take(notes.hand == members), pianists[:1])
-    if members != players:
-        notes = notes.take(np.isin(notes.part, [player.part for player in members]))
+    if members != instruments:
+        notes = notes.take(np.isin(notes.part, [instrument.part for instrument in members]))
     return View(excerpt, notes, members)
 
 

@@ -77,22 +77,22 @@ def _without(table: FeatureTable, names: set[str]) -> FeatureTable:
     return FeatureTable(columns, table.text_columns - names, table.pieces)
 
 
-def _merged(table: FeatureTable, name: str, sources: list[str], by: str) -> FeatureTable:
-    if name in IDENTITY or (name in table.columns and name not in sources):
+def _merged(table: FeatureTable, name: str, merged: list[str], by: str) -> FeatureTable:
+    if name in IDENTITY or (name in table.columns and name not in merged):
         raise HardbarsError(f"Cannot merge columns into “{name}”: there is such a column already.")
-    places = {source: place for place, source in enumerate(sources)}
-    others = {each: place for place, each in enumerate(_without(table, {*sources}).number_columns)}
+    places = {column: place for place, column in enumerate(merged)}
+    others = {each: place for place, each in enumerate(_without(table, {*merged}).number_columns)}
 
     def pieces() -> Iterator[Rows]:
         for chunk in table.chunks():
             known = np.ma.masked_invalid(chunk.numbers_at(places))
             merged: Floats = np.full(len(chunk), np.nan)
-            if sources:
+            if merged:
                 merged = getattr(known, by)(axis=1).filled(np.nan)
             numbers = np.column_stack([chunk.numbers_at(others), merged])
             yield Rows([*others, name], numbers, chunk.texts)
 
-    return FeatureTable([*_without(table, {*sources}).columns, name], table.text_columns, pieces)
+    return FeatureTable([*_without(table, {*merged}).columns, name], table.text_columns, pieces)
 
 
 def _filled(table: FeatureTable, how: Tidying, tell: Tell) -> FeatureTable:

@@ -14,7 +14,7 @@ _RECORD = re.compile(r"!!!([A-Z]{3})\d?(@@?[\w-]+)?\s*:(.*)")
 
 
 @dataclass(eq=False)
-class Staff:
+class KernStaff:
     """A kern spine as its opening lines describe it. Verovio draws each as one staff."""
 
     number: int | None = None
@@ -48,13 +48,13 @@ class Staff:
         return named and not self.is_keyboard
 
 
-def group_into_parts(staves: Sequence[Staff]) -> list[Part]:
+def group_into_parts(staves: Sequence[KernStaff]) -> list[Part]:
     """Give each staff, listed from the left, its part and its place in it."""
     ordered = list(reversed(staves))
     numbers = {staff.number for staff in ordered}
     if None not in numbers and len(numbers) == len(ordered):
         ordered.sort(key=lambda staff: staff.number or 0)
-    groups: list[list[Staff]] = []
+    groups: list[list[KernStaff]] = []
     for is_other, neighbours in groupby(ordered, key=lambda staff: staff.is_other_instrument):
         run = list(neighbours)
         groups += [[staff] for staff in run] if is_other else _players(run)
@@ -71,7 +71,7 @@ def group_into_parts(staves: Sequence[Staff]) -> list[Part]:
     return parts
 
 
-def _players(staves: list[Staff]) -> list[list[Staff]]:
+def _players(staves: list[KernStaff]) -> list[list[KernStaff]]:
     """Neighbouring staves that may be a keyboard's, by who plays them."""
     numbers = [staff.number for staff in staves]
     are_voices = None not in numbers and len(set(numbers)) < len(numbers)

@@ -8,7 +8,7 @@ from core.readers import limits
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
 from core.readers.kern import header
-from core.readers.kern.header import Staff, plain_text
+from core.readers.kern.header import KernStaff, plain_text
 from core.readers.kern.tokens import read_token
 from core.readers.markup import number
 from core.readers.signature import Signature
@@ -33,7 +33,9 @@ _HARMONY_SPINES = ("**harm", "**rhrm", "**dcml")
 @dataclass(slots=True, eq=False)
 class _Spine:
     kind: str
-    staff: Staff | None  # its own, or for dynamics and lyrics that of the kern spine to the left
+    staff: (
+        KernStaff | None
+    )  # its own, or for dynamics and lyrics that of the kern spine to the left
     is_played: bool  # kern, and not an ossia
     voice: int = 0
     end: float = 0.0  # of its latest note, from the start of the bar
@@ -53,8 +55,8 @@ class _KernReader:
         self.draft = draft
         self.spines: list[_Spine] = []
         self.opened: list[_Spine] = []  # the spines before any split
-        self.staves: list[Staff] = []
-        self.keys: list[tuple[int, Staff, Signature]] = []
+        self.staves: list[KernStaff] = []
+        self.keys: list[tuple[int, KernStaff, Signature]] = []
         self.bar: DraftBar | None = None  # None between a barline and the data after it
         self.now = 0.0
         self.opening = (1, "")  # the line and text of the barline that opens the next bar
@@ -99,10 +101,10 @@ class _KernReader:
         if len(fields) != len(self.spines):
             fields = self._mend(fields)
         notes, bar, now = self.draft.notes, len(self.draft.bars) - 1, self.now
-        source = line_number * _LINE_STEP
+        written_id = line_number * _LINE_STEP
         moves, following = False, float("inf")
         for text, spine in zip(fields, self.spines, strict=True):
-            source += _FIELD_STEP
+            written_id += _FIELD_STEP
             if text != "." and (staff := spine.staff):
                 if spine.kind != "**kern":
                     self._read_beside(spine.kind, Placed(bar, now, staff.part, text))
@@ -118,7 +120,7 @@ class _KernReader:
                     for duration, pitch, spelling, flags, subtoken in struck:
                         notes += (
                             bar, now, duration, pitch, spelling, staff.part, staff.within_part,
-                            spine.voice, flags, 0, source + subtoken, 0,
+                            spine.voice, flags, 0, written_id + subtoken, 0,
                         )  # fmt: skip
                     if strike and struck:
                         self._write_out_tremolo(spine, len(struck), length, strike, alternates)
@@ -210,7 +212,7 @@ class _KernReader:
         limits.check_limit(len(kinds), limits.MAX_STAVES, "spines")
         count = kinds.count("**kern")
         if not self.draft.parts:
-            self.staves = [Staff() for _ in range(count)]
+            self.staves = [KernStaff() for _ in range(count)]
         elif count > len(self.staves):
             raise HardbarsError("its later movements have more staves than its first")
         self.spines = []
@@ -267,7 +269,7 @@ class _KernReader:
                 latest[spine.staff] += 1
                 spine.voice = latest[spine.staff]
 
-    def _interpret(self, token: str, spine: _Spine, staff: Staff) -> None:
+    def _interpret(self, token: str, spine: _Spine, staff: KernStaff) -> None:
         if token.startswith("*MM"):
             words = token[3:].strip("[]") if rate(token) is None else ""
             mark = TempoMark(self._bar_index, self.now, words, playback_qpm=rate(token))

@@ -59,7 +59,7 @@ def bars_from_metres(metres: list[Metre], last_onset: float, last_end: float) ->
         repeat_start=zeros.astype(bool),
         repeat_plays=zeros,
         ending_passes=zeros,
-        source=np.arange(len(start)),
+        written_id=np.arange(len(start)),
     )
 
 

@@ -1,6 +1,6 @@
 """Standard MIDI Files, as a Score. docs/midi.md gives the method.
 
-`Notes.source` is a note's place among the keys pressed, in order of time.
+`Notes.written_id` is a note's place among the keys pressed, in order of time.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoSource
+from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoOrigin
 from core.readers import limits
 from core.readers.midi.bars import Metre, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
@@ -35,7 +35,7 @@ class _Clock:
 
     @property
     def tempo(self) -> Tempo:
-        steady = Tempo(np.zeros(1), np.array([_DEFAULT_QPM]), TempoSource.MARKED)
+        steady = Tempo(np.zeros(1), np.array([_DEFAULT_QPM]), TempoOrigin.MARKED)
         return steady if self.is_live else self.file_tempo
 
     def quarters(self, ticks: ArrayLike) -> Floats:
@@ -85,9 +85,9 @@ def read_midi(data: bytes, part: int | None) -> Score:
 def _playing_tempo(events: Events) -> Tempo:
     """As a player would play the file, which keeps a recording's seconds true."""
     marks = [] if events.is_timecode else events.tempos
-    source = TempoSource.MARKED if marks or events.is_timecode else TempoSource.ASSUMED
+    origin = TempoOrigin.MARKED if marks or events.is_timecode else TempoOrigin.ASSUMED
     steps = {tick / events.ticks_per_quarter: qpm for tick, qpm in marks}
-    return stepped({0.0: _DEFAULT_QPM} | steps, source)
+    return stepped({0.0: _DEFAULT_QPM} | steps, origin)
 
 
 def _written_tempo(events: Events, bars: Bars, first_onset: float) -> Tempo:
@@ -100,8 +100,8 @@ def _written_tempo(events: Events, bars: Bars, first_onset: float) -> Tempo:
     onsets = np.where(onsets - start < _SHORTEST, start, onsets)
     steps = dict(zip(onsets.tolist(), (qpm for _, qpm in marks), strict=True))
     if marks and bar[0] <= first_full_bar(bars, first_onset):
-        return stepped({0.0: steps[onsets[0]]} | steps, TempoSource.MARKED)
-    return stepped({0.0: ASSUMED_QPM} | steps, TempoSource.ASSUMED)
+        return stepped({0.0: steps[onsets[0]]} | steps, TempoOrigin.MARKED)
+    return stepped({0.0: ASSUMED_QPM} | steps, TempoOrigin.ASSUMED)
 
 
 def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:
@@ -150,5 +150,5 @@ def _notes(keys: Keys, layout: Layout, clock: _Clock, timing: Timing) -> Notes:
         hand=np.full(len(keys), Hand.NONE.value),
         flags=unset,
         velocity_midi=keys.velocity_midi,
-        source=np.arange(len(keys)),
+        written_id=np.arange(len(keys)),
     )

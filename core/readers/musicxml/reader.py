@@ -41,12 +41,12 @@ def read_musicxml(root: Element, part: int | None) -> Score:
         headings=header.headings(root),
     )
     entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
-    source = top_staff = 0
+    written_id = top_staff = 0
     extents: list[_Extent] = []
     for element in root.iterfind("part"):
-        reader = _PartReader(draft, source, extents)
+        reader = _PartReader(draft, written_id, extents)
         reader.read(element)
-        source = reader.source
+        written_id = reader.written_id
         staves = range(top_staff, top_staff + reader.staves)
         top_staff = staves.stop
         limits.check_limit(top_staff, limits.MAX_STAVES, "staves")
@@ -76,9 +76,9 @@ class _Extent:
 
 
 class _PartReader:
-    def __init__(self, draft: Draft, source: int, extents: list[_Extent]) -> None:
+    def __init__(self, draft: Draft, written_id: int, extents: list[_Extent]) -> None:
         self.draft = draft
-        self.source = source
+        self.written_id = written_id
         self.extents = extents
         self.part = len(draft.parts)
         self.staves = 1
@@ -107,7 +107,7 @@ class _PartReader:
         write_out_similes(self.draft, first, self.staves, self.similes)
 
     def _read_measure(self, measure: Element, bar: int, extent: _Extent) -> None:
-        notes, part, voices, source = self.draft.notes, self.part, self.voices, self.source
+        notes, part, voices, written_id = self.draft.notes, self.part, self.voices, self.written_id
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
         cursor = drift = onset = printed = 0.0
         layer, voice = 0, NO_VOICE  # a chord's later notes may leave their voice unsaid
@@ -195,12 +195,12 @@ class _PartReader:
                 semitones, fifths = self.shifts[staff]
                 notes += (
                     bar, onset, duration, pitch[0] + semitones, pitch[1] + fifths, part, staff,
-                    voice, flags, _velocity(loudness) if loudness else 0, source, layer,
+                    voice, flags, _velocity(loudness) if loudness else 0, written_id, layer,
                 )  # fmt: skip
             if lyric:
                 self.draft.lyrics.append(Placed(bar, onset, part, lyric))
-            source += 1
-        self.source = source
+            written_id += 1
+        self.written_id = written_id
         extent.printed = max(extent.printed, printed)
 
     def _is_bar_rest(self, rest: Element, onset: float, duration: float) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.model.score import Bars, Tempo, TempoSource
+from core.model.score import Bars, Tempo, TempoOrigin
 from core.readers.tempo.metronome import Metronome, typed_mark, words_only
 from core.readers.tempo.tempo_words import Cue, Meaning, interpret, interpret_heading
 
@@ -44,11 +44,11 @@ def first_full_bar(bars: Bars, first_onset: float) -> int:
     return min(bar + int(is_short or is_padded), len(bars) - 1)
 
 
-def stepped(steps: dict[float, float], source: TempoSource, words: str = "") -> Tempo:
+def stepped(steps: dict[float, float], origin: TempoOrigin, words: str = "") -> Tempo:
     """From the quarter notes a minute at each onset."""
     onsets, rates = np.array(sorted(steps.items())).T
     changes = np.diff(rates, prepend=0) != 0
-    return Tempo(onsets[changes], rates[changes], source, words)
+    return Tempo(onsets[changes], rates[changes], origin, words)
 
 
 def build_tempo(
@@ -65,11 +65,11 @@ def build_tempo(
     meaning, words = _opening_words(texts, headings)
     headed = _numbers([TempoMark(first_full, 0.0, heading) for heading in headings], bars)
     if opening := next((numbers[bar] for bar in numbers if bar <= first_full), headed):
-        qpm, source = next(iter(opening.values())), TempoSource.MARKED
+        qpm, origin = next(iter(opening.values())), TempoOrigin.MARKED
     elif meaning:
-        qpm, source = meaning.qpm(*_metre(bars, first_full)), TempoSource.WORD
+        qpm, origin = meaning.qpm(*_metre(bars, first_full)), TempoOrigin.WORD
     else:
-        qpm, source = ASSUMED_QPM, TempoSource.ASSUMED
+        qpm, origin = ASSUMED_QPM, TempoOrigin.ASSUMED
 
     conductor = _Conductor(qpm, meaning, _metre(bars, first_full))
     steps = {0.0: qpm}
@@ -86,7 +86,7 @@ def build_tempo(
                 if worded := conductor.follow(mark, _metre(bars, bar), is_beside_number):
                     steps[start + mark.offset_quarter] = worded
                     break
-    return stepped(steps, source, words)
+    return stepped(steps, origin, words)
 
 
 def _past_the_barline(mark: TempoMark, bars: Bars) -> TempoMark:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.model.score import Bars, Hand, Notes, Part, Score, Tempo, TempoSource
+from core.model.score import Bars, Hand, Notes, Part, Score, Tempo, TempoOrigin
 
 SCALE = [60, 62, 64, 65, 67, 69, 71, 72, 74, 72, 71, 69, 67, 65, 64, 62]
 CALM = [64, 65, 67, 65]
@@ -29,7 +29,7 @@ def piece(right, left=(), qpm=100, beats=4, beat_type=4, lengths=None, flags=0):
     labels = np.arange(1, count + 1).astype(str)
     metre = no_bars + beats, no_bars + beat_type
     bars = Bars(labels, starts, lengths, *metre, no_bars, no_bars > 0, no_bars, no_bars, no_bars)
-    tempo = Tempo(np.zeros(1), np.array([float(qpm)]), TempoSource.MARKED)
+    tempo = Tempo(np.zeros(1), np.array([float(qpm)]), TempoOrigin.MARKED)
     return Score("", "", (Part("Piano", range(2)),), (0,), bars, notes, tempo)
 
 

@@ -3,9 +3,9 @@ import multiprocessing
 import pytest
 from lxml import etree
 
-from core.engraving.press import Press
+from core.engraving.batch import BatchEngraver
 from core.engraving.process import Engraving
-from core.engraving.system import SYSTEM_WIDTH, Job, Style
+from core.engraving.system import SYSTEM_WIDTH, EngravingRequest, Style
 from core.library.samples import samples
 from core.readers.read import read_score
 from core.support.errors import HardbarsError
@@ -40,8 +40,8 @@ def write(tmp_path, *measures, style=""):
     return path
 
 
-def sources(systems):
-    return [box.source for system in systems for box in system.boxes]
+def written_ids(systems):
+    return [box.written_id for system in systems for box in system.boxes]
 
 
 @pytest.mark.parametrize(
@@ -67,11 +67,13 @@ def test_chord_notes_that_carry_a_beam_are_drawn(tmp_path):
 def test_a_multi_measure_rest_keeps_its_bars(tmp_path):
     style = "<measure-style><multiple-rest>3</multiple-rest></measure-style>"
     path = write(tmp_path, REST, REST, REST, note("C"), style=style)
-    assert sources(Press().systems(Job(path))) == [0, 1, 2, 3]
+    assert written_ids(BatchEngraver().systems(EngravingRequest(path))) == [0, 1, 2, 3]
 
 
 def test_a_file_without_beams_is_beamed_by_the_beat(tmp_path):
-    (system,) = Press().systems(Job(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3)))
+    (system,) = BatchEngraver().systems(
+        EngravingRequest(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3))
+    )
     assert len(list(etree.fromstring(system.svg).iter(f"{SVG}polygon"))) == 3
 
 
@@ -80,13 +82,13 @@ def test_a_clef_change_survives_a_blank_bar_on_its_staff(tmp_path):
     bass = "<attributes><clef number='2'><sign>F</sign><line>4</line></clef></attributes>"
     lower = note("C", extra="<voice>5</voice><staff>2</staff>")
     path = write(tmp_path, lower, note("D", extra="<staff>1</staff>"), bass + lower, style=two)
-    (system,) = Press().systems(Job(path))
+    (system,) = BatchEngraver().systems(EngravingRequest(path))
     before, _, after = (box.heads[0].y for box in system.boxes)
     assert after < before - 50  # the same note stands far higher in the bass clef
 
 
 def test_bars_tile_the_system_and_hold_their_notes():
-    system = Press().systems(Job(RAG))[1]
+    system = BatchEngraver().systems(EngravingRequest(RAG))[1]
     assert system.boxes[-1].right == pytest.approx(SYSTEM_WIDTH, abs=5)
     for box, after in zip(system.boxes, system.boxes[1:], strict=False):
         assert box.right == after.left
@@ -101,7 +103,7 @@ def test_words_become_flat_text_and_symbols_become_paths(tmp_path):
         f"<direction><direction-type>{mark}</direction-type></direction>"
         for mark in (words, metronome)
     )
-    (system,) = Press().systems(Job(write(tmp_path, marks + note("C"))))
+    (system,) = BatchEngraver().systems(EngravingRequest(write(tmp_path, marks + note("C"))))
     root = etree.fromstring(system.svg)
     texts = [text.text for text in root.iter(f"{SVG}text")]
     assert "<b>dolce & 静か" in texts
@@ -112,9 +114,9 @@ def test_words_become_flat_text_and_symbols_become_paths(tmp_path):
 
 @pytest.mark.parametrize("path", [RAG, MAZURKA], ids=lambda path: path.name)
 def test_a_draft_of_the_opening_comes_before_the_whole(path):
-    systems = list(Engraving(Job(path, draft=True)))
-    draft = sources(system for system in systems if system.is_draft)
-    whole = sources(system for system in systems if not system.is_draft)
+    systems = list(Engraving(EngravingRequest(path, draft=True)))
+    draft = written_ids(system for system in systems if system.is_draft)
+    whole = written_ids(system for system in systems if not system.is_draft)
     assert systems[0].is_draft
     assert len(whole) == len(read_score(path).bars) > len(draft)
     assert whole[: len(draft)] == draft
@@ -123,44 +125,46 @@ def test_a_draft_of_the_opening_comes_before_the_whole(path):
 @pytest.mark.parametrize("style", Style)
 @pytest.mark.parametrize("path", [RAG, MAZURKA], ids=lambda path: path.name)
 def test_excerpts_hold_just_their_bars(path, style):
-    bars = read_score(path).bars.source.tolist()
-    systems = Press().systems(Job(path, style, excerpts=((bars[30], bars[33]), (bars[5], bars[5]))))
-    assert sources(system for system in systems if system.excerpt == 0) == bars[30:34]
-    assert sources(system for system in systems if system.excerpt == 1) == [bars[5]]
+    bars = read_score(path).bars.written_id.tolist()
+    systems = BatchEngraver().systems(
+        EngravingRequest(path, style, excerpts=((bars[30], bars[33]), (bars[5], bars[5])))
+    )
+    assert written_ids(system for system in systems if system.excerpt == 0) == bars[30:34]
+    assert written_ids(system for system in systems if system.excerpt == 1) == [bars[5]]
 
 
 def test_a_dead_engraver_is_followed_by_a_plainer_style():
     before = set(multiprocessing.active_children())
-    engraving = Engraving(Job(RAG))
+    engraving = Engraving(EngravingRequest(RAG))
     for child in set(multiprocessing.active_children()) - before:
         child.kill()
     systems = list(engraving)
     assert {system.style for system in systems} == {Style.GRAND_STAFF}
-    assert sources(systems) == list(range(len(read_score(RAG).bars)))
+    assert written_ids(systems) == list(range(len(read_score(RAG).bars)))
 
 
 def test_after_a_crash_in_mid_score_other_line_breaks_are_tried():
     before = set(multiprocessing.active_children())
-    systems = iter(Engraving(Job(RAG)))
+    systems = iter(Engraving(EngravingRequest(RAG)))
     first = next(systems)
     for child in set(multiprocessing.active_children()) - before:
         child.kill()
     again = {system.index: system for system in systems}
     assert again[0].style is Style.WRITTEN
     assert again[0].svg != first.svg
-    assert sources(again[index] for index in sorted(again)) == list(
+    assert written_ids(again[index] for index in sorted(again)) == list(
         range(len(read_score(RAG).bars))
     )
 
 
 def test_a_hung_engraver_is_given_up():
     with pytest.raises(HardbarsError, match=r"maple_leaf_rag\.mxl could not be drawn"):
-        list(Engraving(Job(RAG), patience_seconds=0.001))
+        list(Engraving(EngravingRequest(RAG), patience_seconds=0.001))
 
 
 def test_cancelling_ends_the_process_and_the_systems():
     before = set(multiprocessing.active_children())
-    engraving = Engraving(Job(RAG))
+    engraving = Engraving(EngravingRequest(RAG))
     engraving.cancel()
     assert list(engraving) == []
     assert set(multiprocessing.active_children()) <= before

@@ -7,7 +7,7 @@ import pytest
 from core.difficulty.analysis import analyse
 from core.library import scan as scanning
 from core.library.scan import apply_settings, scan
-from core.library.shelf import load_shelf
+from core.library.snapshot import load_snapshot
 from core.model.annotation import Details
 from core.readers.read import read_score
 from core.store.store import Store
@@ -26,11 +26,11 @@ def folder(tmp_path, monkeypatch):
 
 def scanned(**options):
     list(scan(Store(), **options))
-    return load_shelf(Store())
+    return load_snapshot(Store())
 
 
-def titles(shelf):
-    return sorted(entry.title for entry in shelf.entries)
+def titles(snapshot):
+    return sorted(entry.title for entry in snapshot.entries)
 
 
 def without_workers(monkeypatch):
@@ -43,10 +43,10 @@ def without_workers(monkeypatch):
 
 def test_new_changed_removed_and_bad_files_are_noticed(folder):
     (folder / "bad.krn").write_text("")
-    shelf = scanned()
-    assert titles(shelf) == ["Minuet", "untitled"]
-    assert [file.failure for file in shelf.failures] == ["Cannot read bad.krn: it is empty."]
-    entry = shelf.entries[shelf.rows[str(folder / "a.krn")]]
+    snapshot = scanned()
+    assert titles(snapshot) == ["Minuet", "untitled"]
+    assert [file.failure for file in snapshot.failures] == ["Cannot read bad.krn: it is empty."]
+    entry = snapshot.entries[snapshot.rows[str(folder / "a.krn")]]
     assert entry.summary.level == pytest.approx(analyse(read_score(folder / "a.krn")).level)
     assert list(scan(Store())) == []
 
@@ -57,8 +57,8 @@ def test_new_changed_removed_and_bad_files_are_noticed(folder):
     )
     write(folder / "bad.krn", tune(3))
     shutil.rmtree(folder / "deep")
-    shelf = scanned()
-    assert (titles(shelf), shelf.failures) == (["Menuet", "bad"], [])
+    snapshot = scanned()
+    assert (titles(snapshot), snapshot.failures) == (["Menuet", "bad"], [])
 
 
 def test_a_moved_file_is_not_read_again_and_a_missing_folder_is_named(folder, monkeypatch):
@@ -67,8 +67,8 @@ def test_a_moved_file_is_not_read_again_and_a_missing_folder_is_named(folder, mo
     (folder / "deep" / "er" / "untitled.krn").rename(folder / "renamed.krn")
     assert titles(scanned()) == ["Minuet", "renamed"]
     away = folder.rename(folder.with_name("away"))
-    shelf = scanned()
-    assert (titles(shelf), [file.path for file in shelf.failures]) == ([], [str(folder)])
+    snapshot = scanned()
+    assert (titles(snapshot), [file.path for file in snapshot.failures]) == ([], [str(folder)])
     away.rename(folder)
     assert titles(scanned()) == ["Minuet", "renamed"]
 
@@ -105,8 +105,8 @@ def test_her_own_tempo_applies_to_the_level(folder):
     store.change_details(piece_at(path), Details(), Details(qpm=200))
     assert scanned().is_unsettled
     list(apply_settings(store, lambda: False))
-    shelf = load_shelf(store)
-    summary = shelf.entries[shelf.rows[str(path)]].summary
-    assert not shelf.is_unsettled
+    snapshot = load_snapshot(store)
+    summary = snapshot.entries[snapshot.rows[str(path)]].summary
+    assert not snapshot.is_unsettled
     assert summary.seconds == pytest.approx(16 * 4 * 60 / 200)
     assert summary.level == pytest.approx(analyse(read_score(path), tempo=2).level)

@@ -151,7 +151,7 @@ def check_is_drawn_whole(score):
             voice = element.findtext("voice")
             lengths[voice] = lengths.get(voice, 0) + int(element.findtext("duration"))
         assert set(lengths.values()) == {int(bar.findtext("backup/duration"))}
-    expected = {f"n{source}" for source in score.played.source}
+    expected = {f"n{written_id}" for written_id in score.played.written_id}
     expected |= {f"m{bar}" for bar in range(len(score.bars))}
     assert sorted(root.xpath("//measure/@id | //note/@id")) == sorted(expected)
     toolkit = verovio.toolkit()

@@ -8,7 +8,7 @@ import miniaudio
 import pytest
 
 from core.playback.messages import Ended
-from core.playback.player import CRASHED, Player
+from core.playback.player import CRASHED, AudioPlayer
 from core.playback.request import Excerpt, Options
 from core.playback.speaker import NO_DEVICE
 from tests.core.playback.scores import score_of
@@ -18,7 +18,7 @@ SCORE = score_of("4C | 4c; 4D | 4d", metre="2/4", qpm=300)
 
 @pytest.fixture(scope="module")
 def player():
-    with closing(Player(silent=True)) as player:
+    with closing(AudioPlayer(silent=True)) as player:
         yield player
 
 
@@ -54,7 +54,7 @@ def test_a_soundfont_that_has_gone_is_named(player, tmp_path):
 
 def test_playback_recovers_from_the_death_of_a_helper():
     others = set(multiprocessing.active_children())
-    with closing(Player(silent=True)) as player:
+    with closing(AudioPlayer(silent=True)) as player:
         player.play(SCORE, Excerpt(), Options(loop=True), None)
         (set(multiprocessing.active_children()) - others).pop().kill()
         assert listen(player)[-1] == Ended(CRASHED)
@@ -70,7 +70,7 @@ def test_without_a_device_every_try_says_so():
                 pytest.skip("this computer has an audio device")
     except miniaudio.MiniaudioError:
         pass
-    with closing(Player()) as player:
+    with closing(AudioPlayer()) as player:
         for _ in range(2):
             player.play(SCORE, Excerpt(), Options(), None)
             assert listen(player) == [Ended(NO_DEVICE)]

@@ -27,7 +27,7 @@ def test_case_gives_its_bars_notes_and_tempo(name):
         "start": score.bars.start_quarter.tolist(),
         "label": score.bars.label.tolist(),
         "key": abs(score.bars.key_fifths).tolist(),
-        "tempo_source": score.tempo.source,
+        "tempo_source": score.tempo.origin,
     }
     expected = EXPECTED[name]
     for field in expected.keys() & found.keys():

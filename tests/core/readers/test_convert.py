@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.model.score import Hand, TempoSource
+from core.model.score import Hand, TempoOrigin
 from core.readers import limits
 from core.readers.conversion.musescore import find_musescore
 from core.readers.read import read_score
@@ -50,7 +50,7 @@ def test_abc_voices_sound_together_with_their_accidentals_and_ties():
 
 def test_an_abc_tempo_word_is_not_taken_for_a_number(tmp_path):
     score = read(tmp_path, ABC.replace("1/4=80", '"Adagio"'), "a.abc")
-    assert score.tempo.source is TempoSource.WORD
+    assert score.tempo.origin is TempoOrigin.WORD
 
 
 def test_abc_tunes_follow_one_another(tmp_path):

@@ -32,9 +32,11 @@ def test_bars_and_notes_are_the_ones_that_verovio_draws(tmp_path, score_of, text
     toolkit.loadData("\n".join(kern_lines(load_source(tmp_path / "score.krn"))))
     drawn = toolkit.getMEI()
     lines = [int(line) for line in re.findall(r'"measure-L(\d+)', drawn)]
-    assert score.bars.source.tolist() == [1, *lines[1:]]
+    assert score.bars.written_id.tolist() == [1, *lines[1:]]
     ids = re.findall(r'<note xml:id="note-L(\d+)F(\d+)(?:S(\d+))?"', drawn)
-    assert set(score.notes.source) == {kern_note_id(int(a), int(b), int(c or 1)) for a, b, c in ids}
+    assert set(score.notes.written_id) == {
+        kern_note_id(int(a), int(b), int(c or 1)) for a, b, c in ids
+    }
 
 
 def test_lengths_pitches_and_signs(score_of):

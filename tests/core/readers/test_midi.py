@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from core.model.score import Hand, TempoSource
+from core.model.score import Hand, TempoOrigin
 from core.notation import to_musicxml
 from core.readers.hands.assign import with_hands
 from core.readers.midi import read_midi
@@ -61,24 +61,24 @@ def test_a_last_note_that_rings_on_a_little_adds_no_bar():
 
 def test_tempo_map():
     score = read(tempo(60) + tempo(120, 4), line(SCALE))
-    assert score.tempo.source is TempoSource.MARKED
+    assert score.tempo.origin is TempoOrigin.MARKED
     assert score.seconds == pytest.approx(6)
 
 
 @pytest.mark.parametrize(
     ("marks", "qpms", "source"),
     [
-        ([], [100, 100], TempoSource.ASSUMED),
-        (tempo(60, 4), [100, 60], TempoSource.ASSUMED),
-        (metre(1, 4) + metre(4, 4, 1) + tempo(60, 1), [60, 60, 60], TempoSource.MARKED),
-        (tempo(120) + tempo(60, 0.002) + tempo(90, 4.002), [60, 90], TempoSource.MARKED),
+        ([], [100, 100], TempoOrigin.ASSUMED),
+        (tempo(60, 4), [100, 60], TempoOrigin.ASSUMED),
+        (metre(1, 4) + metre(4, 4, 1) + tempo(60, 1), [60, 60, 60], TempoOrigin.MARKED),
+        (tempo(120) + tempo(60, 0.002) + tempo(90, 4.002), [60, 90], TempoOrigin.MARKED),
     ],
     ids=["none", "none at first", "after a pickup", "a tick late"],
 )
 def test_a_written_files_tempo_is_read_as_a_scores(marks, qpms, source):
     score = read(marks, line(SCALE))
     assert score.tempo.qpm_at(score.bars.start_quarter).tolist() == qpms
-    assert score.tempo.source is source
+    assert score.tempo.origin is source
 
 
 @pytest.mark.parametrize(("beat", "unevenness"), [(0.83, 0.2), (1, 0)], ids=["live", "to a click"])
@@ -107,7 +107,7 @@ def test_drums_are_left_out():
 
 def test_sources_are_unique_and_velocities_kept():
     notes = read(note(0, 1, 72, velocity=30), note(0, 1, 48, velocity=99)).notes
-    assert (notes.velocity_midi.tolist(), len(set(notes.source))) == ([99, 30], 2)
+    assert (notes.velocity_midi.tolist(), len(set(notes.written_id))) == ([99, 30], 2)
 
 
 def test_running_status_survives_other_events_and_foreign_chunks_are_skipped():

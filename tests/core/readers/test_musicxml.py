@@ -44,7 +44,7 @@ def barline(inside):
 def test_source_counts_rests_hidden_notes_and_earlier_parts(tmp_path):
     upper = part(note("r") + note("D5", attributes='print-object="no"') + note("E5", 2))
     score = read(tmp_path, musicxml(upper, part(note("C3", 4))))
-    assert score.notes.source.tolist() == [3, 2]
+    assert score.notes.written_id.tolist() == [3, 2]
 
 
 def test_spelling_flags_and_velocity(solo):

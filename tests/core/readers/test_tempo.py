@@ -1,6 +1,6 @@
 import pytest
 
-from core.model.score import TempoSource
+from core.model.score import TempoOrigin
 from tests.core.readers.building import kern, musicxml, note, part, read, words
 
 WHOLE = note("C4", 4)
@@ -51,7 +51,7 @@ def course(tmp_path):
 )
 def test_a_typed_metronome_mark(tempo_of, text, metre, qpm):
     tempo = tempo_of(text, metre)
-    assert (tempo.qpm[0], tempo.source) == (qpm, TempoSource.MARKED)
+    assert (tempo.qpm[0], tempo.origin) == (qpm, TempoOrigin.MARKED)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_typed_metronome_mark(tempo_of, text, metre, qpm):
 )
 def test_words_rise_in_order(tempo_of, rising):
     tempos = [tempo_of(text) for text in rising.split(", ")]
-    assert {tempo.source for tempo in tempos} == {TempoSource.WORD}
+    assert {tempo.origin for tempo in tempos} == {TempoOrigin.WORD}
     assert [t.qpm[0] for t in tempos] == sorted(t.qpm[0] for t in tempos)
 
 
@@ -91,7 +91,7 @@ def test_words_are_read_with_the_metre(tempo_of):
 )
 def test_other_words_leave_the_tempo_assumed(tempo_of, text):
     tempo = tempo_of(text)
-    assert (tempo.qpm.tolist(), tempo.source) == ([100], TempoSource.ASSUMED)
+    assert (tempo.qpm.tolist(), tempo.origin) == ([100], TempoOrigin.ASSUMED)
 
 
 def test_the_opening_words_are_kept_without_their_number(tempo_of):

@@ -70,7 +70,7 @@ def test_a_bar_gets_one_remark_that_rings_all_its_wide_chords():
     (remark,) = reach_annotations(beyond_reach(score, OCTAVE))
     assert (remark.first, remark.last, remark.text) == (1, 1, "LH tenth ×2: roll")
     notes = score.played
-    assert set(remark.notes) == set(notes.source[(notes.bar == 1) & (notes.hand == Hand.LEFT)])
+    assert set(remark.notes) == set(notes.written_id[(notes.bar == 1) & (notes.hand == Hand.LEFT)])
 
 
 def read(*words):

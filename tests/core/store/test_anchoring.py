@@ -9,7 +9,7 @@ from core.model.annotation import Details
 from core.readers.read import read_score
 from core.store import fingerprint
 from core.store.fingerprint import Fingerprint, align
-from core.store.records import Piece, Practice, Record, Resume, State
+from core.store.records import PieceKey, Progress, Record, Resume, State
 from core.store.store import Store
 from tests.core.store.tunes import comment, piece_at, placed, saved, tune, write
 from tests.support import CASES
@@ -106,12 +106,12 @@ def test_a_copy_takes_the_marks_along_and_parts_from_them_once_edited(store, pat
 
 def test_practice_details_and_tags_are_anchored_like_marks(store, path):
     piece = saved(path, tune(1))
-    store.set_practice(piece, Practice(4, 6, State.WORKING, 0.6))
+    store.set_practice(piece, Progress(4, 6, State.WORKING, 0.6))
     store.set_resume(piece, Resume(2, (4, 6), 0.7))
     store.change_details(piece, Details(), Details(level=3.5))
     store.change_tags([piece], add=["Anna"])
     edited = saved(path, tune(1)[:2] + tune(1)[3:])
-    working = Practice(3, 5, State.WORKING, 0.6)
+    working = Progress(3, 5, State.WORKING, 0.6)
     resume = Resume(2, (3, 5), 0.7)
     assert store.load(edited) == Record(Details(level=3.5), ("Anna",), (), (working,), resume)
     store.set_practice(edited, done := replace(working, state=State.DONE))
@@ -128,7 +128,7 @@ def test_the_choice_of_part_lapses_when_the_parts_change(store, path):
 
 def test_a_piece_is_the_same_whatever_its_part_and_tempo():
     path = CASES / "two-parts.musicxml"
-    assert Piece.of(path, read_score(path, 1).with_tempo(40)) == piece_at(path)
+    assert PieceKey.of(path, read_score(path, 1).with_tempo(40)) == piece_at(path)
 
 
 def test_fingerprints_stay_as_stores_hold_them():

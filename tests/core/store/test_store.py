@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from core.model.annotation import Annotation, Details, Kind
+from core.model.annotation import Annotation, AnnotationKind, Details
 from core.readers.read import read_score
 from core.store.backup import back_up, restore
 from core.store.exchange import read_marks, write_marks
@@ -56,7 +56,7 @@ def test_reading_changes_nothing_and_writing_leaves_the_score_alone(store, piece
     store.change_details(piece, Details(), details := Details("Mine", "Me", 4.5, 80, 0))
     database = store.database.path.read_bytes()
     read = saved_for(piece.path, read_score(piece.path))
-    assert read == (details, (Annotation(Kind.COMMENT, 1, 2, text),))
+    assert read == (details, (Annotation(AnnotationKind.COMMENT, 1, 2, text),))
     assert (piece.path.read_bytes(), store.database.path.read_bytes()) == (score, database)
 
 

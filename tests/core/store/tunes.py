@@ -2,9 +2,9 @@
 
 import random
 
-from core.model.annotation import Kind
+from core.model.annotation import AnnotationKind
 from core.readers.read import read_score
-from core.store.records import Anchor, Mark, Piece
+from core.store.records import Anchor, Mark, PieceKey
 
 RIGHT = ("c", "d", "e", "f", "g", "a", "b", "cc", "dd", "ee")
 LEFT = ("C", "D", "E", "F", "G", "A")
@@ -29,7 +29,7 @@ def write(path, bars, title="", composer="", qpm=100):
 
 
 def piece_at(path):
-    return Piece.of(path, read_score(path))
+    return PieceKey.of(path, read_score(path))
 
 
 def saved(path, bars):
@@ -38,7 +38,9 @@ def saved(path, bars):
 
 def comment(store, piece, first, last=None, text="Slowly"):
     bars = first, first if last is None else last
-    mark = Mark(Kind.COMMENT, Anchor(piece.fingerprint, *bars), bars, f"bar {first + 1}", text)
+    mark = Mark(
+        AnnotationKind.COMMENT, Anchor(piece.fingerprint, *bars), bars, f"bar {first + 1}", text
+    )
     store.change_marks(piece, [], [mark])
     return mark
 

@@ -52,7 +52,7 @@ def panel(qtbot, folder, new_panel):
 
 def settle(qtbot, panel):
     qtbot.waitUntil(
-        lambda: panel.keeper.is_loaded and not panel.keeper.is_reading, timeout=PATIENCE
+        lambda: panel.library.is_loaded and not panel.library.is_reading, timeout=PATIENCE
     )
 
 
@@ -123,7 +123,7 @@ def test_her_tags_details_and_hands(panel, qtbot, monkeypatch):
 
     with qtbot.waitSignal(panel.told):
         panel.filters.fits.click()
-    with qtbot.waitSignal(panel.keeper.shelved):
+    with qtbot.waitSignal(panel.library.reloaded):
         Store().set_profile(Profile(12, 14))
     qtbot.waitUntil(lambda: "ninth" in panel.filters.fits.toolTip())
     panel.filters.fits.click()
@@ -140,7 +140,7 @@ def test_her_tags_details_and_hands(panel, qtbot, monkeypatch):
 
 def test_comparing_suggesting_and_exporting(panel, folder, qtbot, tmp_path, monkeypatch):
     select(panel, "Air", "<b>Bourrée", "Chorale")
-    panel.keeper.watch(False)
+    panel.library.watch(False)
     hidden = (folder / "a.krn").rename(tmp_path / "a.krn")
     panel.do.compare.trigger()
     qtbot.waitUntil(lambda: len(panel.findChildren(Radar)) == 2, timeout=PATIENCE)

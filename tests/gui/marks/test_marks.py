@@ -3,21 +3,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from core.difficulty.analysis import analyse
-from core.model.annotation import Annotation, Details, Kind
+from core.model.annotation import Annotation, AnnotationKind, Details
 from core.readers.read import read_score
 from core.store.records import Practice, Profile, Resume, State
 from core.store.store import Store
 from gui.marks import actions, dialogs
 from gui.marks.panel import MarksPanel
 from gui.state.document import Document
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 from tests.core.store.tunes import piece_at, placed, tune, write
 
 
 class Desk:
     def __init__(self, qtbot):
         self.qtbot, self.document, self.told = qtbot, Document(), []
-        self.marks = Marks(self.document)
+        self.marks = UserData(self.document)
         self.panel = MarksPanel(self.marks)
         self.document.told.connect(self.told.append)
         qtbot.addWidget(self.panel)
@@ -72,7 +72,9 @@ def choose_file(monkeypatch, path):
 
 def test_a_comment_is_shown_and_saved_as_she_types(desk, path, qtbot):
     desk.type(" Loose <b>wrist ", 2, 3)
-    assert desk.document.annotations == (Annotation(Kind.COMMENT, 2, 3, "Loose <b>wrist"),)
+    assert desk.document.annotations == (
+        Annotation(AnnotationKind.COMMENT, 2, 3, "Loose <b>wrist"),
+    )
     assert desk.listed == ["Bars 3–4: Loose <b>wrist"]
     qtbot.waitUntil(lambda: placed(Store(), piece_at(path)) == {"Loose <b>wrist": (2, 3)})
     assert desk.panel.editor.toPlainText() == " Loose <b>wrist "

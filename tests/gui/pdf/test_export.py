@@ -6,7 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 from core.library.samples import samples
-from core.model.annotation import Details, Kind
+from core.model.annotation import AnnotationKind, Details
 from core.readers.read import read_score
 from core.store.records import Anchor, Mark, Piece
 from core.store.store import Store
@@ -63,7 +63,7 @@ def test_the_annotated_score_has_real_text_links_bookmarks_and_metadata(tmp_path
 
 def test_her_words_stay_text_and_a_long_comment_is_whole(tmp_path):
     words = [f"word{n}" for n in range(1500)]
-    piece = mark(EXAMPLE, (Kind.COMMENT, (1, 2), "<b>Легко</b> & " + " ".join(words)))
+    piece = mark(EXAMPLE, (AnnotationKind.COMMENT, (1, 2), "<b>Легко</b> & " + " ".join(words)))
     Store().change_details(piece, Details(), Details(title="<i>Étude</i> (1)\\", level=8))
     pdf = export(EXAMPLE, tmp_path / "out.pdf", "--paper", "letter", "--pupil", "Zoë")
     text = text_of(*pdf.pages)
@@ -78,8 +78,13 @@ def test_her_words_stay_text_and_a_long_comment_is_whole(tmp_path):
 def test_the_practice_sheet_follows_her_marks(tmp_path):
     first, *_ = export(RAG, tmp_path / "out.pdf", "--practice-sheet").outline
     hardest = json.loads(hardbars("analyze", RAG, "--json").stdout)["passages"]
-    overruled = [(Kind.NOT_HARD, (each["first"], each["last"]), "") for each in hardest]
-    mark(RAG, *overruled, (Kind.HARD, (7, 8), ""), (Kind.COMMENT, (6, 7), "Cross over"))
+    overruled = [(AnnotationKind.NOT_HARD, (each["first"], each["last"]), "") for each in hardest]
+    mark(
+        RAG,
+        *overruled,
+        (AnnotationKind.HARD, (7, 8), ""),
+        (AnnotationKind.COMMENT, (6, 7), "Cross over"),
+    )
     pdf = export(RAG, tmp_path / "out.pdf", "--practice-sheet")
     assert (
         [bookmark.title[:11] for bookmark in pdf.outline] == ["1. Bars 7–8"] != [first.title[:11]]

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.difficulty.analysis import analyse
-from core.model.annotation import Kind
+from core.model.annotation import AnnotationKind
 from core.model.score import Hand
-from core.playback.player import Player
+from core.playback.player import AudioPlayer
 from core.readers.read import read_score
 from core.store import records
 from core.store.records import Profile, State
@@ -20,7 +20,7 @@ from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
 from gui.state.document import Document
-from gui.state.marks import Marks
+from gui.state.user_data import UserData
 from tests.core.playback.scores import kern
 from tests.support import ROOT
 
@@ -37,10 +37,10 @@ class Room(QWidget):
         self.click = lambda widget: qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
         self._qtbot = qtbot
         self.document = Document(self)
-        self.marks = Marks(self.document, self)
+        self.marks = UserData(self.document, self)
         self.told = []
         self.document.told.connect(self.told.append)
-        self.practice = Practice(self.document, self.marks, self, Player(silent=True))
+        self.practice = Practice(self.document, self.marks, self, AudioPlayer(silent=True))
         self.do, self.transport = self.practice.actions, self.practice.transport
         self.bar, self.panel = PracticeBar(self.practice), PracticePanel(self.practice)
         layout = column(self)
@@ -146,7 +146,7 @@ def test_each_piece_has_its_own_place(room, piece, tmp_path):
 
 
 def test_a_passage_is_looped_at_its_tempo_marked_done_and_forgotten(room):
-    room.marks.set_practice(records.Practice(3, 4, State.WORKING, 0.8))
+    room.marks.set_practice(records.Progress(3, 4, State.WORKING, 0.8))
     row = room.row((3, 4))
     room.click(row.loop)
     assert room.bar.status.text() == "Bars 4–5 at 80%"
@@ -155,7 +155,7 @@ def test_a_passage_is_looped_at_its_tempo_marked_done_and_forgotten(room):
     assert not room.transport.is_playing
     choices = {action.text(): action for action in row.state.menu().actions()}
     choices["Done"].trigger()
-    assert room.practice.progress((3, 4)) == records.Practice(3, 4, State.DONE, 0.8)
+    assert room.practice.progress((3, 4)) == records.Progress(3, 4, State.DONE, 0.8)
     choices["Forget my progress"].trigger()
     assert (3, 4) not in room.practice.passages()
 
@@ -168,7 +168,7 @@ def test_a_loop_follows_the_selection(room):
 
 
 def test_bars_marked_as_hard_are_listed(room):
-    room.marks.toggle((0, 1), Kind.HARD)
+    room.marks.toggle((0, 1), AnnotationKind.HARD)
     room.click(room.row((0, 1)).card.cards[0])
     assert room.document.bars_in_focus == (0, 1)
 
@@ -177,7 +177,7 @@ def test_reach_flags_the_page_and_fills_the_list(room, qtbot):
     choose(room.panel.form.left, "Ninth")
     room.wait(lambda: room.document.annotations)
     (flag,) = room.document.annotations
-    assert (flag.kind, flag.first, flag.text) == (Kind.REACH, 2, "LH tenth: roll it")
+    assert (flag.kind, flag.first, flag.text) == (AnnotationKind.REACH, 2, "LH tenth: roll it")
     chords = room.panel.chords
     assert chords.model().index(0).data() == "Bar 3: left hand, a tenth\nRoll it"
     qtbot.mouseClick(chords.viewport(), Qt.MouseButton.LeftButton)

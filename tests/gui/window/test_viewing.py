@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QTableView
 
 from core.library.samples import opening_sample
-from core.model.annotation import Annotation, Kind
-from core.model.score import Hand, TempoSource
+from core.model.annotation import Annotation, AnnotationKind
+from core.model.score import Hand, TempoOrigin
 from core.support.folders import package_folder
 from gui.score.view import Fit
 from tests.gui.window.driver import Driver
@@ -52,7 +52,7 @@ def test_a_reason_highlights_its_notes(user, polonaise):
     user.click(why.reasons.cards[0])
     notes = user.document.analysis.score.played
     assert user.document.highlighted
-    assert user.document.highlighted <= set(notes.source[notes.bar == 5].tolist())
+    assert user.document.highlighted <= set(notes.written_id[notes.bar == 5].tolist())
     assert user.view.viewport().grab().toImage() != before
 
 
@@ -119,7 +119,7 @@ def test_the_users_own_tempo_is_applied_and_kept(user, polonaise, monkeypatch):
     user.click(user.window.panels.piece.set_tempo)
     user.until(lambda: "Quarter = 57, as you set it" in user.window.panels.piece.facts.text())
     user.open(CASES / "repeat.musicxml").open(polonaise)
-    user.until(lambda: user.document.analysis.score.tempo.source is TempoSource.USER)
+    user.until(lambda: user.document.analysis.score.tempo.origin is TempoOrigin.USER)
 
 
 def test_heat_by_feature_and_by_hand(user):
@@ -162,7 +162,7 @@ def test_a_comment_gets_room_of_its_own_under_its_system(user, polonaise):
 def test_remarks_that_appear_above_do_not_move_the_selected_bar(user, polonaise):
     user.open(polonaise).click_bar(25)
     before = user.view.to_screen().mapRect(user.view.pages.bar_area(25))
-    remarks = (Annotation(Kind.COMMENT, bar, bar, "Slowly\n" * 8) for bar in range(12))
+    remarks = (Annotation(AnnotationKind.COMMENT, bar, bar, "Slowly\n" * 8) for bar in range(12))
     user.document.annotate("test", tuple(remarks))
     after = user.view.to_screen().mapRect(user.view.pages.bar_area(25))
     assert after.top() == pytest.approx(before.top(), abs=1)
@@ -231,7 +231,7 @@ def test_escape_leads_from_a_comment_back_to_the_music(user, polonaise):
     user.qtbot.keyClicks(editor := user.window.focusWidget(), "Lightly")
     user.qtbot.keyClick(editor, Key.Key_Escape)
     assert user.view.hasFocus()
-    assert user.document.annotations == (Annotation(Kind.COMMENT, 2, 2, "Lightly"),)
+    assert user.document.annotations == (Annotation(AnnotationKind.COMMENT, 2, 2, "Lightly"),)
     assert user.document.bars_in_focus == (2, 2)
 
 

@@ -4,32 +4,32 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from core.engraving.process import Engraving
-from core.engraving.system import Job, System
+from core.engraving.system import EngravingRequest, System
 from core.support.errors import HardbarsError
 
 
-class Press:
-    """Remembers its last job, so that a preview can be made up again without engraving."""
+class BatchEngraver:
+    """Remembers its last request, so that a preview can be made up again without engraving."""
 
     def __init__(self) -> None:
-        self._job: Job | None = None
+        self._job: EngravingRequest | None = None
         self._engraving: Engraving | None = None
         self._drawn: Future[list[System]] = Future()
         self._collector = ThreadPoolExecutor(max_workers=1)
         self._closed = False
         self._lock = threading.Lock()
 
-    def start(self, job: Job) -> None:
+    def start(self, request: EngravingRequest) -> None:
         """Have the engraver work while the caller does something else."""
         with self._lock:
             self._check_open()
-            if job != self._job:
+            if request != self._job:
                 self._cancel()
-                self._job, self._engraving = job, Engraving(job)
+                self._job, self._engraving = request, Engraving(request)
                 self._drawn = self._collector.submit(_collect, self._engraving)
 
-    def systems(self, job: Job) -> list[System]:
-        self.start(job)
+    def systems(self, request: EngravingRequest) -> list[System]:
+        self.start(request)
         drawn = self._drawn.result()
         self._check_open()
         return drawn

@@ -9,17 +9,20 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from core.model import words
-from core.model.annotation import Details, Kind
-from core.store.records import Anchor, BarRange, Mark, Piece, Practice, Profile, Record, Resume
+from core.model.annotation import AnnotationKind, Details
+from core.store.records import Anchor, BarRange, Mark, PieceKey, Profile, Progress, Record, Resume
 from core.store.store import KIND_NAMES, by_bar
 from gui.marks.actions import MarksActions
 from gui.state.document import Document
-from gui.state.link import StoreLink
+from gui.state.store_link import StoreLink
 
-_OPPOSITE = {Kind.HARD: Kind.NOT_HARD, Kind.NOT_HARD: Kind.HARD}
+_OPPOSITE = {
+    AnnotationKind.HARD: AnnotationKind.NOT_HARD,
+    AnnotationKind.NOT_HARD: AnnotationKind.HARD,
+}
 
 
-class Marks(QObject):
+class UserData(QObject):
     """A change shows in `record` at once, and is written on another thread."""
 
     loaded = Signal()  # follows `Document.opened`, once `record` and `profile` have been read
@@ -31,7 +34,7 @@ class Marks(QObject):
         self.document = document
         self.link = StoreLink(self)
         self.store = self.link.store
-        self.piece: Piece | None = None
+        self.piece: PieceKey | None = None
         self.record = Record()
         self.profile = Profile()
         self.history = QUndoStack(self)
@@ -47,7 +50,7 @@ class Marks(QObject):
         """Saves what waits. Ask `actions.may_close()` first."""
         self.link.close()
 
-    def at(self, bars: BarRange, kind: Kind) -> list[Mark]:
+    def at(self, bars: BarRange, kind: AnnotationKind) -> list[Mark]:
         return [mark for mark in self.record.marks if mark.bars == bars and mark.kind is kind]
 
     def comment(self, bars: BarRange, text: str, old: Mark | None = None) -> Mark | None:
@@ -55,11 +58,11 @@ class Marks(QObject):
         text = text.strip()
         if text == (old.text if old else ""):
             return old
-        new = replace(old or self._new(Kind.COMMENT, bars), text=text) if text else None
+        new = replace(old or self._new(AnnotationKind.COMMENT, bars), text=text) if text else None
         _Change(self, "comment", [old] if old else [], [new] if new else [], is_typing=True).push()
         return new
 
-    def toggle(self, bars: BarRange, kind: Kind) -> None:
+    def toggle(self, bars: BarRange, kind: AnnotationKind) -> None:
         """Mark bars as hard or as not hard, or take that marking off."""
         if marked := self.at(bars, kind):
             self.delete(marked)
@@ -91,7 +94,7 @@ class Marks(QObject):
             self._write(partial(self.store.change_tags, [piece], old, tags))
             self._show(replace(self.record, tags=tags))
 
-    def set_practice(self, practice: Practice) -> None:
+    def set_practice(self, practice: Progress) -> None:
         if piece := self.piece:
             bars = practice.first, practice.last
             self._write(partial(self.store.set_practice, piece, practice), (piece, bars))
@@ -116,7 +119,7 @@ class Marks(QObject):
         others = [mark for mark in self.record.marks if mark.id not in ids]
         self._show(replace(self.record, marks=by_bar([*others, *add])))
 
-    def _new(self, kind: Kind, bars: BarRange) -> Mark:
+    def _new(self, kind: AnnotationKind, bars: BarRange) -> Mark:
         assert self.piece
         assert self.document.analysis
         name = words.bar_range(self.document.analysis.score.bars, *bars)
@@ -128,7 +131,7 @@ class Marks(QObject):
 
     def _open(self) -> None:
         if self.document.path and self.document.analysis:
-            piece = Piece.of(self.document.path, self.document.analysis.score)
+            piece = PieceKey.of(self.document.path, self.document.analysis.score)
             if piece != self.piece:
                 self.history.clear()
                 self.record = Record(self.document.details)
@@ -172,7 +175,7 @@ class Marks(QObject):
 class _Change(QUndoCommand):
     def __init__(
         self,
-        marks: Marks,
+        marks: UserData,
         name: str,
         old: Sequence[Mark],
         new: Sequence[Mark],

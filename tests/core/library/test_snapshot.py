@@ -9,10 +9,10 @@ from core.difficulty.skills import CHORDS, LEAPS, SKILLS, SPEED
 from core.library import columns
 from core.library.columns import Order, write_csv
 from core.library.samples import samples
-from core.library.shelf import Entry, Query, Shelf
+from core.library.skill_emphasis import SkillEmphasis
+from core.library.snapshot import Entry, LibrarySnapshot, Query
 from core.library.suggestions import next_pieces, similar_pieces
 from core.library.summary import summarise
-from core.library.training import Training
 from core.model.annotation import Details
 from core.model.score import Hand
 from core.readers.read import read_score
@@ -34,13 +34,13 @@ def entry(title, composer="", own=None, tags=(), loads=(), folder="scores", **fi
     return Entry(path, summary, (title, composer), own or Details(), tags, SPEED)
 
 
-def titles(shelf, rows):
-    return [shelf.entries[row].title for row in rows]
+def titles(snapshot, rows):
+    return [snapshot.entries[row].title for row in rows]
 
 
 def found(entries, **conditions):
-    shelf = Shelf(entries)
-    return titles(shelf, shelf.matching(Query(**conditions)))
+    snapshot = LibrarySnapshot(entries)
+    return titles(snapshot, snapshot.matching(Query(**conditions)))
 
 
 @pytest.mark.parametrize(
@@ -108,20 +108,26 @@ def test_atonal_music_is_given_no_key():
 
 def test_the_main_skill_is_what_stands_out_and_not_what_every_piece_has():
     entries = [entry("chords", loads=[(Hand.RIGHT, CHORDS, 0.4)]), *map(entry, "abcdef")]
-    assert SKILLS[Training([each.summary for each in entries]).main[0]] is CHORDS
+    assert SKILLS[SkillEmphasis([each.summary for each in entries]).main[0]] is CHORDS
 
 
 def test_sorting_reads_numbers_and_puts_blanks_last():
-    shelf = Shelf([entry("Étude 10"), entry("Waltz", "Brahms"), entry("etude 2", "Czerny")])
-    order, rows = Order(shelf), np.arange(3)
-    assert titles(shelf, order.sort(rows, columns.TITLE, False)) == ["etude 2", "Étude 10", "Waltz"]
+    snapshot = LibrarySnapshot(
+        [entry("Étude 10"), entry("Waltz", "Brahms"), entry("etude 2", "Czerny")]
+    )
+    order, rows = Order(snapshot), np.arange(3)
+    assert titles(snapshot, order.sort(rows, columns.TITLE, False)) == [
+        "etude 2",
+        "Étude 10",
+        "Waltz",
+    ]
     assert order.sort(rows, columns.COMPOSER, False).tolist() == [1, 2, 0]
     assert order.sort(rows, columns.COMPOSER, True).tolist() == [2, 1, 0]
 
 
 def test_the_next_piece_is_a_little_harder_in_the_chosen_skill():
     leaping = [(Hand.LEFT, LEAPS, 0.5)]
-    shelf = Shelf(
+    snapshot = LibrarySnapshot(
         [
             entry("now", level=3),
             entry("a longer step", level=4.1, loads=leaping),
@@ -132,8 +138,8 @@ def test_the_next_piece_is_a_little_harder_in_the_chosen_skill():
             entry("other hand", level=3.5, loads=[(Hand.RIGHT, LEAPS, 0.5)]),
         ]
     )
-    rows = next_pieces(shelf, 0, np.arange(7), LEAPS, Hand.LEFT)
-    assert titles(shelf, rows) == ["best", "a longer step"]
+    rows = next_pieces(snapshot, 0, np.arange(7), LEAPS, Hand.LEFT)
+    assert titles(snapshot, rows) == ["best", "a longer step"]
 
 
 def test_similar_pieces_can_be_held_to_a_level(tmp_path):
@@ -142,10 +148,12 @@ def test_similar_pieces_can_be_held_to_a_level(tmp_path):
         return entry(title, level=level, signature=signature)
 
     drone = [("C E G", "c", "c", "c", "c")] * 16
-    shelf = Shelf([of("this", tune(1), 3), of("drone", drone, 3.4), of("alike", tune(2), 5)])
-    assert titles(shelf, similar_pieces(shelf, 0, np.arange(3), None)) == ["alike", "drone"]
-    assert titles(shelf, similar_pieces(shelf, 0, np.arange(3), 3)) == ["drone"]
-    assert titles(shelf, similar_pieces(shelf, 0, np.arange(3), 8)) == []
+    snapshot = LibrarySnapshot(
+        [of("this", tune(1), 3), of("drone", drone, 3.4), of("alike", tune(2), 5)]
+    )
+    assert titles(snapshot, similar_pieces(snapshot, 0, np.arange(3), None)) == ["alike", "drone"]
+    assert titles(snapshot, similar_pieces(snapshot, 0, np.arange(3), 3)) == ["drone"]
+    assert titles(snapshot, similar_pieces(snapshot, 0, np.arange(3), 8)) == []
 
 
 def test_the_csv_is_safe_for_spreadsheets(tmp_path):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.features.context.players import find_players
+from core.features.context.instruments import find_instruments
 from core.model.score import Part
 from core.readers.read import read_score
 from tests.core.features.music import DUO
@@ -11,7 +11,7 @@ from tests.core.features.music import DUO
 def instruments(*names, program=None):
     parts = tuple(Part(name, range(n, n + 1), "", program) for n, name in enumerate(names))
     score = replace(read_score(DUO), parts=parts, played_parts=())
-    return [player.instrument for player in find_players(score)]
+    return [instrument.kind for instrument in find_instruments(score)]
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from core.difficulty.skills import SKILLS, Skill
 from core.library import catalogue
 from core.library.catalogue import File
 from core.library.samples import names, samples
+from core.library.skill_emphasis import SkillEmphasis
 from core.library.summary import Summary
-from core.library.training import Training
 from core.model.annotation import Details
 from core.model.score import Bools, Hand, Ints
 from core.remedies.wide_chords import Reach
@@ -74,7 +74,7 @@ class Query:
     folder: Path | None = None
 
 
-class Shelf:
+class LibrarySnapshot:
     """Rows are positions in `entries`. The arrays have one each."""
 
     def __init__(
@@ -92,7 +92,7 @@ class Shelf:
         summaries = [entry.summary for entry in entries]
         # Hers where she has given one, and as it is shown, so that "up to 4" takes in a 4.0.
         self.levels = np.array([e.details.level or round(e.summary.level, 1) for e in entries])
-        self.training = Training(summaries)
+        self.emphasis = SkillEmphasis(summaries)
         self._seconds = np.round([summary.seconds for summary in summaries])
         self._spans = np.array([(s.right_span, s.left_span) for s in summaries]).reshape(-1, 2)
         self._texts = [fold(_searched(entry)) for entry in entries]
@@ -112,7 +112,7 @@ class Shelf:
         if query.reach:
             keep &= (self._spans <= [query.reach.of(hand) or np.inf for hand in HANDS]).all(axis=1)
         if query.skill:
-            keep &= self.training.trains(query.skill, query.hand)
+            keep &= self.emphasis.trains(query.skill, query.hand)
         if query.tag is not None:
             tag = query.tag.casefold()
             keep &= _flags([tag in map(str.casefold, entry.tags) for entry in self.entries])
@@ -122,7 +122,7 @@ class Shelf:
         return np.flatnonzero(keep)
 
 
-def load_shelf(store: Store) -> Shelf:
+def load_snapshot(store: Store) -> LibrarySnapshot:
     files, summaries, listings = catalogue.files(), catalogue.summaries(), store.listings()
     sample_paths = {str(sample.path) for sample in samples()}
     rows, is_unsettled = [], False
@@ -136,11 +136,11 @@ def load_shelf(store: Store) -> Shelf:
             if not summary.title or file.path in sample_paths:
                 own = names(Path(file.path), *own)
             rows.append((file.path, summary, own, details, listing.tags if listing else ()))
-    main = Training([row[1] for row in rows]).main.tolist()
+    main = SkillEmphasis([row[1] for row in rows]).main.tolist()
     entries = [Entry(*row, SKILLS[skill]) for row, skill in zip(rows, main, strict=True)]
     folders = store.folders()
     failures = [*_missing(folders), *sorted((f for f in files if f.failure), key=lambda f: f.path)]
-    return Shelf(entries, failures, folders, store.profile(), is_unsettled)
+    return LibrarySnapshot(entries, failures, folders, store.profile(), is_unsettled)
 
 
 def _missing(folders: Sequence[Path]) -> list[File]:

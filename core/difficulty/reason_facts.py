@@ -13,7 +13,7 @@ _MOSTLY = 0.65
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ReasonFacts:
     """Its properties are the fields of a demand's `facts`."""
 
     strokes: Strokes

@@ -18,7 +18,7 @@ _SMALL_SHARE = 0.005  # a skill that is next to absent everywhere cannot stand o
 _STANDS_OUT = 0.06  # about a quarter of real pieces reach this, in most skills
 
 
-class Training:
+class SkillEmphasis:
     """Arrays have a row for each of the summaries."""
 
     def __init__(self, summaries: Sequence[Summary]) -> None:

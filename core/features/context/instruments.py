@@ -63,32 +63,32 @@ _FAMILY = {name: family for name, family, *_ in _INSTRUMENTS} | {UNKNOWN: UNKNOW
 
 
 @dataclass(frozen=True)
-class Player:
+class Instrument:
     part: int  # index into Score.parts
-    instrument: str
+    kind: str  # such as "violin"
     family: str
     number: int  # among the parts of that instrument, from 1
 
     @property
     def name(self) -> str:
-        return f"{self.instrument}_{self.number}"
+        return f"{self.kind}_{self.number}"
 
 
-def find_players(score: Score) -> tuple[Player, ...]:
-    instruments = [_instrument(score, part) for part in range(len(score.parts))]
+def find_instruments(score: Score) -> tuple[Instrument, ...]:
+    kinds = [_instrument(score, part) for part in range(len(score.parts))]
     singers = {lyric.part for lyric in score.lyrics}
-    families = {_FAMILY[name] for name in instruments if name not in ("alto", "bass")}
+    families = {_FAMILY[name] for name in kinds if name not in ("alto", "bass")}
     seen: Counter[str] = Counter()
-    players = []
-    for part, name in enumerate(instruments):
+    instruments = []
+    for part, name in enumerate(kinds):
         if part in singers and name == UNKNOWN:
             name = "voice"
         elif part not in singers and VOICE not in families and families - {UNKNOWN, KEYBOARD}:
             # Among instruments, these are the French viola and the band's or orchestra's bass.
             name = {"alto": "viola", "bass": "double_bass"}.get(name, name)
         seen[name] += 1
-        players.append(Player(part, name, _FAMILY[name], seen[name]))
-    return tuple(players)
+        instruments.append(Instrument(part, name, _FAMILY[name], seen[name]))
+    return tuple(instruments)
 
 
 def _instrument(score: Score, index: int) -> str:

@@ -1,4 +1,4 @@
-"""Keeps a Shelf up to date with the folders and the store, off the GUI thread."""
+"""Keeps a LibrarySnapshot up to date with the folders and the store, off the GUI thread."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,18 +7,18 @@ from threading import Event
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.library.columns import Order
-from core.library.scan import Progress, apply_settings, scan
-from core.library.shelf import Shelf, load_shelf
+from core.library.scan import ScanProgress, apply_settings, scan
+from core.library.snapshot import LibrarySnapshot, load_snapshot
 from gui.common.worker import Worker
-from gui.state.link import StoreLink
+from gui.state.store_link import StoreLink
 
 _LOOK_SECONDS = 5.0  # between looks at the folders, while the library is on show
 _REST = 30  # times as long as the last look took, where that is longer
 _RELOAD_SECONDS = 0.6  # between reloads of the table, during a scan
 
 
-class Keeper(QObject):
-    shelved = Signal()
+class LibraryModel(QObject):
+    reloaded = Signal()
     progressed = Signal()
     failed = Signal(str)
 
@@ -26,10 +26,10 @@ class Keeper(QObject):
         super().__init__(parent)
         self.link = StoreLink(self)
         self.store = self.link.store
-        self.shelf = Shelf()
-        self.order = Order(self.shelf)
+        self.snapshot = LibrarySnapshot()
+        self.order = Order(self.snapshot)
         self.is_loaded = False
-        self.progress: Progress | None = None  # of the files being read, or left unread
+        self.progress: ScanProgress | None = None  # of the files being read, or left unread
         self.is_stopped = False  # by the user, so the folders are left alone until she asks
         self._is_watching = False
         self._stop, self._closing = Event(), Event()
@@ -42,13 +42,13 @@ class Keeper(QObject):
         self._reload_due.timeout.connect(self._reload)
         self._scanner.busy_changed.connect(self._scan_changed)
         self._loader.busy_changed.connect(self.progressed)
-        for source in (self._scanner, self._adjuster, self._loader, self.link):
-            source.failed.connect(self._fail)
+        for worker in (self._scanner, self._adjuster, self._loader, self.link):
+            worker.failed.connect(self._fail)
         self.link.outdated.connect(self._store_changed)
 
     @property
     def is_reading(self) -> bool:
-        """Whether more pieces may be on their way to the shelf."""
+        """Whether more pieces may be on their way to the snapshot."""
         workers = (self._scanner, self._adjuster, self._loader)
         is_due = self._reload_due.isActive() or self._changes_waiting > 0
         return is_due or any(worker.is_busy for worker in workers)
@@ -88,7 +88,7 @@ class Keeper(QObject):
         self._changes_waiting -= 1
         self.rescan()
 
-    def _start(self, task: Callable[[Callable[[], bool]], Iterator[Progress]]) -> None:
+    def _start(self, task: Callable[[Callable[[], bool]], Iterator[ScanProgress]]) -> None:
         self._stop.set()
         stop = self._stop = Event()
         self._looked_at = time.monotonic()
@@ -98,7 +98,7 @@ class Keeper(QObject):
         if self._is_watching and not self.is_stopped and not self._scanner.is_busy:
             self._start(lambda cancelled: scan(self.store, cancelled))
 
-    def _advance(self, progress: Progress) -> None:
+    def _advance(self, progress: ScanProgress) -> None:
         if progress.total:
             self.progress = progress
             self.progressed.emit()
@@ -124,21 +124,21 @@ class Keeper(QObject):
         if self._loader.is_busy:
             self._reload_due.start(100)  # or a slow load would be superseded for ever
         elif not self._closing.is_set():
-            self._loader.run(self._load, self._shelve)
+            self._loader.run(self._load, self._take_snapshot)
 
-    def _load(self) -> tuple[Shelf, Order]:
-        shelf = load_shelf(self.store)
-        return shelf, Order(shelf)
+    def _load(self) -> tuple[LibrarySnapshot, Order]:
+        snapshot = load_snapshot(self.store)
+        return snapshot, Order(snapshot)
 
-    def _shelve(self, loaded: tuple[Shelf, Order]) -> None:
-        before, (self.shelf, self.order) = self.shelf, loaded
+    def _take_snapshot(self, loaded: tuple[LibrarySnapshot, Order]) -> None:
+        before, (self.snapshot, self.order) = self.snapshot, loaded
         self.is_loaded, self._last_failure = True, ""
-        self.shelved.emit()
-        if self.shelf.is_unsettled and not self._adjuster.is_busy:
+        self.reloaded.emit()
+        if self.snapshot.is_unsettled and not self._adjuster.is_busy:
             self._adjuster.stream(
                 lambda: apply_settings(self.store, self._closing.is_set), self._advance
             )
-        if self.shelf.folders != before.folders or not self._look_due.isActive():
+        if self.snapshot.folders != before.folders or not self._look_due.isActive():
             self._look()
 
     def _fail(self, message: str) -> None:

@@ -14,7 +14,7 @@ _FADE = np.linspace(1, 0, SAMPLE_RATE // 40)[:, None]
 _CHUNKS_AHEAD = 2
 
 
-class Deck:
+class AudioBuffer:
     def __init__(
         self, ask: Callable[[More], None], report: Callable[[Report], None], delay_seconds: float
     ) -> None:
