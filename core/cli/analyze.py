@@ -12,6 +12,7 @@ from core.cli.bounds import bounded
 from core.cli.player_report import player_json, player_report
 from core.cli.report import as_json, report
 from core.difficulty.analysis import FASTEST, SLOWEST, Analysis, analyse
+from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.readers.read import read_score
 from core.readers.source import find_scores
 from core.support.errors import HardbarsError
@@ -37,7 +38,9 @@ def add_score_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--qpm",
-        type=bounded(float, 10, 1000, "a tempo from 10 to 1000 quarter notes a minute"),
+        type=bounded(
+            float, SLOWEST_QPM, FASTEST_QPM, f"a tempo from {SLOWEST_QPM} to {FASTEST_QPM}"
+        ),
         help="the opening tempo in quarter notes a minute, where the score's is missing or wrong",
     )
     parser.add_argument(

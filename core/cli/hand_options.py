@@ -1,17 +1,10 @@
 """The options by which `analyze` and `export` are told about the player."""
 
 import argparse
-from dataclasses import dataclass
 
 from core.cli.bounds import bounded
-from core.difficulty.henle import EASIEST, HARDEST
-from core.remedies.wide_chords import REACHES, Reach
-
-
-@dataclass(frozen=True)
-class Player:
-    reach: Reach
-    level: float | None
+from core.difficulty.henle import EASIEST, HARDEST, SCALE
+from core.model.player import REACHES, Player, Reach
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(option, type=_reach, metavar="INTERVAL", help=meaning)
     group.add_argument(
         "--my-level",
-        type=bounded(float, EASIEST, HARDEST, f"a level from {EASIEST} to {HARDEST}"),
+        type=bounded(float, EASIEST, HARDEST, f"a level from {SCALE}"),
         metavar="LEVEL",
-        help=f"single out the bars above this level, from {EASIEST} to {HARDEST}",
+        help=f"single out the bars above this level, from {SCALE}",
     )
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from core.cli.hand_options import Player
 from core.cli.report import printable
 from core.difficulty.analysis import Analysis
 from core.model import words
+from core.model.player import Player
 from core.model.score import Ints
 from core.remedies.wide_chords import beyond_reach
 

@@ -29,7 +29,7 @@ def report(analysis: Analysis, name: str) -> str:
     features = zip(PAPER_FEATURES, analysis.dm_whole, strict=True)
     measure = ", ".join(f"{feature.name} {value:.3g}" for feature, value in features)
     facts = {
-        "Level": f"{analysis.level:.1f} of 9, {henle.band(analysis.level)} "
+        "Level": f"{analysis.level:.1f} of {henle.HARDEST}, {henle.band(analysis.level)} "
         f"(likely {low:.1f} to {high:.1f})",
         "Made of": ", ".join(made_of),
         "Compare": henle.example(analysis.level),

@@ -1,7 +1,7 @@
 """G. Henle Verlag's scale of difficulty, on which Hardbars estimates its levels."""
 
 EASIEST, HARDEST = 1, 9
-
+SCALE = f"{EASIEST} to {HARDEST}"
 _BANDS = ("easy", "medium", "difficult")
 _EXAMPLES = (
     "Bach, Notebook for Anna Magdalena, nos. 4 and 5",
@@ -24,6 +24,11 @@ def band(level: float) -> str:
 def example(level: float) -> str:
     """The piece by which Henle illustrates the nearest level."""
     return _EXAMPLES[_step(level)]
+
+
+def share_of_scale(level: float) -> float:
+    """0 for the easiest level, and 1 for the hardest."""
+    return (level - EASIEST) / (HARDEST - EASIEST)
 
 
 def _step(level: float) -> int:

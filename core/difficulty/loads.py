@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.model.pitch import MIDDLE_C
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag
 from core.technique.strokes import Strokes
 
@@ -12,7 +13,7 @@ Loads = NDArray[Any]
 
 _FIFTH, _OCTAVE = 7, 12
 _TIRING_STROKES = 32
-_MIDDLE_C, _BELOW_BASS_STAFF, _ABOVE_TREBLE_STAFF = 60, 40, 81
+_BELOW_BASS_STAFF, _ABOVE_TREBLE_STAFF = 40, 81
 _MAJOR, _HARMONIC_MINOR = (0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 11)
 _SCALES = (1 << np.add.outer(np.arange(12), [_MAJOR, _HARMONIC_MINOR]) % 12).sum(axis=2).ravel()
 # For every set of pitch classes, how many lie outside the scale that fits it best.
@@ -188,7 +189,7 @@ def ledger_lines(s: Strokes) -> Loads:
 
 def away_from_home(s: Strokes) -> Loads:
     """The right hand below middle C, or the left above it."""
-    return _beyond(np.where(s.hand == Hand.RIGHT, _MIDDLE_C - s.low, s.high - _MIDDLE_C - 2), 0, 8)
+    return _beyond(np.where(s.hand == Hand.RIGHT, MIDDLE_C - s.low, s.high - MIDDLE_C - 2), 0, 8)
 
 
 def _beyond(values: Ints, limit: int, ceiling: int) -> Floats:

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.difficulty.demands import SKILL_OF_DEMAND
+from core.difficulty.rating import Rating
 from core.difficulty.reasons import Side, distinctive, explain
 from core.difficulty.skills import SKILLS, Skill
+from core.model.bar_range import BarRange
 from core.model.score import Floats
 from core.technique.strokes import HANDS, mix
-
-if TYPE_CHECKING:
-    from core.difficulty.analysis import Analysis
 
 _STANDS_OUT = 0.5  # effort above the piece's ordinary bars
 _STANDS_OUT_SHARE = 0.12  # or this share of theirs, if it is more
@@ -23,11 +21,6 @@ _LONGEST = 12  # bars: more is no longer one thing to practise
 _MOST = 12
 _ONE_HAND = 0.65  # of what makes it stand out, from which a passage is that hand's
 _SAME = 0.75  # of the notes, which must be in identical bars for a passage to be a repeat
-
-
-class BarRange(NamedTuple):
-    first: int
-    last: int
 
 
 @dataclass(frozen=True)
@@ -40,11 +33,15 @@ class Passage:
     reason: str
     repeats: BarRange | None  # the earlier bars that it repeats
 
+    @property
+    def bars(self) -> BarRange:
+        return BarRange(self.first, self.last)
 
-def find_passages(analysis: "Analysis") -> tuple[Passage, ...]:
+
+def find_passages(rating: Rating) -> tuple[Passage, ...]:
     """Bars are compared by effort, which keeps them apart where their levels crowd below 9."""
-    efforts = analysis.bar_efforts
-    sounding = efforts[analysis.hand_notes.any(axis=1)]
+    efforts = rating.bar_efforts
+    sounding = efforts[rating.hand_notes.any(axis=1)]
     if not len(sounding):
         return ()
     ordered = np.sort(sounding)
@@ -57,8 +54,8 @@ def find_passages(analysis: "Analysis") -> tuple[Passage, ...]:
     weights = {bars: (efforts[bars.first : bars.last + 1] - ordinary).sum() for bars in ranges}
     chosen = [bars for bars in ranges if weights[bars] >= _LEAST_STEPS * step]
     chosen.sort(key=lambda bars: -weights[bars] / np.sqrt(bars.last - bars.first + 1))
-    prints = _fingerprints(analysis)
-    passages = [_describe(analysis, bars, prints) for bars in chosen[:_MOST]]
+    prints = _fingerprints(rating)
+    passages = [_describe(rating, bars, prints) for bars in chosen[:_MOST]]
     return tuple(sorted(passages, key=lambda passage: (-round(passage.level, 6), passage.first)))
 
 
@@ -82,24 +79,24 @@ def _split(efforts: Floats, run: BarRange) -> Iterator[BarRange]:
     yield from _split(efforts, BarRange(cut + 1, run.last))
 
 
-def _describe(analysis: "Analysis", bars: BarRange, prints: NDArray[np.uint64]) -> Passage:
-    excess = distinctive(analysis, analysis.demands_between(*bars)) @ SKILL_OF_DEMAND
+def _describe(rating: Rating, bars: BarRange, prints: NDArray[np.uint64]) -> Passage:
+    excess = distinctive(rating, rating.demands_between(*bars)) @ SKILL_OF_DEMAND
     shares = excess.sum(axis=1) / excess.sum()
     hands = sorted((h for h in HANDS if shares[h] > 1 - _ONE_HAND), key=lambda h: -excess[h].max())
-    found = [explain(analysis, *bars, hand, SKILLS[excess[hand].argmax()]) for hand in hands]
+    found = [explain(rating, *bars, hand, SKILLS[excess[hand].argmax()]) for hand in hands]
     chief = found[0]
     hand = chief.hand if len(found) == 1 else Side.BOTH
     if all(reason.facts == chief.facts for reason in found):
         text = f"{hand.words}: {chief.facts}"
     else:
         text = "; ".join(reason.text for reason in found)
-    repeats = _earlier(prints, analysis.bar_shares(*bars), bars)
-    return Passage(*bars, analysis.level_between(*bars), hand, chief.skill, text, repeats)
+    repeats = _earlier(prints, rating.bar_shares(*bars), bars)
+    return Passage(*bars, rating.level_between(*bars), hand, chief.skill, text, repeats)
 
 
-def _fingerprints(analysis: "Analysis") -> NDArray[np.uint64]:
+def _fingerprints(rating: Rating) -> NDArray[np.uint64]:
     """A number for each bar, the same where the same keys are struck at the same points."""
-    notes, bars = analysis.score.played, analysis.score.bars
+    notes, bars = rating.score.played, rating.score.bars
     ticks = np.rint((notes.onset_quarter - bars.start_quarter[notes.bar]) * 48).astype(np.int64)
     prints = np.zeros(len(bars), dtype=np.uint64)
     np.add.at(prints, notes.bar, mix(ticks * 128 + notes.pitch_midi))

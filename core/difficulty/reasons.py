@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, SKILL_OF_DEMAND, Demand, Timing
+from core.difficulty.rating import Rating
 from core.difficulty.reason_facts import ReasonFacts
 from core.difficulty.skills import SKILLS, Skill
 from core.model.score import Floats, Hand, Ints
-
-if TYPE_CHECKING:
-    from core.difficulty.analysis import Analysis
 
 _LEAST_CONTRIBUTION = 0.05  # less would be shown as 0.0
 _BACKGROUND = 0.6  # the part of the piece's usual demands that sets no bar apart
@@ -44,45 +41,45 @@ class Reason:
         return f"{self.hand.words}: {self.facts}"
 
 
-def reasons(analysis: "Analysis", first: int, last: int) -> tuple[Reason, ...]:
+def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
     """A reason for each hand and skill that adds to bars `first` to `last`, strongest first."""
-    return tuple(each_reason(analysis, first, last))
+    return tuple(each_reason(rating, first, last))
 
 
-def each_reason(analysis: "Analysis", first: int, last: int) -> Iterator[Reason]:
+def each_reason(rating: Rating, first: int, last: int) -> Iterator[Reason]:
     """As `reasons`, but each is worked out only when it is asked for."""
-    by_skill = analysis.demands_between(first, last) @ SKILL_OF_DEMAND
+    by_skill = rating.demands_between(first, last) @ SKILL_OF_DEMAND
     for cell in np.argsort(-by_skill, axis=None, kind="stable").tolist():
         hand, column = divmod(cell, len(SKILLS))
         if by_skill[hand, column] < _LEAST_CONTRIBUTION:
             return
-        yield explain(analysis, first, last, Hand(hand), SKILLS[column])
+        yield explain(rating, first, last, Hand(hand), SKILLS[column])
 
 
-def distinctive(analysis: "Analysis", demands: Floats) -> Floats:
+def distinctive(rating: Rating, demands: Floats) -> Floats:
     """What sets some bars apart: their demands, less most of what the piece has everywhere.
 
     Texture describes the surroundings as much as the bars, so it counts for less.
     """
-    excess = demands - _BACKGROUND * analysis.usual_demands
+    excess = demands - _BACKGROUND * rating.usual_demands
     least = (1 - _BACKGROUND) / 2 * demands
     return np.asarray(np.maximum(excess, least) * np.where(IS_TEXTURE, 0.5, 1))
 
 
-def explain(analysis: "Analysis", first: int, last: int, hand: Hand, skill: Skill) -> Reason:
+def explain(rating: Rating, first: int, last: int, hand: Hand, skill: Skill) -> Reason:
     """The reason for one hand and skill, which must add something to those bars."""
-    workload, strokes = analysis.workload, analysis.workload.strokes
+    workload, strokes = rating.workload, rating.workload.strokes
     among = np.flatnonzero((strokes.hand == hand) & (strokes.bar >= first) & (strokes.bar <= last))
     columns = [column for column, demand in enumerate(DEMANDS) if demand.skill is skill]
-    demands = analysis.demands_between(first, last)
+    demands = rating.demands_between(first, last)
     loads = workload.loads[:, among][columns]
     # A demand that the bars themselves show goes before one that they only lie amid.
-    chief = np.lexsort((distinctive(analysis, demands)[hand, columns], loads.any(axis=1)))[-1]
+    chief = np.lexsort((distinctive(rating, demands)[hand, columns], loads.any(axis=1)))[-1]
     if not loads[chief].any():
         facts, rows = f"{DEMANDS[columns[chief]].name} in the bars around", among
     else:
         demand = DEMANDS[columns[chief]]
-        found = _reason_facts(analysis, demand, among, loads[chief])
+        found = _reason_facts(rating, demand, among, loads[chief])
         facts, rows = demand.name + demand.facts.format(e=found), found.rows
     blamed = np.zeros(len(strokes), dtype=bool)
     blamed[rows] = True
@@ -92,13 +89,13 @@ def explain(analysis: "Analysis", first: int, last: int, hand: Hand, skill: Skil
     )
 
 
-def _reason_facts(analysis: "Analysis", demand: Demand, among: Ints, load: Floats) -> ReasonFacts:
-    workload, strokes = analysis.workload, analysis.workload.strokes
-    gaps = np.maximum(strokes.gap_seconds[among] / analysis.tempo, _LEAST_GAP_SECONDS)
+def _reason_facts(rating: Rating, demand: Demand, among: Ints, load: Floats) -> ReasonFacts:
+    workload, strokes = rating.workload, rating.workload.strokes
+    gaps = np.maximum(strokes.gap_seconds[among] / rating.tempo, _LEAST_GAP_SECONDS)
     if demand.timing is Timing.HASTE:
-        load = load * np.maximum(workload.pace(analysis.tempo)[among], 1e-3)
+        load = load * np.maximum(workload.pace(rating.tempo)[among], 1e-3)
     is_heavy = load >= _HEAVY * np.average(load, weights=load)
     rows = among[is_heavy]
-    seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / analysis.tempo
+    seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / rating.tempo
     pace = max(float(np.median(1 / gaps[is_heavy])), 1 / seconds)
     return ReasonFacts(strokes, rows, among, float(np.mean(load > 0)), pace, seconds)

@@ -73,7 +73,7 @@ def _from_score(request: EngravingRequest) -> Iterator[System]:
 
         yield from piano_roll(score, request.excerpts)
         return
-    from core.notation import to_musicxml
+    from core.notation.musicxml import to_musicxml
 
     def bar_id(name: str) -> int | None:
         position = musicxml.NAMES.bar(name)

@@ -4,8 +4,8 @@ from copy import deepcopy
 
 from lxml import etree
 
-from core.engraving.beams import add_beams
 from core.engraving.svg import Names
+from core.notation.add_beams import add_beams
 
 NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(name, "n"))
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.features.context import statistics as stats
-from core.features.context.intervals import note_name
 from core.features.context.view import View, Work
 from core.features.families.rhythm import is_tuplet
 from core.model import words
+from core.model.pitch import class_name, note_name, spelling_in_key
 from core.model.score import Floats, Hand, Score
 from core.model.tonality import Mode, outside_key
 
@@ -92,10 +92,10 @@ def _key(view: View) -> Chart:
     for step, share in enumerate(shares):
         pitch = 60 + (key.tonic + step) % 12
         spellings = notes.spelling_fifths[degree == step]
-        usual = (pitch * 7 - key.fifths + 3) % 12 + key.fifths - 3
+        usual = spelling_in_key(pitch, key.fifths)
         if len(spellings):
             usual = int(np.bincount(spellings - spellings.min()).argmax() + spellings.min())
-        name = note_name(pitch, usual, "♯", "♭")[:-1]
+        name = class_name(usual)
         is_leading_note = key.mode is Mode.MINOR and step == 11
         in_scale = is_leading_note or not outside_key(np.array(pitch), key.fifths)
         columns.append(Column(name, name, float(share), in_scale))
@@ -107,7 +107,7 @@ def _range(view: View, hand: Hand) -> Range:
     rows = notes.pitch_midi.argmin(), notes.pitch_midi.argmax()
     pitches = [int(notes.pitch_midi[row]) for row in rows]
     names = (
-        note_name(pitch, int(notes.spelling_fifths[row]), "♯", "♭")
+        note_name(pitch, int(notes.spelling_fifths[row]))
         for pitch, row in zip(pitches, rows, strict=True)
     )
     use = stats.shares(notes.pitch_midi, 128)

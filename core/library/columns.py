@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from core.difficulty.henle import SCALE
 from core.library.snapshot import Entry, LibrarySnapshot, fold
 from core.model import words
 from core.model.score import Floats, Ints
@@ -43,7 +44,7 @@ TITLE = Column("Title", "", lambda e: e.title, is_own=lambda e: bool(e.details.t
 COMPOSER = Column("Composer", "", lambda e: e.composer, is_own=lambda e: bool(e.details.composer))
 LEVEL = Column(
     "Level",
-    "The estimate, from 1 to 9, at your own tempo and part if you have set them",
+    f"The estimate, from {SCALE}, at your own tempo and part if you have set them",
     lambda e: f"{e.summary.level:.1f}",
     lambda e: e.summary.level,
 )

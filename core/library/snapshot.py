@@ -16,9 +16,8 @@ from core.library.samples import names, samples
 from core.library.skill_emphasis import SkillEmphasis
 from core.library.summary import Summary
 from core.model.annotation import Details
+from core.model.player import Player, Reach
 from core.model.score import Bools, Hand, Ints
-from core.remedies.wide_chords import Reach
-from core.store.records import Profile
 from core.store.store import Store
 from core.technique.strokes import HANDS
 
@@ -82,11 +81,11 @@ class LibrarySnapshot:
         entries: Sequence[Entry] = (),
         failures: Sequence[File] = (),
         folders: Sequence[Path] = (),
-        profile: Profile | None = None,
+        player: Player | None = None,
         is_unsettled: bool = False,
     ) -> None:
         self.entries, self.failures, self.folders = entries, failures, folders
-        self.profile = profile or Profile()
+        self.player = player or Player()
         self.is_unsettled = is_unsettled  # a piece awaits analysis at her own tempo or part
         self.rows = {entry.path: row for row, entry in enumerate(entries)}
         summaries = [entry.summary for entry in entries]
@@ -140,7 +139,7 @@ def load_snapshot(store: Store) -> LibrarySnapshot:
     entries = [Entry(*row, SKILLS[skill]) for row, skill in zip(rows, main, strict=True)]
     folders = store.folders()
     failures = [*_missing(folders), *sorted((f for f in files if f.failure), key=lambda f: f.path)]
-    return LibrarySnapshot(entries, failures, folders, store.profile(), is_unsettled)
+    return LibrarySnapshot(entries, failures, folders, store.player(), is_unsettled)
 
 
 def _missing(folders: Sequence[Path]) -> list[File]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-QPM_RANGE = (10, 600)  # for a tempo that the user gives
+from core.model.bar_range import BarRange
 
 
 class AnnotationKind(Enum):
@@ -20,6 +20,10 @@ class Annotation:
     last: int
     text: str = ""
     notes: tuple[int, ...] = ()  # `Notes.written_id` of the notes to ring
+
+    @property
+    def bars(self) -> BarRange:
+        return BarRange(self.first, self.last)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 import re
 
+from core.model.bar_range import BarRange
 from core.model.score import Bars
 from core.support.errors import HardbarsError
 
 
-def find_bars(bars: Bars, text: str) -> tuple[int, int]:
+def find_bars(bars: Bars, text: str) -> BarRange:
     """The first and last position of "12", "9-16" or "9-". Where numbers restart, the earliest."""
     labels: list[str] = bars.label.tolist()
     text = text.strip()
@@ -14,7 +15,7 @@ def find_bars(bars: Bars, text: str) -> tuple[int, int]:
     places = [0]
     for end in ends:
         if not end and len(places) == 2:
-            return places[1], len(labels) - 1
+            return BarRange(places[1], len(labels) - 1)
         if end not in labels[places[-1] :]:
             after = f" after bar {ends[0]}" if end in labels else ""
             raise HardbarsError(
@@ -24,9 +25,9 @@ def find_bars(bars: Bars, text: str) -> tuple[int, int]:
         places.append(labels.index(end, places[-1]))
     first, last = places[1], places[-1]
     # Both halves of a split bar can carry its number.
-    return first, last + (labels[last + 1 : last + 2] == [labels[last]])
+    return BarRange(first, last + (labels[last + 1 : last + 2] == [labels[last]]))
 
 
-def find_ranges(bars: Bars, text: str) -> tuple[tuple[int, int], ...]:
+def find_ranges(bars: Bars, text: str) -> tuple[BarRange, ...]:
     """Such as "9-16, 40"."""
     return tuple(find_bars(bars, each) for each in text.split(",") if each.strip())

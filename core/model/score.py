@@ -13,6 +13,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.model.metre import Metre
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -108,6 +110,18 @@ class Bars(Table):
     def metre_quarter(self) -> Floats:
         """The length that the time signature gives a full bar."""
         return 4.0 * self.beats / self.beat_type
+
+    @cached_property
+    def metres(self) -> list[Metre]:
+        return list(map(Metre, self.beats.tolist(), self.beat_type.tolist()))
+
+    @cached_property
+    def beat_quarter(self) -> Floats:
+        return np.array([metre.beat_quarter for metre in self.metres])
+
+    @cached_property
+    def pulse_quarter(self) -> Floats:
+        return np.array([metre.pulse_quarter for metre in self.metres])
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,14 +9,11 @@ from enum import StrEnum
 
 import numpy as np
 
+from core.model.pitch import class_name
 from core.model.score import Bars, Bools, Floats, Ints, Notes, Score
-
-STEP_SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
-STEP_FIFTHS = dict(zip("FCGDAEB", range(-1, 6), strict=True))
 
 _MAJOR = (0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400)
 _MINOR = (0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330)
-_SIGNS = {-2: "𝄫", -1: "♭", 0: "", 1: "♯", 2: "𝄪"}
 
 # In units of correlation. The notes can outvote a signature, since baroque scores often carry
 # one flat too few and some files carry none.
@@ -49,14 +46,7 @@ class Key:
 
     @property
     def name(self) -> str:
-        letter, alteration = letter_and_alteration(self.tonic_fifths)
-        return f"{letter}{_SIGNS[alteration]} {self.mode}"
-
-
-def letter_and_alteration(spelling_fifths: int) -> tuple[str, int]:
-    """A place on the line of fifths as a letter and its sharps (or minus flats)."""
-    alteration, letter = divmod(spelling_fifths + 1, 7)
-    return "FCGDAEB"[letter], alteration
+        return f"{class_name(self.tonic_fifths)} {self.mode}"
 
 
 def outside_key(pitch_midi: Ints, key_fifths: Ints | int) -> Bools:

@@ -13,6 +13,8 @@ _NUMBERS = (
     "twelve",
 )  # fmt: skip
 
+_VALUES = {4: "whole", 2: "half", 1: "quarter", 0.5: "eighth", 0.25: "sixteenth", 0.125: "32nd"}
+
 
 def number(count: int) -> str:
     """Such as "four" or "16"."""
@@ -31,6 +33,13 @@ def interval(semitones: int) -> str:
         return _INTERVALS[semitones]
     octaves, rest = divmod(semitones, 12)
     return f"{number(octaves)} octaves" + (f" and {_INTERVALS[rest]}" if rest else "")
+
+
+def note_value(quarters: float) -> str:
+    """Such as "half" or "dotted eighth". Empty where no one symbol has that length."""
+    if dotted := _VALUES.get(quarters / 1.5):
+        return f"dotted {dotted}"
+    return _VALUES.get(quarters, "")
 
 
 def rate(per_second: float, things: str = "") -> str:

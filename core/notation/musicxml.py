@@ -5,9 +5,10 @@ from html import escape
 
 import numpy as np
 
+from core.model.metre import Metre
 from core.model.score import Bars, Hand, Score, TempoOrigin
 from core.notation.grid import QUARTER
-from core.notation.metre import Shape, bar_shapes
+from core.notation.note_values import Shape, bar_shapes
 from core.notation.staff import StaffWriter, backup, direction
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,7 +24,7 @@ def to_musicxml(score: Score) -> bytes:
     shapes = bar_shapes(bars)
     staves = [StaffWriter(score, hand, shapes) for hand in (Hand.RIGHT, Hand.LEFT)]
     keys = np.clip(bars.key_fifths, -7, 7).tolist()
-    metres = list(zip(bars.beats.tolist(), bars.beat_type.tolist(), strict=True))
+    metres = bars.metres
     tempos = _tempo_marks(score, shapes)
     named: set[int] = set()
     text = [_header(score)]
@@ -52,7 +53,7 @@ def _header(score: Score) -> str:
 
 
 def _attributes(
-    position: int, keys: list[int], metres: list[tuple[int, int]], staves: list[StaffWriter]
+    position: int, keys: list[int], metres: list[Metre], staves: list[StaffWriter]
 ) -> str:
     """What changes at this bar: everything, at the first."""
     is_first = position == 0

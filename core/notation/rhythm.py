@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from core.notation.beams import Beamable, beam_states
 from core.notation.grid import QUARTER, Cell, cell_at, divide
-from core.notation.metre import Shape, stretches, tied_values, tuplet_values
+from core.notation.note_values import Shape, stretches, tied_values, tuplet_values
 from core.notation.voices import Chord
 
 
@@ -125,23 +126,14 @@ def _symbols(
 
 
 def _beam(symbols: list[Symbol], shape: Shape) -> None:
-    """Beam by the beat, and plain eighths by the half bar.
-
-    No beam crosses a tuplet's edge: Verovio cannot nest the two when they overlap in part.
-    """
-    is_even = not shape.is_compound and shape.stretch > QUARTER
-    uneven_halves = {shape.pulse_at(s.start) // 2 for s in symbols if s.length != QUARTER // 2}
-
-    def group(symbol: Symbol) -> object:
-        if symbol.chord is None or symbol.value >= QUARTER:
-            return None
-        pulse = shape.pulse_at(symbol.start)
-        if is_even and pulse // 2 not in uneven_halves:
-            pulse -= pulse % 2
-        return symbol.tuplet or pulse
-
-    for key, members in groupby(symbols, key=group):
-        if key is not None and len(run := list(members)) > 1:
-            for symbol in run:
-                symbol.beam = "continue"
-            run[0].beam, run[-1].beam = "begin", "end"
+    beamable = [
+        Beamable(
+            (symbol.start + shape.missing) / QUARTER,
+            symbol.length / QUARTER,
+            symbol.chord is not None and symbol.value < QUARTER,
+            symbol.tuplet,
+        )
+        for symbol in symbols
+    ]
+    for symbol, state in zip(symbols, beam_states(beamable, shape.metre), strict=True):
+        symbol.beam = state

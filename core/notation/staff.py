@@ -6,11 +6,11 @@ from operator import attrgetter
 
 import numpy as np
 
+from core.model.pitch import letter_and_alteration, spelling_in_key, staff_step
 from core.model.score import Floats, Hand, Ints, NoteFlag, Score
-from core.model.tonality import letter_and_alteration
 from core.notation.clefs import BASS, TREBLE, Clef, choose_clefs
 from core.notation.grid import QUARTER, Cell
-from core.notation.metre import PLAIN_VALUES, VALUES, Shape
+from core.notation.note_values import PLAIN_VALUES, VALUES, Shape
 from core.notation.rhythm import Symbol, symbols_by_bar
 from core.notation.voices import Head, two_voices
 
@@ -189,8 +189,8 @@ def _heads(score: Score, hand: Hand, starts: Ints) -> list[Head]:
     pitch = np.where(pitch < 14, 24 + pitch % 12, np.where(pitch > 127, 108 + pitch % 12, pitch))
     fifths = notes.spelling_fifths
     is_printable = (abs(fifths - 2) <= 17) & ((fifths * 7 - pitch) % 12 == 0)
-    fifths = np.where(is_printable, fifths, (pitch * 7 + 3) % 12 - 3)
-    step = ((pitch - (fifths + 1) // 7) // 12 - 1) * 7 + fifths * 4 % 7
+    fifths = np.where(is_printable, fifths, spelling_in_key(pitch))
+    step = staff_step(pitch, fifths)
     columns = (onset, end, pitch, fifths, step, notes.bar, notes.flags, notes.written_id)
     return sorted(map(Head, *(column.tolist() for column in columns)), key=lambda h: (h[0], h[2]))
 

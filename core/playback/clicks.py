@@ -28,7 +28,7 @@ def lead_quarters(bars: Bars) -> Floats:
 
 
 def metronome(score: Score, leads: Floats) -> Clicks:
-    bars, beat = score.bars, _beat_quarters(score.bars)
+    bars, beat = score.bars, score.bars.beat_quarter
     first = np.ceil(leads / beat - _SLACK_QUARTER)
     stop = np.ceil((leads + bars.length_quarter) / beat - _SLACK_QUARTER)
     counts = np.clip(stop - first, 0, _MOST_BEATS).astype(np.int64)
@@ -40,7 +40,7 @@ def metronome(score: Score, leads: Floats) -> Clicks:
 
 def count_in(score: Score, lead: float) -> Clicks:
     """A bar of clicks before time 0, or the beats that lead to a pickup."""
-    beat, metre = _beat_quarters(score.bars)[0], score.bars.metre_quarter[0]
+    beat, metre = score.bars.beat_quarter[0], score.bars.metre_quarter[0]
     while lead <= (_FEWEST_COUNTED - 1) * beat + _SLACK_QUARTER:
         lead += metre
     numbers = np.arange(np.ceil(lead / beat - _SLACK_QUARTER))[-_MOST_BEATS:]
@@ -53,8 +53,3 @@ def click_sound(is_downbeat: bool, sample_rate: int) -> Floats:
     seconds = np.arange(sample_rate // 20) / sample_rate
     hertz, volume = (2100, 0.35) if is_downbeat else (1600, 0.25)
     return np.asarray(volume * np.sin(2 * np.pi * hertz * seconds) * np.exp(-seconds / 0.007))
-
-
-def _beat_quarters(bars: Bars) -> Floats:
-    is_compound = (bars.beats % 3 == 0) & (bars.beats > 3)
-    return np.where(is_compound, 12.0, 4.0) / bars.beat_type

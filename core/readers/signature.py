@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from core.model.tonality import STEP_FIFTHS
+from core.model.pitch import LETTER_FIFTHS
 
 _MOST_SIGNS = 7
 
@@ -20,7 +20,7 @@ class Signature(NamedTuple):
     def of_signs(alterations: Mapping[str, int]) -> "Signature":
         """From the semitones added to each letter. The signs count as sharps if most are."""
         count = sum(map(abs, alterations.values()))
-        scale = (place + 7 * alterations.get(step, 0) for step, place in STEP_FIFTHS.items())
+        scale = (place + 7 * alterations.get(step, 0) for step, place in LETTER_FIFTHS.items())
         return Signature(count if sum(alterations.values()) >= 0 else -count, tuple(scale))
 
     def transposed(self, fifths: int) -> "Signature":

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from core.difficulty.analysis import SLOWEST, Analysis
 from core.difficulty.reasons import each_reason
+from core.model import words
 from core.model.annotation import Annotation, AnnotationKind
+from core.model.bar_range import BarRange
 from core.model.score import Score
 
 _LADDER = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
-_BEAT_NAMES = {0.5: "eighth", 1.0: "quarter", 1.5: "dotted quarter", 2.0: "half"}
 
 
 @dataclass(frozen=True)
@@ -28,31 +29,31 @@ class Drill:
     ladder: tuple[Rung, ...]
 
 
-def hard_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> list[tuple[int, int]]:
+def hard_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> list[BarRange]:
     """The user's own hard passages, then those of the model's that the user has not judged."""
     own = _marked(annotations, AnnotationKind.HARD)
     judged = own + _marked(annotations, AnnotationKind.NOT_HARD)
-    found = ((passage.first, passage.last) for passage in analysis.passages)
+    found = (passage.bars for passage in analysis.passages)
     return [*dict.fromkeys(own), *(bars for bars in found if not _mostly_within(*bars, judged))]
 
 
-def worth_printing(analysis: Analysis, annotations: Sequence[Annotation]) -> list[tuple[int, int]]:
+def worth_printing(analysis: Analysis, annotations: Sequence[Annotation]) -> list[BarRange]:
     """The hard passages, less any that only repeats another and has nothing written on it."""
-    listed = [(passage.first, passage.last) for passage in analysis.passages]
+    listed = [passage.bars for passage in analysis.passages]
     written_on = _marked(annotations, AnnotationKind.COMMENT) + _marked(
         annotations, AnnotationKind.HARD
     )
     repeats = {
-        (passage.first, passage.last)
+        passage.bars
         for passage in analysis.passages
         if passage.repeats
         and _mostly_within(*passage.repeats, listed)
-        and not any(first <= passage.last and passage.first <= last for first, last in written_on)
+        and not any(map(passage.bars.overlaps, written_on))
     }
     return [bars for bars in hard_passages(analysis, annotations) if bars not in repeats]
 
 
-def drills(analysis: Analysis, ranges: Sequence[tuple[int, int]]) -> list[Drill]:
+def drills(analysis: Analysis, ranges: Sequence[BarRange]) -> list[Drill]:
     slowed = [analysis.at_tempo(max(analysis.tempo * step, SLOWEST)) for step in _LADDER]
     return [
         Drill(
@@ -78,24 +79,23 @@ def metronome_mark(score: Score, bar: int, tempo: float) -> str:
     if score.is_live:
         return ""
     bars = score.bars
-    compound = bars.beats[bar] in (6, 9, 12)
-    beat = float(4 / bars.beat_type[bar] * (3 if compound else 1))
-    beat = beat if beat in _BEAT_NAMES else 1.0
+    beat = bars.metres[bar].beat_quarter
+    beat = beat if words.note_value(beat) else 1.0
     qpm = tempo * score.tempo.qpm_at(bars.start_quarter[bar])
-    return f"{_BEAT_NAMES[beat]} = {qpm / beat:.0f}"
+    return f"{words.note_value(beat)} = {qpm / beat:.0f}"
 
 
-def _marked(annotations: Sequence[Annotation], kind: AnnotationKind) -> list[tuple[int, int]]:
-    return [(mark.first, mark.last) for mark in annotations if mark.kind is kind]
+def _marked(annotations: Sequence[Annotation], kind: AnnotationKind) -> list[BarRange]:
+    return [mark.bars for mark in annotations if mark.kind is kind]
 
 
-def _mostly_within(first: int, last: int, ranges: list[tuple[int, int]]) -> bool:
+def _mostly_within(first: int, last: int, ranges: list[BarRange]) -> bool:
     inside = sum(any(a <= bar <= b for a, b in ranges) for bar in range(first, last + 1))
     return 2 * inside > last - first + 1
 
 
 def _reason(analysis: Analysis, first: int, last: int) -> str:
     for passage in analysis.passages:
-        if (passage.first, passage.last) == (first, last):
+        if passage.bars == (first, last):
             return passage.reason
     return next((reason.text for reason in each_reason(analysis, first, last)), "")

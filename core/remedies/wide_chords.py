@@ -13,31 +13,15 @@ import numpy as np
 
 from core.model import words
 from core.model.annotation import Annotation, AnnotationKind
+from core.model.pitch import class_name
+from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
-from core.model.tonality import letter_and_alteration
 from core.technique.strokes import HANDS, Strokes, find_strokes
-
-# Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
-REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18, "twelfth": 19}
 
 _NEAR = 12  # semitones that a resting hand may move to help out
 _TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
 _SLACK_QUARTER = 1e-6
-
-
-@dataclass(frozen=True)
-class Reach:
-    """In semitones; None where the player has not said."""
-
-    right: int | None = None
-    left: int | None = None
-
-    def of(self, hand: Hand) -> int | None:
-        return self.right if hand is Hand.RIGHT else self.left
-
-    def __bool__(self) -> bool:
-        return self.right is not None or self.left is not None
 
 
 class Remedy(Enum):
@@ -204,6 +188,5 @@ def _is_doubled(sounding: Notes, spared: Bools) -> bool:
 
 
 def _names(notes: Notes, hand: Hand) -> str:
-    spelled = map(letter_and_alteration, notes.spelling_fifths.tolist())
-    names = [letter + "♯" * sharps + "♭" * -sharps for letter, sharps in spelled]
+    names = map(class_name, notes.spelling_fifths.tolist())
     return f"{'bottom' if hand is Hand.RIGHT else 'top'} {' and '.join(names)}"

@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.model.bar_range import BarRange
 from core.model.score import Ints, NoteFlag, Score
 
 _TICKS = 96  # a quarter note's
@@ -61,11 +62,11 @@ class Alignment:
     moved_to: Ints  # for each old bar its new position, or -1 where it is gone
     likeness: float  # from 0 to 1: the share of the music that both editions have
 
-    def place(self, first: int, last: int) -> tuple[int, int] | None:
+    def place(self, first: int, last: int) -> BarRange | None:
         """Where what is left of a range of old bars now stands."""
         left = self.moved_to[max(first, 0) : last + 1]
         left = left[left >= 0]
-        return (int(left[0]), int(left[-1])) if len(left) else None
+        return BarRange(int(left[0]), int(left[-1])) if len(left) else None
 
 
 @lru_cache(maxsize=32)

@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.bar_range import BarRange
 from core.model.score import Score
-from core.remedies.wide_chords import Reach
 from core.store.fingerprint import Fingerprint, align
-
-BarRange = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -66,6 +64,10 @@ class Progress:
     state: State = State.TO_DO
     tempo: float | None = None  # the factor last reached
 
+    @property
+    def bars(self) -> BarRange:
+        return BarRange(self.first, self.last)
+
 
 @dataclass(frozen=True)
 class Resume:
@@ -89,14 +91,3 @@ class Record:
         return tuple(
             Annotation(mark.kind, *mark.bars, mark.text) for mark in self.marks if mark.bars
         )
-
-
-@dataclass(frozen=True)
-class Profile:
-    right_reach: int | None = None  # semitones
-    left_reach: int | None = None
-    level: float | None = None
-
-    @property
-    def reach(self) -> Reach:
-        return Reach(self.right_reach, self.left_reach)

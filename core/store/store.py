@@ -1,4 +1,4 @@
-"""The user's own data: marks, details, tags, practice, her profile and her folders.
+"""The user's own data: marks, details, tags, practice, her player and her folders.
 
 Every call is one transaction, may be made from any thread, and raises only HardbarsError.
 A write waits for the disk, so a window makes it off the GUI thread.
@@ -7,27 +7,18 @@ A write waits for the disk, so a window makes it off the GUI thread.
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 
 from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.bar_range import BarRange
+from core.model.player import Player, Reach
 from core.model.score import Score
 from core.store.database import Database
 from core.store.fingerprint import Fingerprint
 from core.store.identity import Identities
-from core.store.records import (
-    Anchor,
-    BarRange,
-    Mark,
-    PieceKey,
-    Profile,
-    Progress,
-    Record,
-    Resume,
-    State,
-    new_id,
-)
+from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume, State, new_id
 from core.support.folders import data_folder
 
 MARK_KINDS = {
@@ -162,7 +153,7 @@ class Store:
 
     def set_practice(self, piece: PieceKey, practice: Progress) -> None:
         """Replaces what was kept for exactly those bars."""
-        bars = practice.first, practice.last
+        bars = practice.bars
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             earlier = (each for each in _entries(db, found) if each.kind in list(State))
@@ -180,16 +171,18 @@ class Store:
             if resume.loop:
                 _put(db, found, _Entry(_LOOP, _LOOP, Anchor(piece.fingerprint, *resume.loop)))
 
-    def profile(self) -> Profile:
+    def player(self) -> Player:
         with self.database.reading() as db:
-            return Profile(
-                *db.execute("SELECT right_reach, left_reach, level FROM profile").fetchone()
-            )
+            right, left, level = db.execute(
+                "SELECT right_reach, left_reach, level FROM profile"
+            ).fetchone()
+        return Player(Reach(right, left), level)
 
-    def set_profile(self, profile: Profile) -> None:
+    def set_player(self, player: Player) -> None:
         with self.database.writing() as db:
             db.execute(
-                "UPDATE profile SET right_reach = ?, left_reach = ?, level = ?", astuple(profile)
+                "UPDATE profile SET right_reach = ?, left_reach = ?, level = ?",
+                (player.reach.right, player.reach.left, player.level),
             )
 
     def folders(self) -> list[Path]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor
 
+from core.difficulty.henle import share_of_scale
+
 # Lightness falls steadily, so the order survives greyscale and colour blindness. The darkest
 # tint still leaves black notes a contrast of over 8:1.
 _WARM = ((255, 253, 246), (255, 244, 206), (255, 222, 160), (253, 184, 130), (241, 136, 120))
@@ -35,4 +37,4 @@ def tint(share: float, grey: bool = False) -> QColor:
 
 def level_tint(level: float) -> QColor:
     """A level's colour on the absolute scale, for comparing pieces."""
-    return tint((level - 1) / 8)
+    return tint(share_of_scale(level))

@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QApplication
 ACCENT = QColor("#2f6fd0")
 RIGHT_HAND = QColor("#2f7fd8")
 LEFT_HAND = QColor("#1d9c84")
+# Text on paper, and on the heat.
+INK = QColor("#1b1b1b")
+QUIET = QColor("#5b5b5b")
 
 _Role = QPalette.ColorRole
 _COLOURS = {  # light, dark

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
+from gui.common.chip import paint_chip
 from gui.common.widgets import column, row_colour
-from gui.pages.text import INK
 
 _PADDING = 5
 _WRAP = Qt.TextFlag.TextWordWrap
@@ -78,15 +78,11 @@ class _CardButton(QAbstractButton):
             painter.setBrush(row_colour(palette, self.isChecked(), self.underMouse()))
             painter.setPen(palette.highlight().color() if self.hasFocus() else QColor(0, 0, 0, 0))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self.entry.tint)
-            painter.drawRoundedRect(figure, 4, 4)
+            paint_chip(painter, QRectF(figure), self.entry.tint, self.entry.figure, self._bold())
             painter.setPen(palette.windowText().color())
             painter.drawText(text, _WRAP, self.entry.text)
             painter.setFont(self._bold())
             painter.drawText(heading, _WRAP, self.entry.heading)
-            painter.setPen(INK)
-            painter.drawText(figure, Qt.AlignmentFlag.AlignCenter, self.entry.figure)
 
     def _bold(self) -> QFont:
         font = self.font()

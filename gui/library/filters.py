@@ -21,8 +21,8 @@ from core.difficulty.skills import SKILLS
 from core.library.samples import samples
 from core.library.snapshot import LibrarySnapshot, Query
 from core.model import words
+from core.model.player import REACHES, Reach
 from core.model.score import Hand
-from core.remedies.wide_chords import REACHES, Reach
 from gui.common.widgets import column, tooltip
 
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
@@ -129,7 +129,7 @@ class Filters(QWidget):
         self.folder.offer([("All folders", None), *named, ("Samples", corpus)])
         self.tag.offer([("Any tag", None), *((tag, tag.casefold()) for tag in snapshot.tags)])
         self.tag.setEnabled(bool(snapshot.tags))
-        reach = self._reach = snapshot.profile.reach
+        reach = self._reach = snapshot.player.reach
         hands = (("Right", reach.right), ("Left", reach.left))
         lines = [f"{hand} hand: up to {words.interval(span)}" for hand, span in hands if span]
         self.fits.setToolTip(tooltip("\n".join(lines) or "Set your reach under Practise first"))

@@ -17,7 +17,6 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QBrush,
-    QColor,
     QImage,
     QKeyEvent,
     QPainter,
@@ -38,9 +37,9 @@ from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.snapshot import Entry
 from core.library.summary import STRIP_STEPS
+from gui.common.chip import paint_chip, paint_swatch
 from gui.common.heat import level_tint, tint
 from gui.common.widgets import tooltip
-from gui.pages.text import INK
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -52,7 +51,6 @@ _SAMPLE_TEXT = {columns.STRIP: "W" * 9, columns.KEY: "C♯ minor", columns.STRET
 _SAMPLE_TEXT[columns.SKILL] = "Coordination"
 _PADDING = 8
 _SPIKE_LEVELS = 3.0  # the span of a strip's colours
-_OUTLINE = QColor(90, 70, 30, 50)
 
 
 class PieceTable(QTableView):
@@ -206,29 +204,25 @@ class _Cell(QStyledItemDelegate):
         is_own = column.is_own(entry)
         role = QPalette.ColorRole.Link if is_own else QPalette.ColorRole.Text
         ink = palette.color(QPalette.ColorRole.HighlightedText if is_selected else role)
+        font = self._table.font()
+        font.setBold(column is columns.LEVEL or entry is self._table.pieces.leading)
         if column is columns.STRIP:
             _paint_strip(painter, area, entry.summary.strip)
         elif column is columns.LEVEL:
-            _paint_chip(painter, area, entry.summary.level)
-            ink = INK
-        font = self._table.font()
-        font.setBold(column is columns.LEVEL or entry is self._table.pieces.leading)
-        painter.setFont(font)
-        painter.setPen(ink)
-        fitting = painter.fontMetrics().elidedText
-        text = fitting(column.text(entry), Qt.TextElideMode.ElideRight, int(area.width()))
-        painter.drawText(area, _alignment(column) | Qt.TextFlag.TextSingleLine, text)
+            chip = QRectF(0, 0, min(round(area.height() * 1.8), area.width()), area.height())
+            chip.moveCenter(area.center())
+            paint_chip(painter, chip, level_tint(entry.summary.level), column.text(entry), font)
+        else:
+            painter.setFont(font)
+            painter.setPen(ink)
+            fitting = painter.fontMetrics().elidedText
+            text = fitting(column.text(entry), Qt.TextElideMode.ElideRight, int(area.width()))
+            painter.drawText(area, _alignment(column) | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
     return _Align.AlignCenter if column in _CENTRED else _Align.AlignLeft | _Align.AlignVCenter
-
-
-def _paint_chip(painter: QPainter, area: QRectF, level: float) -> None:
-    chip = QRectF(0, 0, min(round(area.height() * 1.8), area.width()), area.height())
-    chip.moveCenter(area.center())
-    _paint_swatch(painter, chip, QBrush(level_tint(level)))
 
 
 def _paint_strip(painter: QPainter, area: QRectF, strip: bytes) -> None:
@@ -238,14 +232,7 @@ def _paint_strip(painter: QPainter, area: QRectF, strip: bytes) -> None:
         cells.setPixelColor(cell, 0, tint(0.2 + (value - ordinary) / STRIP_STEPS / _SPIKE_LEVELS))
     brush = QBrush(cells.scaled(int(area.width()), 1))
     brush.setTransform(QTransform.fromTranslate(area.left(), 0))
-    _paint_swatch(painter, area.adjusted(0, 3, 0, -3), brush)
-
-
-def _paint_swatch(painter: QPainter, area: QRectF, brush: QBrush) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(_OUTLINE)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(QRectF(area.toRect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+    paint_swatch(painter, area.adjusted(0, 3, 0, -3), brush)
 
 
 def _explained(entry: Entry, column: Column) -> str:

@@ -11,14 +11,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.difficulty.henle import EASIEST, HARDEST
-from core.model.annotation import QPM_RANGE, Details
+from core.difficulty.henle import EASIEST, HARDEST, SCALE
+from core.model.annotation import Details
+from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from gui.common.dialogs import closing_buttons, confirm
 from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
 _NOTE = (
-    "Level is from 1 to 9, and tempo in quarter notes a minute. Put commas between tags. "
+    f"Level is from {SCALE}, and tempo in quarter notes a minute. Put commas between tags. "
     "An empty field goes back to the score's own; the score file is never changed."
 )
 
@@ -36,7 +37,7 @@ class DetailsDialog(QDialog):
         self.title = QLineEdit(old.title, placeholderText=names[0])
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
         self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
-        self.tempo = _OwnFigure(old.qpm, "The score's own", *QPM_RANGE)
+        self.tempo = _OwnFigure(old.qpm, "The score's own", SLOWEST_QPM, FASTEST_QPM)
         self.tags = QLineEdit(", ".join(tags), placeholderText="Such as a pupil's name")
         buttons = closing_buttons(self, "Save")
         self.save = buttons.buttons()[0]
@@ -70,11 +71,9 @@ class DetailsDialog(QDialog):
     def _check(self) -> None:
         fault = ""
         if not self.level.is_sound:
-            fault = f"A level is a number from {EASIEST} to {HARDEST}."
+            fault = f"A level is a number from {SCALE}."
         elif not self.tempo.is_sound:
-            fault = "A tempo is a number from {} to {}, in quarter notes a minute.".format(
-                *QPM_RANGE
-            )
+            fault = f"A tempo is from {SLOWEST_QPM} to {FASTEST_QPM} quarter notes a minute."
         self.note.setText(fault or _NOTE)
         self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)
         self.save.setEnabled(not fault)

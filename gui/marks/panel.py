@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 
 from core.model import words
 from core.model.annotation import AnnotationKind
-from core.store.records import BarRange, Mark
+from core.model.bar_range import BarRange
+from core.store.records import Mark
 from core.store.store import KIND_NAMES
 from gui.common.widgets import capitalised, column, label, tooltip
 from gui.state.user_data import UserData
@@ -89,7 +90,7 @@ class MarksPanel(QWidget):
     @property
     def _bars(self) -> BarRange | None:
         selection = self._document.selection
-        return (selection.first, selection.last) if selection and self._marks.piece else None
+        return selection.bars if selection and self._marks.piece else None
 
     @property
     def _chosen_mark(self) -> Mark | None:

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from gui.common.heat import tint
+from gui.common.theme import QUIET
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, paragraph
-from gui.pages.text import QUIET, elided, font, width_of, write
+from gui.pages.text import elided, font, width_of, write
 from gui.state.sheet import Sheet
 
 _LEGEND_STEPS = 36

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from core.engraving.system import SYSTEM_WIDTH
-from gui.pages.text import INK, LINE_SPACING, wrapped, write
+from gui.common.theme import INK
+from gui.pages.text import LINE_SPACING, wrapped, write
 
 if TYPE_CHECKING:
     from gui.state.sheet import Sheet

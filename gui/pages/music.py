@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtSvg import QSvgRenderer
 
 from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, System
+from gui.common.theme import INK, QUIET
 from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
-from gui.pages.text import INK, QUIET, elided, font, width_of, write
+from gui.pages.text import elided, font, width_of, write
 from gui.state.sheet import Sheet
 
 if TYPE_CHECKING:

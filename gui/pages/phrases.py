@@ -21,7 +21,8 @@ def facts(sheet: Sheet) -> list[str]:
     analysis, tempo = sheet.analysis, sheet.analysis.score.tempo
     low, high = analysis.level_range
     lines = [
-        f"Likely {low:.1f} to {high:.1f} of 9. Lasts {words.duration(analysis.seconds)}.",
+        f"Likely {low:.1f} to {high:.1f} of {henle.HARDEST}. "
+        f"Lasts {words.duration(analysis.seconds)}.",
         f"Compare {henle.example(analysis.level).removesuffix('.')}.",
         LIVE if analysis.score.is_live else words.tempo_sentence(tempo, analysis.tempo),
     ]

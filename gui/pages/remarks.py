@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.engraving.system import SYSTEM_WIDTH
 from core.model.annotation import Annotation, AnnotationKind
+from gui.common.theme import INK
 from gui.pages.layout import Block
-from gui.pages.text import INK, font, width_of, wrapped, write
+from gui.pages.text import font, width_of, wrapped, write
 from gui.state.sheet import Sheet
 
 _COLOURS = {

@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter,
 
 from core.engraving.system import TEXT_FONT
 from core.support.folders import package_folder
+from gui.common.theme import INK
 
-INK = QColor("#1b1b1b")
-QUIET = QColor("#5b5b5b")
 LINE_SPACING = 1.3
 
 

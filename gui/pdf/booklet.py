@@ -8,12 +8,14 @@ from PySide6.QtGui import QPageSize, QPainter
 
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import SYSTEM_WIDTH, EngravingRequest, System
+from core.model.bar_range import BarRange
 from core.remedies.drills import drills, worth_printing
+from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import paint_foot, title_blocks
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
-from gui.pages.text import QUIET, font
+from gui.pages.text import font
 from gui.pdf.options import PrintOptions
 from gui.pdf.piece import Piece
 from gui.pdf.practice import drill_blocks, drill_name
@@ -122,7 +124,7 @@ def _passage_bookmarks(
 
 
 def _practice_sheet(
-    sheet: Sheet, paper: QPageSize, ranges: list[tuple[int, int]], systems: Sequence[System]
+    sheet: Sheet, paper: QPageSize, ranges: list[BarRange], systems: Sequence[System]
 ) -> Booklet:
     height = _height(paper)
     blocks: list[Block] = [*title_blocks(sheet)]

@@ -174,4 +174,4 @@ class ExportDialog(QDialog):
 
 
 def _load_as_saved(path: Path, heat: HeatView) -> Piece:
-    return load_piece(path, Setup(heat, Store().profile().reach))
+    return load_piece(path, Setup(heat, Store().player().reach))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from core.engraving.system import Style
 from core.model.bar_numbers import find_ranges
+from core.model.bar_range import BarRange
 from core.remedies.drills import worth_printing
 from core.support.errors import HardbarsError
 from gui.common.widgets import named
@@ -24,7 +25,7 @@ from gui.state.sheet import Sheet
 class OptionsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, sheet: Sheet | None, selected: tuple[int, int] | None, style: Style) -> None:
+    def __init__(self, sheet: Sheet | None, selected: BarRange | None, style: Style) -> None:
         """Without a sheet, the choices are for many pieces at once."""
         super().__init__()
         self._sheet, self._style = sheet, style
@@ -82,7 +83,7 @@ class OptionsForm(QWidget):
     def _is_practice(self) -> bool:
         return self.kind.currentIndex() == 1
 
-    def _chosen_ranges(self) -> tuple[tuple[int, int], ...]:
+    def _chosen_ranges(self) -> tuple[BarRange, ...]:
         if self._sheet is None:
             return ()
         typed = find_ranges(self._sheet.analysis.score.bars, self.bars.text())
@@ -97,11 +98,9 @@ class OptionsForm(QWidget):
             raise HardbarsError("Tick a passage, or type the bars to practise.")
         return ticked + typed
 
-    def _list_passages(
-        self, sheet: Sheet, selected: tuple[int, int] | None
-    ) -> list[tuple[int, int]]:
+    def _list_passages(self, sheet: Sheet, selected: BarRange | None) -> list[BarRange]:
         suggested = worth_printing(sheet.analysis, sheet.annotations)
-        others = [(passage.first, passage.last) for passage in sheet.analysis.passages]
+        others = [passage.bars for passage in sheet.analysis.passages]
         ranges = list(dict.fromkeys([*suggested, *others, *([selected] if selected else [])]))
         for each in ranges:
             name = phrases.bars_name(sheet.analysis, *each)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QPageSize
 
 from core.engraving.system import Style
+from core.model.bar_range import BarRange
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class PrintOptions:
     grey: bool = False
     pupil: str = ""
     # Ranges of bar positions. None given means the whole score, or every hard passage.
-    ranges: tuple[tuple[int, int], ...] = ()
+    ranges: tuple[BarRange, ...] = ()
     summary: bool = True
     marks: bool = True
     style: Style = Style.WRITTEN

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from core.difficulty.analysis import analyse
 from core.model.annotation import Annotation, Details
+from core.model.player import Reach
 from core.readers.read import read_score
-from core.remedies.wide_chords import Reach, beyond_reach, reach_annotations
+from core.remedies.wide_chords import beyond_reach, reach_annotations
 from core.store.store import saved_for
 from gui.common.heat import HeatView
 from gui.state.shading import Shading

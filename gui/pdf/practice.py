@@ -7,11 +7,12 @@ from PySide6.QtGui import QPainter, QPen
 
 from core.engraving.system import SYSTEM_WIDTH, System
 from core.remedies.drills import Drill
+from gui.common.theme import INK, QUIET
 from gui.common.widgets import capitalised
 from gui.pages import phrases
 from gui.pages.layout import Block, paragraph
 from gui.pages.music import music_blocks
-from gui.pages.text import INK, QUIET, font, write
+from gui.pages.text import font, write
 from gui.state.sheet import Sheet
 
 

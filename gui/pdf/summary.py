@@ -7,9 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from core.engraving.system import SYSTEM_WIDTH
+from gui.common.chip import paint_chip
+from gui.common.theme import INK, QUIET
 from gui.pages import phrases
 from gui.pages.layout import Block, paragraph
-from gui.pages.text import INK, QUIET, font, width_of, wrapped, write
+from gui.pages.text import font, width_of, wrapped, write
 from gui.plots import charts
 from gui.state.sheet import Sheet
 
@@ -39,10 +41,10 @@ class PassageRow(Block):
         self.height = 26 + 34 * len(self._lines)
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
-        chip = QRectF(0, 14, 74, 42)
         assert sheet.shading is not None
-        painter.fillRect(chip, sheet.shading.level_colour(self.passage.level))
-        write(painter, 37, 45, f"{self.passage.level:.1f}", font(26, bold=True), align=0.5)
+        level = self.passage.level
+        tint = sheet.shading.level_colour(level)
+        paint_chip(painter, QRectF(0, 14, 74, 42), tint, f"{level:.1f}", font(26, bold=True))
         write(painter, 94, 45, phrases.passage_name(sheet.analysis, self.rank), font(26, bold=True))
         for number, line in enumerate(self._lines):
             write(painter, 480, 45 + 34 * number, line, font(26))
@@ -95,7 +97,7 @@ class _Radars(Block):
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         analysis, last = sheet.analysis, len(sheet.analysis.bar_levels) - 1
-        hardest = next(((p.first, p.last) for p in analysis.passages), (0, last))
+        hardest = next((p.bars for p in analysis.passages), (0, last))
         name = phrases.bars_name(analysis, *hardest) if analysis.passages else "Piece average"
         skills = _Chart("Skills", charts.SKILL_AXES, charts.skill_shapes(analysis, 0, last))
         shapes = charts.feature_shapes(analysis, *hardest, name)

@@ -5,11 +5,10 @@ from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent, QPal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from core.features.character import Chart, Range, character
+from core.model.pitch import MIDDLE_C
 from core.model.score import Hand, Score
+from gui.common.piano_keys import WHITE_KEYS, key_area, paint_keys
 
-_LOWEST_KEY, _HIGHEST_KEY, _MIDDLE_C = 21, 108, 60
-_WHITE_KEYS = 52
-_KEY_CENTRES = (0.5, 1, 1.5, 2, 2.5, 3.5, 4, 4.5, 5, 5.5, 6, 6.5)  # in white keys from C
 _MARGIN = 12
 
 
@@ -152,19 +151,19 @@ class _Ranges(_Plot):
         self.update()
 
     def _draw(self, painter: QPainter, area: QRectF) -> None:
-        line, key = painter.fontMetrics().height(), area.width() / _WHITE_KEYS
+        line, key = painter.fontMetrics().height(), area.width() / len(WHITE_KEYS)
         keys = QRectF(0, round(area.center().y() - 0.7 * line), area.width(), round(1.4 * line))
-        self._draw_keyboard(painter, keys, key)
+        self._draw_keyboard(painter, keys)
         for hand in self._ranges:
             is_right = hand.hand is Hand.RIGHT
             edge, away = (keys.top() - 2, -1) if is_right else (keys.bottom() + 2, 1)
             room = keys.top() - area.top() - line - 5
-            low, high = (_key_centre(pitch) * key for pitch in (hand.lowest, hand.highest))
+            low, high = (key_area(keys, p).center().x() for p in (hand.lowest, hand.highest))
             extent = QRectF(low - key / 2, edge, high - low + key, away * 2)
             painter.fillRect(extent.normalized(), self._accent(0.5))
             for pitch in hand.use.nonzero()[0].tolist():
                 height = away * (2 + room * hand.use[pitch])
-                bar = QRectF((_key_centre(pitch) - 0.25) * key, edge, key / 2, height)
+                bar = QRectF(key_area(keys, pitch).center().x() - key / 4, edge, key / 2, height)
                 painter.fillRect(bar.normalized(), self._accent())
             width = painter.fontMetrics().horizontalAdvance(hand.summary) + 2
             left = max(min((low + high - width) / 2, area.width() - width), 0)
@@ -172,30 +171,13 @@ class _Ranges(_Plot):
             painter.setPen(self._ink(0.85))
             painter.drawText(QRectF(left, top, width, line), hand.summary)
 
-    def _draw_keyboard(self, painter: QPainter, keys: QRectF, key: float) -> None:
-        roles = QPalette.ColorRole.Base, QPalette.ColorRole.Text
-        black, white = sorted(map(self.palette().color, roles), key=QColor.lightness)
-        painter.fillRect(keys, _faded(white, 0.85))
-        for place in range(1, _WHITE_KEYS):
-            painter.fillRect(
-                QRectF(place * key, keys.top(), 0.5, keys.height()), _faded(black, 0.5)
-            )
-        for pitch in range(_LOWEST_KEY, _HIGHEST_KEY):
-            if (centre := _key_centre(pitch)).is_integer():
-                shape = QRectF((centre - 0.28) * key, keys.top(), 0.62 * key, 0.6 * keys.height())
-                painter.fillRect(shape, _faded(black, 0.85))
-        painter.setPen(self._ink(0.35))
-        painter.drawRect(keys.adjusted(0.5, 0.5, -0.5, -0.5))
+    def _draw_keyboard(self, painter: QPainter, keys: QRectF) -> None:
+        paint_keys(painter, keys, self.palette(), {})
+        middle_c = key_area(keys, MIDDLE_C)
+        dot = QPointF(middle_c.center().x(), keys.bottom() - 0.2 * keys.height())
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self._accent())
-        dot = QPointF(_key_centre(_MIDDLE_C) * key, keys.bottom() - 0.2 * keys.height())
-        painter.drawEllipse(dot, 0.4 * key, 0.4 * key)
-
-
-def _key_centre(pitch: int) -> float:
-    """In white keys from the left edge of a piano."""
-    octave, pitch_class = divmod(min(max(pitch, _LOWEST_KEY), _HIGHEST_KEY), 12)
-    return float(7 * octave + _KEY_CENTRES[pitch_class] - 12)
+        painter.drawEllipse(dot, 0.4 * middle_c.width(), 0.4 * middle_c.width())
 
 
 def _faded(colour: QColor, strength: float) -> QColor:

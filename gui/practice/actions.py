@@ -42,7 +42,7 @@ class PracticeActions:
         self.only_above = switch(
             "Tint &only what is above my level", "Leave the bars that you can play white", "tint"
         )
-        self.profile = QAction("My &hands and level…", owner)
+        self.player = QAction("My &hands and level…", owner)
         self.export = QAction("&Export passage as WAV or MIDI…", owner)
         self.choose_font = QAction("Choose a &SoundFont…", owner)
         self.default_font = QAction("&Use the standard piano", owner)
@@ -51,7 +51,7 @@ class PracticeActions:
         for group in (
             [self.loop, self.trainer, self.count_in, self.metronome],
             self.hands.actions(),
-            [self.profile, self.only_above],
+            [self.player, self.only_above],
             [self.export, self.choose_font, self.default_font],
         ):
             menu.addSeparator()

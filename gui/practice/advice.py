@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from core.difficulty.analysis import Analysis, tempo_for_level
+from core.model.bar_range import BarRange
+from core.model.player import Player
 from core.remedies.wide_chords import WideChord, beyond_reach
-from core.store.records import BarRange, Profile
 
 
 @dataclass(frozen=True)
@@ -13,9 +14,9 @@ class Advice:
     easy_tempos: tuple[tuple[BarRange, float | None], ...] = ()  # of each hard passage
 
 
-def advise(as_written: Analysis, profile: Profile) -> Advice:
-    chords = beyond_reach(as_written.score, profile.reach)
-    if (level := profile.level) is None:
+def advise(as_written: Analysis, player: Player) -> Advice:
+    chords = beyond_reach(as_written.score, player.reach)
+    if (level := player.level) is None:
         return Advice(chords)
-    ranges = [(passage.first, passage.last) for passage in as_written.passages]
+    ranges = [passage.bars for passage in as_written.passages]
     return Advice(chords, tuple((b, tempo_for_level(as_written, *b, level)) for b in ranges))

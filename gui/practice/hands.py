@@ -12,8 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.difficulty import henle
-from core.remedies.wide_chords import REACHES
-from core.store.records import Profile
+from core.model.player import REACHES, Player, Reach
 from gui.common.widgets import capitalised, column, label
 from gui.state.user_data import UserData
 
@@ -50,23 +49,23 @@ class HandsForm(QWidget):
             self.level.setItemData(level, henle.example(level), Qt.ItemDataRole.ToolTipRole)
         self.tint.toggled.connect(only_above.setChecked)
         only_above.changed.connect(self._show)
-        marks.profile_changed.connect(self._show)
+        marks.player_changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        profile = self._marks.profile
+        player = self._marks.player
         for box, value in (
-            (self.left, profile.left_reach),
-            (self.right, profile.right_reach),
-            (self.level, profile.level),
+            (self.left, player.reach.left),
+            (self.right, player.reach.right),
+            (self.level, player.level),
         ):
             box.setCurrentIndex(max(box.findData(value), 0))
         self.tint.setEnabled(self._only_above.isEnabled())
         self.tint.setChecked(self._only_above.isChecked())
 
     def _store(self) -> None:
-        chosen = (box.currentData() for box in (self.right, self.left, self.level))
-        self._marks.set_profile(Profile(*chosen))
+        reach = Reach(self.right.currentData(), self.left.currentData())
+        self._marks.set_player(Player(reach, self.level.currentData()))
 
 
 class HandsDialog(QDialog):

@@ -70,7 +70,7 @@ class PracticePanel(QWidget):
             widget.setVisible(bool(chords))
 
     def _on_level(self) -> str:
-        analysis, level = self._practice.document.analysis, self._practice.marks.profile.level
+        analysis, level = self._practice.document.analysis, self._practice.marks.player.level
         if analysis is None or level is None:
             return ""
         above = int((analysis.bar_levels > level).sum())
@@ -78,8 +78,8 @@ class PracticePanel(QWidget):
         return f"{bars} {'are' if above > 1 else 'is'} above your level at this tempo."
 
     def _on_reach(self) -> str:
-        profile = self._practice.marks.profile
-        hands = {"left": profile.left_reach, "right": profile.right_reach}
+        player = self._practice.marks.player
+        hands = {"left": player.reach.left, "right": player.reach.right}
         known = [name for name, reach in hands.items() if reach]
         if not known:
             return "Set your reach to find the chords that are too wide."

@@ -7,8 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
+from core.model.bar_range import BarRange
 from core.store import records
-from core.store.records import BarRange, State
+from core.store.records import State
 from gui.common.icons import icon
 from gui.common.theme import ACCENT
 from gui.common.widgets import capitalised, column, label
@@ -46,7 +47,7 @@ class _Row(QWidget):
     def __init__(self, practice: Practice) -> None:
         super().__init__()
         self._practice = practice
-        self.bars = (0, 0)
+        self.bars = BarRange(0, 0)
         self.card = Cards("Passage")
         self.state = QToolButton(autoRaise=True)
         self.state.setToolTip("Where you stand with these bars")

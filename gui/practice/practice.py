@@ -7,12 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
+from core.model.bar_range import BarRange
+from core.model.player import Player
 from core.playback.player import AudioPlayer
 from core.playback.request import Excerpt
 from core.remedies.drills import hard_passages
 from core.remedies.wide_chords import reach_annotations
 from core.store import records
-from core.store.records import BarRange, Profile, Resume, State
+from core.store.records import Resume, State
 from gui.common.worker import Worker
 from gui.practice.actions import PracticeActions
 from gui.practice.advice import Advice, advise
@@ -52,13 +54,13 @@ class Practice(QObject):
         for signal in (document.analysed, document.selection_changed, actions.loop.toggled):
             signal.connect(self._keep_place)
         marks.loaded.connect(self._resume)
-        marks.profile_changed.connect(self._advise)
-        marks.profile_changed.connect(self._tint)
+        marks.player_changed.connect(self._advise)
+        marks.player_changed.connect(self._tint)
         self.transport.played_through.connect(self._keep_progress)
         self.files.soundfont_changed.connect(self._change_piano)
         actions.only_above.toggled.connect(self._tint)
         actions.trainer.triggered.connect(self._leave_room_to_train)
-        actions.profile.triggered.connect(self._ask_for_profile)
+        actions.player.triggered.connect(self._ask_for_player)
         actions.export.triggered.connect(self._export)
         actions.choose_font.triggered.connect(self.files.ask_for_soundfont)
         actions.default_font.triggered.connect(lambda: self.files.use_soundfont(None))
@@ -92,13 +94,11 @@ class Practice(QObject):
         """The hard passages, and then any other bars that the user has practised."""
         analysis, record = self.document.as_written, self.marks.record
         hard = hard_passages(analysis, record.annotations) if analysis else []
-        begun = [
-            (p.first, p.last) for p in record.practice if p != records.Progress(p.first, p.last)
-        ]
+        begun = [p.bars for p in record.practice if p != records.Progress(p.first, p.last)]
         return list(dict.fromkeys([*hard, *begun]))
 
     def progress(self, bars: BarRange) -> records.Progress:
-        kept = (each for each in self.marks.record.practice if (each.first, each.last) == bars)
+        kept = (each for each in self.marks.record.practice if each.bars == bars)
         return next(kept, records.Progress(*bars))
 
     def shut_down(self) -> None:
@@ -138,7 +138,7 @@ class Practice(QObject):
         """Bars become a passage of the user's own by being looped."""
         if excerpt.last is None:
             return
-        bars = excerpt.first, excerpt.last
+        bars = BarRange(excerpt.first, excerpt.last)
         before = self.progress(bars)
         state = State.WORKING if before.state is State.TO_DO else before.state
         after = replace(before, state=state, tempo=tempo)
@@ -146,16 +146,16 @@ class Practice(QObject):
             self.marks.set_practice(after)
 
     def _advise(self) -> None:
-        analysis, profile = self.document.as_written, self.marks.profile
-        if analysis and (analysis, profile) != self._advised_on:
-            self._advised_on = analysis, profile
+        analysis, player = self.document.as_written, self.marks.player
+        if analysis and (analysis, player) != self._advised_on:
+            self._advised_on = analysis, player
             for action in (self.actions.count_in, self.actions.metronome):
                 action.setEnabled(not analysis.score.is_live)  # a recording has no beat to count
-            if profile == Profile():
+            if player == Player():
                 self._adviser.cancel()
                 self._take_advice(Advice())
             else:
-                self._adviser.run(partial(advise, analysis, profile), self._take_advice)
+                self._adviser.run(partial(advise, analysis, player), self._take_advice)
 
     def _take_advice(self, advice: Advice) -> None:
         self.advice = advice
@@ -163,7 +163,7 @@ class Practice(QObject):
         self.advised.emit()
 
     def _tint(self) -> None:
-        level, action = self.marks.profile.level, self.actions.only_above
+        level, action = self.marks.player.level, self.actions.only_above
         action.setEnabled(level is not None)
         if (wanted := level if action.isChecked() else None) != self.document.heat.only_above:
             self.document.tint_only_above(wanted)
@@ -186,7 +186,7 @@ class Practice(QObject):
         else:
             self.warm_up()
 
-    def _ask_for_profile(self) -> None:
+    def _ask_for_player(self) -> None:
         HandsDialog(self.marks, self.actions.only_above, QApplication.activeWindow()).open()
 
     def _export(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.engraving.system import System
 from core.model.annotation import Annotation, Details
+from core.model.bar_range import BarRange
 from gui.common.heat import HeatView
 from gui.state.sheet import Sheet
 
@@ -33,6 +34,10 @@ class Selection:
     @property
     def last(self) -> int:
         return max(self.anchor, self.end)
+
+    @property
+    def bars(self) -> BarRange:
+        return BarRange(self.first, self.last)
 
 
 class Document(QObject):
@@ -65,17 +70,17 @@ class Document(QObject):
         return tuple(each for group in self._annotations.values() for each in group)
 
     @property
-    def bars_in_focus(self) -> tuple[int, int]:
+    def bars_in_focus(self) -> BarRange:
         """The first and last selected bar, or else the whole piece."""
         if self.selection:
-            return self.selection.first, self.selection.last
-        return 0, len(self.analysis.bar_levels) - 1 if self.analysis else 0
+            return self.selection.bars
+        return BarRange(0, len(self.analysis.bar_levels) - 1 if self.analysis else 0)
 
     @property
     def selected_passage(self) -> int | None:
         """The rank, from 0, of the hard passage that is exactly the selection."""
         passages = self.analysis.passages if self.analysis and self.selection else ()
-        ranges = [(passage.first, passage.last) for passage in passages]
+        ranges = [passage.bars for passage in passages]
         return ranges.index(self.bars_in_focus) if self.bars_in_focus in ranges else None
 
     def open(self, path: Path, analysis: Analysis, systems: tuple[System, ...] = ()) -> None:

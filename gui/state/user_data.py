@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.model import words
 from core.model.annotation import AnnotationKind, Details
-from core.store.records import Anchor, BarRange, Mark, PieceKey, Profile, Progress, Record, Resume
+from core.model.bar_range import BarRange
+from core.model.player import Player
+from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume
 from core.store.store import KIND_NAMES, by_bar
 from gui.marks.actions import MarksActions
 from gui.state.document import Document
@@ -25,9 +27,9 @@ _OPPOSITE = {
 class UserData(QObject):
     """A change shows in `record` at once, and is written on another thread."""
 
-    loaded = Signal()  # follows `Document.opened`, once `record` and `profile` have been read
+    loaded = Signal()  # follows `Document.opened`, once `record` and `player` have been read
     changed = Signal()  # `record`
-    profile_changed = Signal()
+    player_changed = Signal()
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -36,7 +38,7 @@ class UserData(QObject):
         self.store = self.link.store
         self.piece: PieceKey | None = None
         self.record = Record()
-        self.profile = Profile()
+        self.player = Player()
         self.history = QUndoStack(self)
         self.actions = MarksActions(self, parent)
         self._edits = 0  # tells whether what was read is older than what is shown
@@ -96,9 +98,9 @@ class UserData(QObject):
 
     def set_practice(self, practice: Progress) -> None:
         if piece := self.piece:
-            bars = practice.first, practice.last
+            bars = practice.bars
             self._write(partial(self.store.set_practice, piece, practice), (piece, bars))
-            kept = {(each.first, each.last): each for each in (*self.record.practice, practice)}
+            kept = {each.bars: each for each in (*self.record.practice, practice)}
             self._show(replace(self.record, practice=tuple(kept[each] for each in sorted(kept))))
 
     def set_resume(self, resume: Resume) -> None:
@@ -106,10 +108,10 @@ class UserData(QObject):
             self._write(partial(self.store.set_resume, piece, resume), (piece, Resume))
             self._show(replace(self.record, resume=resume))
 
-    def set_profile(self, profile: Profile) -> None:
-        if profile != self.profile:
-            self._write(partial(self.store.set_profile, profile), Profile)
-            self._show_profile(profile)
+    def set_player(self, player: Player) -> None:
+        if player != self.player:
+            self._write(partial(self.store.set_player, player), Player)
+            self._show_player(player)
 
     def swap(self, remove: Sequence[Mark], add: Sequence[Mark]) -> None:
         """The one change that all edits of marks come down to. It bypasses `history`."""
@@ -146,15 +148,15 @@ class UserData(QObject):
     def _read(self) -> None:
         piece, store = self.piece, self.store
         self.link.ask(
-            lambda: (store.load(piece) if piece else Record(), store.profile()),
+            lambda: (store.load(piece) if piece else Record(), store.player()),
             partial(self._receive, self._edits),
         )
 
-    def _receive(self, edits: int, read: tuple[Record, Profile]) -> None:
+    def _receive(self, edits: int, read: tuple[Record, Player]) -> None:
         if edits != self._edits:
             return  # the later edit leads to another reading
         self._show(read[0])
-        self._show_profile(read[1])
+        self._show_player(read[1])
         if self._is_loading:
             self._is_loading = False
             self.loaded.emit()
@@ -166,10 +168,10 @@ class UserData(QObject):
         if record != before:
             self.changed.emit()
 
-    def _show_profile(self, profile: Profile) -> None:
-        if profile != self.profile:
-            self.profile = profile
-            self.profile_changed.emit()
+    def _show_player(self, player: Player) -> None:
+        if player != self.player:
+            self.player = player
+            self.player_changed.emit()
 
 
 class _Change(QUndoCommand):

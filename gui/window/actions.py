@@ -5,6 +5,7 @@ import sys
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from core.difficulty.henle import EASIEST, HARDEST
 from gui.common.icons import icon
 
 
@@ -36,7 +37,7 @@ class Actions:
 
         self.export.setIconText("PDF")
         self.by_hand.setIconText("Each hand")
-        self.absolute.setIconText("1–9")
+        self.absolute.setIconText(f"{EASIEST}–{HARDEST}")
         self.samples, self.recent = QMenu("Open &sample", window), QMenu("Open &recent", window)
         self.parts, self.notation = QMenu("Pa&rt to analyse", window), QMenu("&Notation", window)
         self.theme = QMenu("&Theme", window)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
-from core.model.annotation import QPM_RANGE
+from core.difficulty.henle import SCALE
 from core.model.bar_numbers import find_bars
+from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
 from core.readers.source import SUFFIXES
 from core.support.errors import HardbarsError
@@ -35,9 +36,10 @@ def ask_for_tempo(parent: QWidget, score: Score) -> int | None:
     """Quarter notes a minute; 0 stands for the score's own."""
     question = "Quarter notes a minute at the start (0 restores the score's own):"
     now = round(score.tempo.qpm[0])
-    least, most = QPM_RANGE
-    qpm, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, most)
-    return (qpm and max(qpm, least)) if accepted else None
+    qpm, accepted = QInputDialog.getInt(
+        parent, "Set the piece's tempo", question, now, 0, FASTEST_QPM
+    )
+    return (qpm and max(qpm, SLOWEST_QPM)) if accepted else None
 
 
 def about(parent: QWidget) -> None:
@@ -46,6 +48,6 @@ def about(parent: QWidget) -> None:
         "About Hardbars",
         f"<h3>Hardbars {version('hardbars')}</h3>"
         "<p>Shows pianists where a piece is hard, and why. Levels are estimates on "
-        "G. Henle Verlag's scale of 1 to 9; they are not Henle's own ratings.</p>"
+        f"G. Henle Verlag's scale of {SCALE}; they are not Henle's own ratings.</p>"
         "<p>Engraving by Verovio, window by Qt, samples from music21's corpus. MIT licence.</p>",
     )

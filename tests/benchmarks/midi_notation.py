@@ -5,7 +5,7 @@ import time
 
 import verovio
 
-from core.notation import to_musicxml
+from core.notation.musicxml import to_musicxml
 from core.readers.read import read_score
 from core.support.errors import HardbarsError
 from tests.support import DATA

@@ -13,9 +13,9 @@ import numpy as np
 from core.difficulty import paper
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.workload import find_workload
-from core.features.classify.labels import listed_path, read_records
 from core.model.score import Floats, Ints
 from core.readers.read import read_score
+from core.support.csv_records import listed_path, read_records
 from core.support.errors import HardbarsError
 
 _LEAST_PASSES = 3  # through a bar, for its slips to count

@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from core.features.classify import validation
-from core.features.classify.labels import Example, listed_path, read_records
+from core.features.classify.labels import Example
 from core.features.tables.table import IDENTITY
 from core.model.score import Floats, Ints
 from core.model.words import plural
+from core.support.csv_records import listed_path, read_records
 from core.support.errors import HardbarsError
 from core.support.pool import Failed, map_paths
 from core.support.progress import Progress

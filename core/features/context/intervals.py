@@ -5,7 +5,6 @@ line of fifths.
 import numpy as np
 
 from core.model.score import Ints
-from core.model.tonality import letter_and_alteration
 
 QUALITIES = (
     "doubly_diminished", "diminished", "minor", "perfect", "major", "augmented", "doubly_augmented",
@@ -27,9 +26,3 @@ def quality(upward_fifths: Ints) -> Ints:
 def interval_name(steps: int, quality_index: int) -> str:
     """Such as "M2" or "m-3"."""
     return f"{_LETTERS[quality_index]}{'-' * (steps < 0)}{abs(steps) + 1}"
-
-
-def note_name(pitch_midi: int, spelling_fifths: int, sharp: str = "#", flat: str = "b") -> str:
-    """Such as "F#4", where middle C is C4."""
-    letter, alteration = letter_and_alteration(spelling_fifths)
-    return f"{letter}{sharp * alteration}{flat * -alteration}{(pitch_midi - alteration) // 12 - 1}"

@@ -24,17 +24,11 @@ from core.features.context.numerals import Label, Tonic, read_label
 from core.features.context.slices import Slices, find_slices
 from core.features.context.statistics import changes
 from core.model.repeats import spliced
-from core.model.score import Bars, Bools, Floats, Hand, Ints, Marking, NoteFlag, Notes, Score
+from core.model.score import Bools, Floats, Hand, Marking, NoteFlag, Notes, Score
 from core.model.tonality import Key, Mode, estimate_key, score_key
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
-
-
-def beats_per_bar(bars: Bars) -> Ints:
-    """As conducted: 6/8 has two, and 3/8 one."""
-    grouped = (bars.beats % 3 == 0) & ((bars.beats > 3) | (bars.beat_type >= 8))
-    return np.where(grouped, bars.beats // 3, bars.beats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +124,7 @@ class Excerpt:
     @cached_property
     def beat_quarter(self) -> Floats:
         """The length of a beat in each bar."""
-        return self.score.bars.metre_quarter / beats_per_bar(self.score.bars)
+        return self.score.bars.pulse_quarter
 
     @cached_property
     def bar_beats(self) -> Floats:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from math import nan
 from typing import Any
 
-from core.features.context.intervals import note_name
 from core.features.context.view import View
 from core.features.families.declaration import NAMED_BY_THE_SCORE, WHOLE, Family, Feature
+from core.model.pitch import note_name
 
 _PARSED = (".musicxml", ".xml", ".mxl", ".krn", ".mid", ".midi")  # by music21 itself
 
@@ -36,7 +36,7 @@ def _rebuilt(view: View) -> Any:
         notes.staff, notes.voice, notes.onset_quarter, notes.pitch_midi, notes.spelling_fifths,
         strict=True,
     ):  # fmt: skip
-        chords.setdefault((staff, voice, onset), []).append(note_name(pitch, spelling, flat="-"))
+        chords.setdefault((staff, voice, onset), []).append(note_name(pitch, spelling, "#", "-"))
     parts: dict[tuple[int, int], Any] = {}
     for row in lines.row:
         line, onset = (notes.staff[row], notes.voice[row]), float(notes.onset_quarter[row])

@@ -8,8 +8,7 @@ import numpy as np
 
 from core.features.context import statistics as stats
 from core.features.context.instruments import INSTRUMENT_FAMILIES, VOICE
-from core.features.context.intervals import note_name
-from core.features.context.view import View, beats_per_bar
+from core.features.context.view import View
 from core.features.families.declaration import (
     EVERY_SCOPE,
     NAMED_BY_THE_SCORE,
@@ -19,6 +18,7 @@ from core.features.families.declaration import (
     Feature,
     Scope,
 )
+from core.model.pitch import note_name
 from core.model.score import Floats, NoteFlag, TempoOrigin
 from core.model.tonality import Mode, outside_signature
 from core.readers.tempo.tempo_words import Cue, Meaning, interpret
@@ -67,7 +67,7 @@ def _program(view: View) -> int | None:
 def _extreme(view: View, highest: bool) -> str:
     pitches = view.notes.pitch_midi
     row = pitches.argmax() if highest else pitches.argmin()
-    return note_name(int(pitches[row]), int(view.notes.spelling_fifths[row]))
+    return note_name(int(pitches[row]), int(view.notes.spelling_fifths[row]), "#", "b")
 
 
 def _tempo_meaning(view: View) -> Meaning | None:
@@ -243,7 +243,7 @@ METRE = Family(
                 lambda v: _METRE_CLASSES.get(_signature(v)[0], "other")),
         Feature("first", "number", "Its two numbers.", _signature, ("numerator", "denominator")),
         Feature("beats", "beats", "Its beats in a bar: two in 6/8, and one in 3/8.",
-                lambda v: beats_per_bar(v.score.bars)[0]),
+                lambda v: v.score.bars.metre_quarter[0] / v.score.bars.pulse_quarter[0]),
         Feature("is", "0 or 1", "Its kind.", _metre_flags, _METRE_FLAGS),
         Feature("signatures", "signatures", "How many time signatures are distinct.", _metres),
     ),

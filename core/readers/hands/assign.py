@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
+from core.model.pitch import MIDDLE_C
 from core.model.reach import WIDEST_CHORD, extremes
 from core.model.score import Bools, Hand, NoteFlag, Notes, Score, Tempo
 
 _OCTAVE = 12
-_MIDDLE_C = 60
 _EASY_REACH = 14  # a ninth
 _BASS_MELODY = 53  # a lone line that lies mostly below this F is the left hand's
 _WIDEST_MELODY = 48  # semitones from its lowest note to its highest
@@ -65,7 +65,7 @@ def _needs_two_hands(notes: Notes) -> bool:
         return True
     # A tenth written as one chord is meant for one hand. Keys that merely sound together are not.
     is_written = not notes.velocity_midi.any() and np.ptp(notes.voice) == 0
-    if not is_written and np.mean((high - low >= _OCTAVE) & (low < _MIDDLE_C)) > 0.5:
+    if not is_written and np.mean((high - low >= _OCTAVE) & (low < MIDDLE_C)) > 0.5:
         return True  # a beginner's two hands in octaves
     reach = WIDEST_CHORD if is_written else _EASY_REACH
     too_wide = high - low > reach

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.model.pitch import spelled
 from core.model.score import NoteFlag
-from core.model.tonality import STEP_FIFTHS, STEP_SEMITONES
 from core.readers.ties import TIE_START, TIE_STOP
 
 _LENGTH = re.compile(r"(\d{1,6})(?:%(\d{1,6}))?")
@@ -83,8 +83,7 @@ def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
     step, count = letters[1].upper(), len(letters[0])
     octave = 3 + count if letters[1].islower() else 4 - count
     alter = text.count("#") - text.count("-")
-    pitch = 12 * (octave + 1) + STEP_SEMITONES[step] + alter
-    return duration, pitch, STEP_FIFTHS[step] + 7 * alter, flags
+    return duration, *spelled(step, alter, octave), flags
 
 
 def _duration(text: str) -> float | None:

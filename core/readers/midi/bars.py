@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.model.metre import Metre
 from core.model.score import Bars, Floats, Ints
 from core.readers import limits
 
@@ -13,26 +14,26 @@ _RINGING = 1 / 8  # quarters by which a last note may sound past its bar
 
 
 @dataclass(frozen=True)
-class Metre:
+class MetreChange:
     onset_quarter: float
     beats: int
     beat_type: int
 
     @property
     def quarters(self) -> float:
-        return 4 * self.beats / self.beat_type
+        return Metre(self.beats, self.beat_type).bar_quarter
 
 
-COMMON_TIME = Metre(0.0, 4, 4)
+COMMON_TIME = MetreChange(0.0, 4, 4)
 
 
-def bars_from_metres(metres: list[Metre], last_onset: float, last_end: float) -> Bars:
+def bars_from_metres(metres: list[MetreChange], last_onset: float, last_end: float) -> Bars:
     """Bars up to the end of the music, with no key. Each time signature opens a bar."""
     end = max(last_end - _RINGING, last_onset + 1e-6)
     kept = [COMMON_TIME]
     for metre in sorted(metres, key=lambda metre: metre.onset_quarter):
         if metre.onset_quarter - kept[-1].onset_quarter <= _SLACK:
-            kept[-1] = Metre(kept[-1].onset_quarter, metre.beats, metre.beat_type)
+            kept[-1] = MetreChange(kept[-1].onset_quarter, metre.beats, metre.beat_type)
         elif metre.onset_quarter < end:
             kept.append(metre)
     stops = [metre.onset_quarter - _SLACK for metre in kept[1:]] + [end]

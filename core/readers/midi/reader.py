@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoOrigin
 from core.readers import limits
-from core.readers.midi.bars import Metre, bars_from_metres
+from core.readers.midi.bars import MetreChange, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
 from core.readers.midi.parts import Layout, lay_out
 from core.readers.midi.playback import as_written
@@ -106,7 +106,9 @@ def _written_tempo(events: Events, bars: Bars, first_onset: float) -> Tempo:
 
 def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:
     marks = [] if clock.is_live else events.metres
-    metres = [Metre(at, *mark[1:]) for at, mark in zip(clock.onsets(marks), marks, strict=True)]
+    metres = [
+        MetreChange(at, *mark[1:]) for at, mark in zip(clock.onsets(marks), marks, strict=True)
+    ]
     last_end = (notes.onset_quarter + notes.duration_quarter).max()
     return bars_from_metres(metres, notes.onset_quarter.max(), last_end)
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.model.pitch import spelled
 from core.model.score import NoteFlag, Score
-from core.model.tonality import STEP_FIFTHS, STEP_SEMITONES
 from core.readers import limits
 from core.readers.draft import Draft, KeyChange, Placed
 from core.readers.markup import Element, number
@@ -275,7 +275,7 @@ def _pitch(*texts: str | None) -> tuple[int, int]:
     alter = round(float(alters[0] or 0)) if alters else 0
     if abs(alter) > 12 or abs(int(octave)) > 12:
         raise ValueError(texts)
-    return 12 * (int(octave) + 1) + STEP_SEMITONES[step] + alter, STEP_FIFTHS[step] + 7 * alter
+    return spelled(step, alter, int(octave))
 
 
 @lru_cache(maxsize=1024)

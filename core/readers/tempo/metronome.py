@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.model.metre import Metre
+
 _NOTE_NAMES = "maxima long breve whole half quarter eighth 16th 32nd 64th 128th 256th 512th 1024th"
 NOTE_QUARTERS = {name: 32 / 2**halvings for halvings, name in enumerate(_NOTE_NAMES.split())}
 
@@ -44,11 +46,10 @@ class Metronome(NamedTuple):
     unit_quarter: float | None  # None where the note's glyph was lost or never there
     dotted: bool = False
 
-    def qpm(self, beats: int, beat_type: int) -> float:
+    def qpm(self, metre: Metre) -> float:
         if self.unit_quarter:
             return self.per_minute * self.unit_quarter * (1.5 if self.dotted else 1)
-        is_compound = self.dotted or (beats % 3 == 0 and beats > 3)
-        return self.per_minute * (3 if is_compound else 1) * 4 / beat_type
+        return self.per_minute * (12 / metre.beat_type if self.dotted else metre.beat_quarter)
 
 
 def rate(text: str) -> float | None:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.model.metre import FASTEST_QPM, SLOWEST_QPM, Metre
 from core.model.score import Bars, Tempo, TempoOrigin
 from core.readers.tempo.metronome import Metronome, typed_mark, words_only
 from core.readers.tempo.tempo_words import Cue, Meaning, interpret, interpret_heading
 
 ASSUMED_QPM = 100.0
-# Outside this range a number is a trick to make playback pause or skip, and not a tempo.
-_SLOWEST_QPM, _FASTEST_QPM = 10.0, 600.0
 _EDITORS_DEFAULT_QPM = 120.0
 _LONGEST_EPISODE_BARS = 8  # "a tempo" after more than this means the new tempo, not the old
 
@@ -67,23 +66,23 @@ def build_tempo(
     if opening := next((numbers[bar] for bar in numbers if bar <= first_full), headed):
         qpm, origin = next(iter(opening.values())), TempoOrigin.MARKED
     elif meaning:
-        qpm, origin = meaning.qpm(*_metre(bars, first_full)), TempoOrigin.WORD
+        qpm, origin = meaning.qpm(bars.metres[first_full]), TempoOrigin.WORD
     else:
         qpm, origin = ASSUMED_QPM, TempoOrigin.ASSUMED
 
-    conductor = _Conductor(qpm, meaning, _metre(bars, first_full))
+    conductor = _Conductor(qpm, meaning, bars.metres[first_full])
     steps = {0.0: qpm}
     for bar, in_bar in by_bar.items():
         start = float(bars.start_quarter[bar])
         for offset, number in numbers.get(bar, {}).items():
             steps[start + offset] = number
             said = [interpret(mark.text) for mark in in_bar if mark.offset_quarter == offset]
-            conductor.take_number(number, next(filter(None, said), None), _metre(bars, bar))
+            conductor.take_number(number, next(filter(None, said), None), bars.metres[bar])
         # Words are often anchored a bar away from the number that goes with them.
         if bar > first_full and bar not in numbers:
             is_beside_number = bar - 1 in numbers or bar + 1 in numbers
             for mark in in_bar:
-                if worded := conductor.follow(mark, _metre(bars, bar), is_beside_number):
+                if worded := conductor.follow(mark, bars.metres[bar], is_beside_number):
                     steps[start + mark.offset_quarter] = worded
                     break
     return stepped(steps, origin, words)
@@ -99,18 +98,18 @@ def _past_the_barline(mark: TempoMark, bars: Bars) -> TempoMark:
 class _Conductor:
     """Follows the words that change the tempo where no number does."""
 
-    def __init__(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+    def __init__(self, qpm: float, meaning: Meaning | None, metre: Metre) -> None:
         self.first = self.main = self.settled = qpm
         self.known = {(meaning, metre): qpm}
         self.episode: tuple[int, float] | None = None  # its first bar, and the tempo before it
 
-    def take_number(self, qpm: float, meaning: Meaning | None, metre: tuple[int, int]) -> None:
+    def take_number(self, qpm: float, meaning: Meaning | None, metre: Metre) -> None:
         if meaning is None or meaning.cue is not Cue.PASSING:
             self.main = self.settled = qpm
             self.known.setdefault((meaning, metre), qpm)
             self.episode = None
 
-    def follow(self, mark: TempoMark, metre: tuple[int, int], beside_number: bool) -> float | None:
+    def follow(self, mark: TempoMark, metre: Metre, beside_number: bool) -> float | None:
         meaning = interpret(mark.text)
         if meaning is None or meaning.cue in (Cue.MOOD, Cue.PASSING):
             return None
@@ -127,10 +126,10 @@ class _Conductor:
         elif meaning.cue is Cue.CHANGE:
             # Saying "più lento" at each return of a theme does not slow it further every time.
             low, high = sorted((self.main, self.main * meaning.value))
-            changed = min(max(before * meaning.value, low, _SLOWEST_QPM), high, _FASTEST_QPM)
+            changed = min(max(before * meaning.value, low, SLOWEST_QPM), high, FASTEST_QPM)
             self.settled, self.episode = round(changed), (mark.bar, before)
         else:
-            self.main = self.settled = self.known.get((meaning, metre)) or meaning.qpm(*metre)
+            self.main = self.settled = self.known.get((meaning, metre)) or meaning.qpm(metre)
             self.episode = mark.bar, before
         return self.settled
 
@@ -153,7 +152,7 @@ def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, float]:
         here = list(group)
         printed = [found for mark in here if (found := mark.printed or typed_mark(mark.text))]
         printed.sort(key=lambda found: found.unit_quarter is None)
-        stated = [found.qpm(*_metre(bars, here[0].bar)) for found in printed]
+        stated = [found.qpm(bars.metres[here[0].bar]) for found in printed]
         playback = [mark.playback_qpm for mark in reversed(here) if mark.playback_qpm]
         # Old editions misprint the note of a mark, and encoders put that right in the playback
         # tempo. But a playback tempo that is the default, or ignores the note, was not thought of.
@@ -164,11 +163,8 @@ def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, float]:
         considered = [qpm for qpm in playback if round(qpm, 2) not in careless]
         known = stated if printed and printed[0].unit_quarter else []
         for qpm in (*considered, *known, *playback, *stated):
-            if _SLOWEST_QPM <= qpm <= _FASTEST_QPM:
+            # Any other number is a trick to make playback pause or skip.
+            if SLOWEST_QPM <= qpm <= FASTEST_QPM:
                 numbers[offset] = round(qpm, 2)
                 break
     return numbers
-
-
-def _metre(bars: Bars, bar: int) -> tuple[int, int]:
-    return int(bars.beats[bar]), int(bars.beat_type[bar])

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 
+from core.model.metre import Metre
+
 
 def _table(*entries: tuple[float, str]) -> dict[str, float]:
     return {phrase: value for value, phrases in entries for phrase in phrases.split(", ")}
@@ -111,10 +113,11 @@ class Meaning:
     # A new tempo is headed with a capital. In lower case, "lento" or "più mosso" soon passes.
     is_heading: bool = field(default=False, compare=False)
 
-    def qpm(self, beats: int, beat_type: int) -> float:
+    def qpm(self, metre: Metre) -> float:
         """The tempo that a pace, mood or dance suggests in a metre."""
+        beats, beat_type = metre
         eighths = 8 / beat_type
-        if beats % 3 == 0 and beats > 3:
+        if metre.is_compound:
             unit = 1.5 * eighths if self.cue is Cue.DANCE else 1.05 * eighths**0.6
         elif beat_type <= 2:
             unit = 1.25

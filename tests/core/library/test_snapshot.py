@@ -14,9 +14,10 @@ from core.library.snapshot import Entry, LibrarySnapshot, Query
 from core.library.suggestions import next_pieces, similar_pieces
 from core.library.summary import summarise
 from core.model.annotation import Details
+from core.model.player import Reach
 from core.model.score import Hand
 from core.readers.read import read_score
-from core.remedies.wide_chords import Reach, beyond_reach
+from core.remedies.wide_chords import beyond_reach
 from tests.core.store.tunes import tune, write
 from tests.support import CASES
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from core.notation import to_musicxml
+from core.notation.musicxml import to_musicxml
 from core.readers.read import read_score
 from tests.core.readers.midi_files import key, line, metre, note, read, tempo
 from tests.support import CASES

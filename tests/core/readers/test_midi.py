@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.model.score import Hand, TempoOrigin
-from core.notation import to_musicxml
+from core.notation.musicxml import to_musicxml
 from core.readers.hands.assign import with_hands
 from core.readers.midi import read_midi
 from core.readers.read import read_score

@@ -3,15 +3,9 @@ import argparse
 import pytest
 
 from core.cli import hand_options
+from core.model.player import REACHES, Reach
 from core.model.score import Hand
-from core.remedies.wide_chords import (
-    REACHES,
-    Reach,
-    Remedy,
-    beyond_reach,
-    reach_annotations,
-    widest_chords,
-)
+from core.remedies.wide_chords import Remedy, beyond_reach, reach_annotations, widest_chords
 from tests.core.playback.scores import score_of
 
 OCTAVE = Reach(12, 12)

@@ -9,10 +9,10 @@ from contextlib import closing
 import pytest
 
 from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.player import Player, Reach
 from core.readers.read import read_score
 from core.store.backup import back_up, restore
 from core.store.exchange import read_marks, write_marks
-from core.store.records import Profile
 from core.store.store import Store, saved_for
 from core.support.errors import HardbarsError
 from tests.core.store.tunes import comment, placed, saved, tune
@@ -46,7 +46,7 @@ def execute(path, statement):
 
 def test_reading_creates_nothing(piece, home):
     assert saved_for(piece.path, read_score(piece.path)) == (Details(), ())
-    assert Store().profile() == Profile()
+    assert Store().player() == Player()
     assert not home.exists()
 
 
@@ -61,8 +61,8 @@ def test_reading_changes_nothing_and_writing_leaves_the_score_alone(store, piece
 
 
 def test_the_profile_is_kept(store):
-    store.set_profile(Profile(12, None, 3.0))
-    assert Store().profile() == Profile(12, None, 3.0)
+    store.set_player(Player(Reach(12, None), 3.0))
+    assert Store().player() == Player(Reach(12, None), 3.0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 from core.library import scan as scanning
 from core.library.samples import samples
-from core.store.records import Profile
+from core.model.player import Player, Reach
 from core.store.store import Store
 from gui.library.dialogs import FailuresDialog, TagsDialog
 from gui.library.panel import LibraryPanel
@@ -124,7 +124,7 @@ def test_her_tags_details_and_hands(panel, qtbot, monkeypatch):
     with qtbot.waitSignal(panel.told):
         panel.filters.fits.click()
     with qtbot.waitSignal(panel.library.reloaded):
-        Store().set_profile(Profile(12, 14))
+        Store().set_player(Player(Reach(12, 14)))
     qtbot.waitUntil(lambda: "ninth" in panel.filters.fits.toolTip())
     panel.filters.fits.click()
     assert titles(panel) == ["Air"]

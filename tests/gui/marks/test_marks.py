@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QFileDialog
 
 from core.difficulty.analysis import analyse
 from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.player import Player, Reach
 from core.readers.read import read_score
-from core.store.records import Practice, Profile, Resume, State
+from core.store.records import Progress, Resume, State
 from core.store.store import Store
 from gui.marks import actions, dialogs
 from gui.marks.panel import MarksPanel
@@ -83,14 +84,14 @@ def test_a_comment_is_shown_and_saved_as_she_types(desk, path, qtbot):
 def test_closing_at_once_loses_nothing(desk, new_desk):
     desk.type("Quick", 0)
     desk.marks.set_details(details := Details(title="Mine", qpm=60))
-    desk.marks.set_practice(practice := Practice(1, 2, State.DONE, 0.9))
+    desk.marks.set_practice(practice := Progress(1, 2, State.DONE, 0.9))
     desk.marks.set_resume(Resume(4))
-    desk.marks.set_profile(Profile(12, 14))
+    desk.marks.set_player(Player(Reach(12, 14)))
     desk.marks.shut_down()
     again = new_desk()
     assert (again.listed, again.document.details) == (["Bar 1: Quick"], details)
     assert (again.marks.record.practice, again.marks.record.resume) == ((practice,), Resume(4))
-    assert again.marks.profile == Profile(12, 14)
+    assert again.marks.player == Player(Reach(12, 14))
 
 
 def test_a_comment_stays_with_its_piece_when_another_is_opened(desk, path, tmp_path):

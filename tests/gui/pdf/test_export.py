@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from core.library.samples import samples
 from core.model.annotation import AnnotationKind, Details
 from core.readers.read import read_score
-from core.store.records import Anchor, Mark, Piece
+from core.store.records import Anchor, Mark, PieceKey
 from core.store.store import Store
 from tests.support import CASES, hardbars
 
@@ -31,7 +31,7 @@ def pixels_of(path):
 
 
 def mark(path, *marks):
-    piece = Piece.of(path, read_score(path))
+    piece = PieceKey.of(path, read_score(path))
     made = [
         Mark(kind, Anchor(piece.fingerprint, *bars), bars, "", text) for kind, bars, text in marks
     ]

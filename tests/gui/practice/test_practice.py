@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from core.difficulty.analysis import analyse
 from core.model.annotation import AnnotationKind
+from core.model.player import Player, Reach
 from core.model.score import Hand
 from core.playback.player import AudioPlayer
 from core.readers.read import read_score
 from core.store import records
-from core.store.records import Profile, State
+from core.store.records import State
 from gui.common.widgets import column
 from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
@@ -185,7 +186,7 @@ def test_reach_flags_the_page_and_fills_the_list(room, qtbot):
     choose(room.panel.form.left, "Tenth")
     room.wait(lambda: "left hand is within your reach" in room.panel.verdict.text())
     assert room.document.annotations == ()
-    assert room.marks.profile == Profile(left_reach=16)
+    assert room.marks.player == Player(Reach(left=16))
 
 
 def test_tint_only_above_my_level(room):

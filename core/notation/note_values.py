@@ -4,7 +4,9 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from core.model.metre import Metre
 from core.model.score import Bars
+from core.notation.beams import beam_unit, is_in_halves
 from core.notation.grid import FINEST, QUARTER
 
 PLAIN_VALUES = tuple(FINEST << doublings for doublings in range(8, -1, -1))  # breve to 128th
@@ -17,6 +19,7 @@ class Shape(NamedTuple):
     missing: int  # ticks that a pickup lacks, before its first note
     pulse: int  # the beat that is felt and beamed: dotted in compound time
     stretch: int  # the longest plain value over which a tuplet may lie
+    metre: Metre
 
     @property
     def is_compound(self) -> bool:
@@ -28,17 +31,15 @@ class Shape(NamedTuple):
 
 def bar_shapes(bars: Bars) -> list[Shape]:
     shapes: list[Shape] = []
-    columns = (bars.length_quarter, bars.metre_quarter, bars.beats, bars.beat_type)
-    for quarters, metre, beats, beat_type in zip(*(c.tolist() for c in columns), strict=True):
-        length, full = _ticks(quarters or metre), _ticks(metre)
+    for quarters, metre in zip(bars.length_quarter.tolist(), bars.metres, strict=True):
+        length, full = _ticks(quarters or metre.bar_quarter), _ticks(metre.bar_quarter)
         is_pickup = length < full and (not shapes or shapes[-1].length + length == full)
-        unit = 4 * QUARTER // beat_type
-        if unit in PLAIN_VALUES[2:-1] and beats % 3 == 0 and (beats > 3 or beat_type > 4):
-            pulse, stretch = 3 * unit, unit
+        pulse = round(beam_unit(metre) * QUARTER)
+        if pulse / 3 in PLAIN_VALUES[2:-1]:
+            stretch = pulse // 3
         else:
-            in_halves = beat_type <= 2 or metre in (2, 4)
-            pulse, stretch = QUARTER, 2 * QUARTER if in_halves else QUARTER
-        shapes.append(Shape(length, full - length if is_pickup else 0, pulse, stretch))
+            pulse, stretch = QUARTER, 2 * QUARTER if is_in_halves(metre) else QUARTER
+        shapes.append(Shape(length, full - length if is_pickup else 0, pulse, stretch, metre))
     return shapes
 
 

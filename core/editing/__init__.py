@@ -1,0 +1,1 @@
+"""Changes a score's own MusicXML tree, so that whatever is not changed is kept."""

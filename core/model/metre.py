@@ -1,0 +1,30 @@
+"""A time signature, its beat, and how fast that can go. Lengths are in quarter notes."""
+
+from typing import NamedTuple
+
+SLOWEST_QPM, FASTEST_QPM = 10, 600  # quarter notes a minute, whether in a file or from the user
+
+
+class Metre(NamedTuple):
+    beats: int  # the upper figure
+    beat_type: int  # the lower figure
+
+    @property
+    def bar_quarter(self) -> float:
+        return 4 * self.beats / self.beat_type
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether its beat is a dotted note, as in 6/8."""
+        return self.beats % 3 == 0 and self.beats > 3
+
+    @property
+    def beat_quarter(self) -> float:
+        """The beat that is counted and that a metronome clicks: 6/8 has two, and 3/8 three."""
+        return (12 if self.is_compound else 4) / self.beat_type
+
+    @property
+    def pulse_quarter(self) -> float:
+        """The beat that is conducted. It is the counted one, except that 3/8 has one to a bar."""
+        is_one_in_a_bar = self.beats == 3 and self.beat_type >= 8
+        return self.bar_quarter if is_one_in_a_bar else self.beat_quarter

@@ -1,0 +1,28 @@
+"""Who is playing: how far each hand reaches, and at what level."""
+
+from dataclasses import dataclass
+
+from core.model.score import Hand
+
+# Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
+REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18, "twelfth": 19}
+
+
+@dataclass(frozen=True)
+class Reach:
+    """In semitones; None where the player has not said."""
+
+    right: int | None = None
+    left: int | None = None
+
+    def of(self, hand: Hand) -> int | None:
+        return self.right if hand is Hand.RIGHT else self.left
+
+    def __bool__(self) -> bool:
+        return self.right is not None or self.left is not None
+
+
+@dataclass(frozen=True)
+class Player:
+    reach: Reach = Reach()
+    level: float | None = None
