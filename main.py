@@ -1,7 +1,4 @@
-"""Reads the command line, then opens the window or runs a command.
-
-Helper processes import this module again as they start, so it stays light on imports.
-"""
+"""Reads the command line, then opens the window or runs a command."""
 
 import argparse
 import atexit
@@ -9,6 +6,7 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 
 from core.support.errors import HardbarsError
@@ -17,6 +15,7 @@ COMMANDS = {
     "analyze": ("core.cli.analyze", "report levels and hard passages"),
     "export": ("gui.cli.export", "write an annotated PDF or a practice sheet"),
     "render": ("core.cli.render", "write a passage as WAV or MIDI"),
+    "convert": ("core.cli.convert", "write a score as MusicXML"),
     "features": ("core.cli.features", "write a table of descriptive features"),
     "classify": ("core.cli.classify", "test how well feature sets predict labels"),
     "train": ("core.cli.train", "fit the difficulty models"),
@@ -36,6 +35,7 @@ def main() -> int:
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         module, summary = COMMANDS[name]
+        _unwind_when_terminated()
         parser = argparse.ArgumentParser(prog=f"hardbars {name}", description=summary)
     else:
         module = "gui.cli.window"
@@ -58,6 +58,13 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _unwind_when_terminated() -> None:
+    """So that a half-written file is removed, as it is after Ctrl+C."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
 if __name__ == "__main__":

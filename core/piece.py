@@ -1,14 +1,56 @@
-"""A score file as its user has set it up."""
+"""The one way to open a piece: read it as its user has set it up, and rate it."""
 
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
 from core.difficulty.analysis import Analysis, analyse
-from core.model.annotation import Details
-from core.readers.read import read_score
+from core.model.overrides import Overrides
+from core.model.score import Score
+from core.readers.read import read_source
+from core.readers.source import Source
+from core.store.alignment import Alignment, align, is_edit
+from core.store.records import PieceKey, Record
+from core.support.errors import HardbarsError
+
+LoadRecord = Callable[[PieceKey], Record]
 
 
-def analyse_piece(path: Path, details: Details) -> Analysis:
-    score = read_score(path, details.part)
-    analysis = analyse(score.with_tempo(details.qpm) if details.qpm else score)
-    _ = analysis.passages  # found now, or the GUI thread would have to
-    return analysis
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One version of a file, with everything that was worked out from that version."""
+
+    source: Source
+    overrides: Overrides  # those in effect
+    score: Score
+    record: Record  # the user's data, as it was when the piece was opened
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """At the piece's own tempo."""
+        return analyse(self.score)
+
+    @cached_property
+    def key(self) -> PieceKey:
+        return PieceKey.of(self.source.path, self.score)
+
+    def alignment_with(self, earlier: "Piece | None") -> Alignment | None:
+        """Where the bars of `earlier` now stand, if this is that file saved again with edits."""
+        if earlier is None or earlier.source.path != self.source.path:
+            return None
+        old, new = earlier.key.fingerprint, self.key.edition
+        return align(old, new) if is_edit(old, new) else None
+
+
+def open_piece(
+    source: Source, overrides: Overrides = Overrides(), saved: LoadRecord | None = None
+) -> Piece:
+    """`saved` gives the user's stored data. Its tempo and part fill in for `overrides`."""
+    score = read_source(source, overrides)
+    # The store knows a piece by its notes, so they are read before its settings are known.
+    record = saved(PieceKey.of(source.path, score)) if saved else Record()
+    if (in_effect := overrides.over(record.details.overrides)) != overrides:
+        with suppress(HardbarsError):  # a saved part that has fallen silent must not lock her out
+            return Piece(source, in_effect, read_source(source, in_effect), record)
+    return Piece(source, overrides, score, record)

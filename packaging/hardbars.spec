@@ -11,7 +11,7 @@ ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
 
 from core.support.folders import package_folder
-from core.readers.source import SUFFIXES
+from core.readers.suffixes import SUFFIXES
 from core.library.samples import samples
 
 # These state a licence (CC BY-SA 4.0) that allows it. The other samples state none.

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from core.readers.conversion import convert
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -14,3 +16,11 @@ def home(tmp_path, monkeypatch):
     """No test sees the user's own library, settings or cache."""
     monkeypatch.setenv("HARDBARS_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_idle_converter():
+    """No test inherits another's process."""
+    yield
+    while convert.idle_converters:
+        convert.idle_converters.pop().kill()

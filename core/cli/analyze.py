@@ -2,19 +2,18 @@
 
 import argparse
 import json
-import math
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.cli import hand_options
-from core.cli.bounds import bounded
+from core.cli import hand_options, score_options
+from core.cli.notes_report import notes_json, notes_report
 from core.cli.player_report import player_json, player_report
 from core.cli.report import as_json, report
-from core.difficulty.analysis import FASTEST, SLOWEST, Analysis, analyse
-from core.model.metre import FASTEST_QPM, SLOWEST_QPM
-from core.readers.read import read_score
-from core.readers.source import find_scores
+from core.difficulty.analysis import Analysis, analyse
+from core.piece import open_piece
+from core.readers.find import find_scores
+from core.readers.source import load_source
 from core.support.errors import HardbarsError
 
 
@@ -23,42 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths", nargs="+", metavar="PATH", help="a score, or a folder to search for scores"
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON a file")
-    add_score_arguments(parser)
+    parser.add_argument("--notes", action="store_true", help="list every note too")
+    score_options.add_arguments(parser)
     hand_options.add_arguments(parser)
-
-
-def add_score_arguments(parser: argparse.ArgumentParser) -> None:
-    """The options that `analyse_file` reads."""
-    parser.add_argument(
-        "--tempo",
-        type=bounded(float, SLOWEST, FASTEST, f"a factor from {SLOWEST:g} to {FASTEST:g}"),
-        default=1.0,
-        metavar="FACTOR",
-        help="a practice tempo: 0.8 is 80%% of the piece's own",
-    )
-    parser.add_argument(
-        "--qpm",
-        type=bounded(
-            float, SLOWEST_QPM, FASTEST_QPM, f"a tempo from {SLOWEST_QPM} to {FASTEST_QPM}"
-        ),
-        help="the opening tempo in quarter notes a minute, where the score's is missing or wrong",
-    )
-    parser.add_argument(
-        "--part",
-        type=_part_index,
-        metavar="N",
-        help="the player's part, counted from 1 at the top of the score (default: the piano's)",
-    )
-
-
-def _part_index(text: str) -> int:
-    """Users count parts from 1, and the Score from 0."""
-    return int(bounded(int, 1, math.inf, "the number of a part, from 1")(text)) - 1
-
-
-def analyse_file(path: Path, arguments: argparse.Namespace) -> Analysis:
-    score = read_score(path, arguments.part)
-    return analyse(score.with_tempo(arguments.qpm) if arguments.qpm else score, arguments.tempo)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -72,9 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
             else:
                 print(outcome, file=sys.stderr)
         elif arguments.json:
-            print(json.dumps(as_json(outcome, name) | player_json(outcome, player)), flush=True)
+            notes = {"notes": notes_json(outcome.score)} if arguments.notes else {}
+            fields = as_json(outcome, name) | player_json(outcome, player) | notes
+            print(json.dumps(fields), flush=True)
         else:
-            print(gap + report(outcome, name) + player_report(outcome, player), flush=True)
+            listed = notes_report(outcome.score) if arguments.notes else ""
+            print(gap + report(outcome, name) + player_report(outcome, player) + listed, flush=True)
             gap = "\n\n"
     return status
 
@@ -87,6 +56,7 @@ def _outcomes(arguments: argparse.Namespace) -> Iterator[tuple[str, Analysis | H
         for path in paths:
             name = given if path == Path(given) else str(path)
             try:
-                yield name, analyse_file(path, arguments)
+                piece = open_piece(load_source(path), score_options.read_overrides(arguments))
+                yield name, analyse(piece.score, arguments.tempo)
             except HardbarsError as error:
                 yield name, error

@@ -1,10 +1,10 @@
 """`hardbars evaluate`: fits the models again and again, and measures them on held-out works."""
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 
+from core.cli import output_options
 from core.cli.train import (
     add_data_arguments,
     add_folder_argument,
@@ -14,6 +14,7 @@ from core.cli.train import (
 from core.difficulty.fitting.corpus import read_slips, read_syllabus
 from core.model import words
 from core.support.errors import HardbarsError
+from core.support.outputs import is_signed
 
 _METHODS = (
     "Paper 1 is DM-whole, Paper 2 adds the bar statistics and Paper 3 the bar count.\n"
@@ -28,14 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--splits", type=int, default=100, metavar="N", help="80/20 splits (default: 100)"
     )
-    parser.add_argument("--plot", type=Path, metavar="FILE.png", help="also draw the results")
+    parser.add_argument("--plot", metavar="FILE.png", help="also draw the results")
+    output_options.add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.splits < 2:
         raise HardbarsError("An interval needs at least two splits.")
-    if arguments.plot and arguments.plot.suffix.lower() != ".png":
-        raise HardbarsError(f"Cannot write {arguments.plot}: its name must end in .png.")
+    plot = None
+    if arguments.plot:
+        plot = output_options.read_output(arguments, "plot").file("evaluation", [".png"], is_signed)
     works, marked = read_training_data(arguments)
     graded = read_syllabus(folder) if (folder := find_folder(arguments, "syllabus")) else []
     slips = read_slips(folder) if (folder := find_folder(arguments, "slips")) else []
@@ -64,6 +67,6 @@ def run(arguments: argparse.Namespace) -> int:
         medians = np.median(evaluation.slip_correlations(methods, slips), axis=0)
         rows.append(results.row(f"Slips, median Spearman ({len(slips)} pieces)", medians))
     print(results.summary_table(rows))
-    if arguments.plot:
-        results.plot(split, aucs, arguments.plot)
+    if plot:
+        results.plot(split, aucs, plot)
     return 0

@@ -2,13 +2,16 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from core.cli import output_options
 from core.features.families.catalogue import FAMILIES, SETS
 from core.features.families.reference import reference_page
 from core.features.tables.collection import export_features
 from core.features.tables.settings import MERGES, OPTIONS, load_settings
+from core.features.tables.writers import TABLE_SUFFIXES, is_feature_table
 from core.model.words import plural
 from core.support.progress import show_progress
 
@@ -26,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="score files, or folders of them")
-    add("-o", "--output", required=True, type=Path, metavar="TABLE", help=".csv, .parquet or .arff")
+    output_options.add_arguments(parser, "a .csv, .parquet or .arff file, or a folder")
     add("--settings", type=Path, metavar="FILE", help="a TOML file; options win over it")
     add("--reference", action=_Reference, nargs=0, help="list every feature, and exit")
     add_running_arguments(parser)
@@ -65,17 +68,16 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in OPTIONS}
     options |= {name: dict(options[name]) for name in ("merge", "fill") if options[name]}
     settings = load_settings(arguments.settings, options)
-    report = export_features(arguments.paths, arguments.output, show_progress, settings=settings)
-    assert report  # nothing cancels it
+    is_own = partial(is_feature_table, merged=list(options["merge"] or ()))
+    target = output_options.read_output(arguments).file("features", TABLE_SUFFIXES, is_own)
+    report = export_features(arguments.paths, target, show_progress, settings=settings)
     for message in report.messages:
         print(message, file=sys.stderr)
     skipped = f"; skipped {len(report.skipped):,}" if report.skipped else ""
     if report.described:
-        print(f"Described {plural(report.described, 'file')} in {arguments.output}{skipped}.")
+        print(f"Described {plural(report.described, 'file')} in {target}{skipped}.")
     else:
-        print(
-            f"No file could be described, so {arguments.output} was not written.", file=sys.stderr
-        )
+        print(f"No file could be described, so {target} was not written.", file=sys.stderr)
     return int(bool(report.skipped))
 
 

@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from core.cli import output_options
 from core.difficulty.fitting.corpus import LabelledBars, Work, read_marked, read_works
-from core.difficulty.shipped import SHIPPED, Models, to_json
+from core.difficulty.shipped import SHIPPED, Models, is_model_file, to_json
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.files import replacing
@@ -15,14 +16,8 @@ _LEAST_WORKS = 10
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default=Path(SHIPPED.name),
-        metavar="FILE.json",
-        help=f"where to write the models (default: {SHIPPED.name} in the current folder)",
-    )
+    meaning = f"a .json file, or a folder (default: {SHIPPED.name} in the current folder)"
+    output_options.add_arguments(parser, meaning, default=".")
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,14 +61,13 @@ def read_training_data(arguments: argparse.Namespace) -> tuple[list[Work], list[
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.output.suffix.lower() != ".json":  # so that no slip overwrites a score or labels
-        raise HardbarsError(f"Cannot write {arguments.output}: its name must end in .json.")
+    target = output_options.read_output(arguments).file(SHIPPED.stem, [".json"], is_model_file)
     works, marked = read_training_data(arguments)
     from core.difficulty.fitting.training import fit_hardbars, fit_paper  # slow to import
 
     models = Models(fit_hardbars(works, marked), fit_paper(works))
-    with replacing(arguments.output) as scratch:
+    with replacing(target) as scratch:
         scratch.write_text(to_json(models), encoding="utf-8")
     data = f"{words.plural(len(works), 'work')} and {words.plural(len(marked), 'marked piece')}"
-    print(f"Fitted to {data}; wrote {arguments.output}.")
+    print(f"Fitted to {data}; wrote {target}.")
     return 0

@@ -1,7 +1,7 @@
 """The trained models as JSON: the file that ships, and those that `hardbars train` writes."""
 
 import json
-import zlib
+import re
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -31,12 +31,6 @@ def shipped_models() -> Models:
     return from_json(SHIPPED.read_text(encoding="utf-8"))
 
 
-@cache
-def model_version() -> str:
-    """A digest of the shipped models, for caches of their results."""
-    return f"{zlib.crc32(SHIPPED.read_bytes()):08x}"
-
-
 def to_json(models: Models) -> str:
     document = {"format": _FORMAT, **asdict(models)}
     hardbars = document["hardbars"]
@@ -53,6 +47,11 @@ def from_json(text: str) -> Models:
     limits = paper.pop("radar_limits")
     linear = {name: Linear(**fields) for name, fields in paper.items()}
     return Models(Model(**hardbars), PaperModels(**linear, radar_limits=limits))
+
+
+def is_model_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return re.match(rb'{\s*"format": \d+,\s*"hardbars":', file.read(100)) is not None
 
 
 def _with_arrays(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""Engraves whole jobs, for printouts."""
+"""Engraves a request from start to end, for printouts."""
 
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from core.engraving.process import Engraving
 from core.engraving.system import EngravingRequest, System
+from core.support.cancellation import POLL_SECONDS, check_cancelled
 from core.support.errors import HardbarsError
 
 
@@ -12,7 +13,7 @@ class BatchEngraver:
     """Remembers its last request, so that a preview can be made up again without engraving."""
 
     def __init__(self) -> None:
-        self._job: EngravingRequest | None = None
+        self._request: EngravingRequest | None = None
         self._engraving: Engraving | None = None
         self._drawn: Future[list[System]] = Future()
         self._collector = ThreadPoolExecutor(max_workers=1)
@@ -23,13 +24,15 @@ class BatchEngraver:
         """Have the engraver work while the caller does something else."""
         with self._lock:
             self._check_open()
-            if request != self._job:
+            if request != self._request:
                 self._cancel()
-                self._job, self._engraving = request, Engraving(request)
+                self._request, self._engraving = request, Engraving(request)
                 self._drawn = self._collector.submit(_collect, self._engraving)
 
     def systems(self, request: EngravingRequest) -> list[System]:
         self.start(request)
+        while not wait([self._drawn], POLL_SECONDS).done:
+            check_cancelled()
         drawn = self._drawn.result()
         self._check_open()
         return drawn

@@ -1,5 +1,6 @@
 """Engraves a request with Verovio. This runs only in the engraver's process."""
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -10,9 +11,13 @@ import verovio
 from core.engraving import kern, musicxml
 from core.engraving.svg import Names, to_system
 from core.engraving.system import EngravingRequest, Style, System
-from core.readers.markup import Element, parse_xml
-from core.readers.source import Format, kern_lines, load_source, musicxml_root, naming
+from core.readers.formats import Format
+from core.readers.kern.lines import kern_lines
+from core.readers.musicxml.tree import musicxml_root
+from core.readers.source import naming
 from core.support.errors import HardbarsError
+from core.support.folders import package_folder
+from core.support.markup import Element, parse_xml
 
 _DRAFT_BARS = {"musicxml": 16, "humdrum": 10}  # about a screenful; kern loads far more slowly
 _OPTIONS = {
@@ -49,25 +54,26 @@ class _Music:
 
 
 def engrave(request: EngravingRequest) -> Iterator[System]:
-    if (
-        request.style is not Style.WRITTEN
-        or (source := load_source(request.path)).format is Format.MIDI
-    ):
+    # Verovio opens its fonts by narrow paths, which on Windows cannot spell C:\Users\José.
+    os.chdir(package_folder("verovio"))
+    verovio.setDefaultResourcePath("data")
+    content = request.source.content
+    if request.style is not Style.WRITTEN or content.format is Format.MIDI:
         yield from _from_score(request)
         return
-    with naming(request.path):
-        if source.format is Format.KERN:
-            versions = _kern(kern_lines(source), request)
+    with naming(request.source.path):
+        if content.format is Format.KERN:
+            versions = _kern(kern_lines(content.data), request)
         else:
-            versions = _musicxml(musicxml_root(source), request)
+            versions = _musicxml(musicxml_root(content.data), request)
     for music in versions:
         yield from _draw(music, request)
 
 
 def _from_score(request: EngravingRequest) -> Iterator[System]:
-    from core.readers.read import read_score
+    from core.readers.read import read_source
 
-    score = read_score(request.path, request.part)
+    score = read_source(request.source, request.overrides)
     if request.style is Style.PIANO_ROLL or (score.is_live and request.style is Style.WRITTEN):
         from core.engraving.piano_roll import piano_roll
 
@@ -115,14 +121,14 @@ def _draw(music: _Music, request: EngravingRequest) -> Iterator[System]:
         toolkit.setOptions({"breaks": "none"})  # spares laying out the whole
     toolkit.setInputFrom(music.format)
     if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
-        raise HardbarsError(f"{request.path.name} could not be drawn.")
+        raise HardbarsError(f"{request.source.path.name} could not be drawn.")
     for excerpt in _select_each(toolkit, music.names, request.excerpts):
         count = toolkit.getPageCount()
         # A draft's last system is cut short, and would change when the whole arrives.
         for index in range(max(1, count - music.is_draft)):
             system = to_system(toolkit.renderToSVG(index + 1), music.names, music.style)
             if not system.boxes and count == 1:
-                raise HardbarsError(f"{request.path.name} could not be drawn.")
+                raise HardbarsError(f"{request.source.path.name} could not be drawn.")
             yield replace(system, index=index, excerpt=excerpt, is_draft=music.is_draft)
 
 

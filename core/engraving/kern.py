@@ -3,7 +3,7 @@
 import re
 
 from core.engraving.svg import Names
-from core.readers.source import kern_note_id
+from core.readers.kern.lines import kern_note_id
 
 _BAR = re.compile(r"measure-L(\d+)")
 _NOTE = re.compile(r"note-L(\d+)F(\d+)(?:S(\d+))?")

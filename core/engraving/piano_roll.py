@@ -5,16 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.engraving.system import (
-    SECOND_INK,
-    SYSTEM_WIDTH,
-    TEXT_FONT,
-    BarBox,
-    NoteHead,
-    StaffLines,
-    Style,
-    System,
-)
+from core.engraving.geometry import BarBox, NoteHead, StaffLines
+from core.engraving.system import SECOND_INK, SYSTEM_WIDTH, TEXT_FONT, Style, SvgInk, System
 from core.model.score import Hand, Score
 
 _SECONDS_A_SYSTEM = 14.0
@@ -74,4 +66,4 @@ def _system(score: Score, bars: range, width: float) -> System:
         for bar, left, right in zip(bars, lines, lines[1:], strict=False)
     )
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SYSTEM_WIDTH} {height}">'
-    return System(f"{svg}{''.join(shapes)}</svg>".encode(), height, boxes, Style.PIANO_ROLL)
+    return System(SvgInk(f"{svg}{''.join(shapes)}</svg>".encode()), height, boxes, Style.PIANO_ROLL)

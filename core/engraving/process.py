@@ -4,19 +4,18 @@ Verovio holds the GIL while it works, and on some files aborts or never returns.
 one request, so cancelling is killing it, and no memory outlives the request.
 """
 
-import faulthandler
-import multiprocessing
-import os
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from multiprocessing.connection import Connection
 
 from core.engraving.system import EngravingRequest, Style, System
 from core.readers import suffixes
 from core.support.errors import HardbarsError
+from core.support.job import Job, JobDied, JobFault
 
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
+
+_FALLBACK = {Style.WRITTEN: Style.GRAND_STAFF, Style.GRAND_STAFF: Style.PIANO_ROLL}
 
 
 class Engraving:
@@ -35,70 +34,50 @@ class Engraving:
         """If the engraver dies, the systems start again from the first, drawn in another way."""
         while True:
             was_drawing = False
-            with self._pipe:
-                try:
-                    while isinstance(message := self._pipe.recv(), System):
-                        was_drawing = not message.is_draft
-                        yield message
-                except (EOFError, OSError):
-                    message = HardbarsError(f"{self.request.path.name} could not be drawn.")
-                finally:
-                    self._stop()
+            try:
+                for system in self._job.answers():
+                    was_drawing = not system.is_draft
+                    yield system
+                return
+            except (JobDied, JobFault):
+                failure = HardbarsError(f"{self.request.source.path.name} could not be drawn.")
+            except HardbarsError as error:
+                failure = error
+            finally:
+                self._job.kill()
             with self._lock:
-                if message is None or self._cancelled:
+                if self._cancelled:
                     return
-                plainer = list(Style)[list(Style).index(self.request.style) + 1 :]
                 if was_drawing and not self.request.larger:
                     # Verovio's crashes in mid-score come from where a system happens to break.
                     self.request = replace(self.request, larger=True)
-                elif plainer:
-                    self.request = replace(self.request, style=plainer[0], larger=False)
+                elif plainer := _FALLBACK.get(self.request.style):
+                    self.request = replace(self.request, style=plainer, larger=False)
                 else:
-                    raise message
+                    raise failure
                 self._start()
 
     def cancel(self) -> None:
         with self._lock:
             self._cancelled = True
-        self._stop()
+            self._job.kill()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe(duplex=False)
-        arguments = (self.request, theirs, self._patience_seconds)
-        self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        with theirs:
-            self._process.start()
-
-    def _stop(self) -> None:
-        with self._lock:
-            self._process.kill()
-            self._process.join()
+        # Verovio's kern importer prints its remarks whatever the log level.
+        self._job = Job(_engrave, patience_seconds=self._patience_seconds, quiet=True)
+        self._job.ask(self.request)
 
 
 def can_start_early(request: EngravingRequest) -> bool:
-    """Before the file has been read. A conversion belongs in the reader, which is never killed."""
-    return request.path.suffix.lower() not in suffixes.CONVERTED
+    """Before the source has been read. One that needs converting waits, and is converted once."""
+    return request.source.path.suffix.lower() not in suffixes.CONVERTED
 
 
 def start_early(request: EngravingRequest) -> Engraving | None:
     return Engraving(request) if can_start_early(request) else None
 
 
-def _serve(request: EngravingRequest, pipe: Connection, patience_seconds: float) -> None:
-    """Send each system and then None, or else the error."""
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        # Verovio's kern importer prints its remarks whatever the log level.
-        os.dup2(nowhere.fileno(), 1)
-        os.dup2(nowhere.fileno(), 2)
-        # This watchdog needs no GIL, and also ends a hung engraver whose parent was killed.
-        faulthandler.dump_traceback_later(patience_seconds, exit=True, file=nowhere)
-        from core.engraving.engraver import engrave
+def _engrave(request: EngravingRequest) -> Iterator[System]:
+    from core.engraving.engraver import engrave  # only the engraver's process loads Verovio
 
-        try:
-            for system in engrave(request):
-                pipe.send(system)
-                faulthandler.dump_traceback_later(patience_seconds, exit=True, file=nowhere)
-            pipe.send(None)
-        except HardbarsError as error:
-            pipe.send(error)
+    return engrave(request)

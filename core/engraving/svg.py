@@ -7,7 +7,8 @@ from typing import cast
 
 from lxml import etree
 
-from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, StaffLines, Style, System
+from core.engraving.geometry import BarBox, NoteHead, StaffLines
+from core.engraving.system import SYSTEM_WIDTH, Style, SvgInk, System
 from core.engraving.text import SVG, flatten
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -48,7 +49,7 @@ def to_system(page: str, names: Names, style: Style) -> System:
     geometry = _Geometry(names, margin, SYSTEM_WIDTH / width)
     boxes = tuple(box for measure in _MEASURES(drawing) if (box := geometry.box(measure)))
     _rewrite(root, drawing, width - margin)
-    return System(etree.tostring(root), height * geometry.scale, boxes, style)
+    return System(SvgInk(etree.tostring(root)), height * geometry.scale, boxes, style)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """What the engraver is asked for and what it gives back.
 
 Music comes a system at a time, so that pages can be made up around comments and drawn in small
-pieces. Lengths are in tenths of a millimetre on A4, from the system's top left corner.
+pieces. A system is its geometry, which the heat and the mouse go by, and its ink.
 """
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from pathlib import Path
+
+from core.engraving.geometry import BarBox
+from core.model.overrides import Overrides
+from core.readers.source import Source
 
 SYSTEM_WIDTH = 1860.0
 TEXT_FONT = "Liberation Serif"
@@ -14,7 +17,7 @@ SECOND_INK = "#35589c"  # the left hand of a piano roll; all other music is blac
 
 
 class Style(Enum):
-    """Ways to draw a score. Where one fails, the next is tried."""
+    """Ways to draw a score."""
 
     WRITTEN = "As written"
     GRAND_STAFF = "Plain grand staff"
@@ -23,9 +26,9 @@ class Style(Enum):
 
 @dataclass(frozen=True)
 class EngravingRequest:
-    path: Path
+    source: Source
     style: Style = Style.WRITTEN
-    part: int | None = None
+    overrides: Overrides = Overrides()
     # First and last `Bars.written_id` of each excerpt to engrave by itself; none means the whole.
     excerpts: tuple[tuple[int, int], ...] = ()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
@@ -33,32 +36,16 @@ class EngravingRequest:
 
 
 @dataclass(frozen=True)
-class StaffLines:
-    number: int  # from 0 at the top
-    top: float
-    bottom: float
+class SvgInk:
+    svg: bytes
 
-
-@dataclass(frozen=True)
-class NoteHead:
-    written_id: int  # `Notes.written_id`
-    x: float  # of its centre
-    y: float
-
-
-@dataclass(frozen=True)
-class BarBox:
-    written_id: int  # `Bars.written_id`
-    left: float
-    right: float
-    staves: tuple[StaffLines, ...]
-    heads: tuple[NoteHead, ...]
-    bars: int = 1  # more for a rest of several bars
+    def in_grey(self) -> "SvgInk":
+        return SvgInk(self.svg.replace(f'"{SECOND_INK}"'.encode(), b'"#8c8c8c"'))
 
 
 @dataclass(frozen=True, eq=False)
 class System:
-    svg: bytes
+    ink: SvgInk
     height: float
     boxes: tuple[BarBox, ...]
     style: Style
@@ -67,4 +54,4 @@ class System:
     is_draft: bool = False
 
     def in_grey(self) -> "System":
-        return replace(self, svg=self.svg.replace(f'"{SECOND_INK}"'.encode(), b'"#8c8c8c"'))
+        return replace(self, ink=self.ink.in_grey())

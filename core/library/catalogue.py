@@ -1,23 +1,19 @@
-"""The cache of summaries, by content and model version, and of which file has which content."""
+"""The cache of summaries, by content, and of which file has which content."""
 
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import astuple, dataclass, fields
-from functools import cache
-from importlib.metadata import version
 from typing import TypeVar
 
-from core.difficulty.shipped import model_version
 from core.library.summary import Summary
-from core.model.annotation import Details
+from core.model.overrides import Overrides
+from core.support.cache import versioned_folder
 from core.support.errors import HardbarsError
-from core.support.folders import cache_folder
 
 T = TypeVar("T")
 
-_LAYOUT = 1  # of Summary and of the tables
 _COLUMNS = [field.name for field in fields(Summary)]
 _SCHEMA = f"""
     PRAGMA synchronous = OFF;
@@ -34,10 +30,9 @@ class File:
     failure: str = ""  # why it could not be read
 
 
-def variant(content: str, details: Details) -> str:
+def variant(content: str, overrides: Overrides) -> str:
     """The key of the summary at the user's own tempo and part."""
-    is_plain = details.qpm is None and details.part is None
-    return content if is_plain else f"{content} {details.qpm} {details.part}"
+    return content if overrides == Overrides() else f"{content} {overrides}"
 
 
 def files() -> list[File]:
@@ -81,22 +76,11 @@ def forget(paths: Iterable[str]) -> None:
     _run(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows))
 
 
-@cache
-def _name() -> str:
-    return f"catalogue-{version('hardbars')}-{_LAYOUT}-{model_version()}.sqlite"
-
-
 def _run(task: Callable[[sqlite3.Connection], T]) -> T:
     """A cache that is missing, outdated or damaged is started afresh."""
-    path = cache_folder() / _name()
+    path = versioned_folder("catalogue") / "catalogue.sqlite"
 
     def attempt() -> T:
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            for outdated in path.parent.glob("catalogue-*"):
-                if not outdated.name.startswith(path.name):
-                    with suppress(OSError):
-                        outdated.unlink()
         with closing(sqlite3.connect(path, timeout=30)) as db, db:
             db.executescript(_SCHEMA)
             return task(db)

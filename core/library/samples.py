@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from core.support.folders import package_folder
+from core.support.text import readable
 
 
 @dataclass(frozen=True)
@@ -48,4 +49,4 @@ def names(path: Path, title: str, composer: str) -> tuple[str, str]:
     for sample in samples():
         if sample.path == path.absolute():
             return sample.title, sample.composer
-    return title or path.stem, composer
+    return title or readable(path.stem), composer

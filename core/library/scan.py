@@ -13,12 +13,12 @@ from core.library import catalogue
 from core.library.catalogue import File
 from core.library.samples import samples
 from core.library.summary import Summary, summarise
-from core.readers.limits import MAX_FILE_BYTES
-from core.readers.source import find_scores
-from core.store.fingerprint import Fingerprint
+from core.readers.find import find_scores
+from core.store.fingerprint import Edition
 from core.store.records import PieceKey
 from core.store.store import Store
 from core.support.errors import HardbarsError
+from core.support.limits import MAX_FILE_BYTES
 from core.support.pool import Done, Failed, map_paths
 
 _BATCH_SECONDS = 0.3
@@ -55,31 +55,30 @@ def scan(
         yield from _Reading(store, changed, cancelled).run()
 
 
-def apply_settings(store: Store, cancelled: Callable[[], bool]) -> Iterator[ScanProgress]:
+def apply_settings(store: Store) -> Iterator[ScanProgress]:
     """Summarise the pieces that have a tempo or part of the user's own, where that is new."""
     listings, editions = store.listings(), catalogue.digests()
     wanted = {}
     for file in catalogue.files() if listings else ():
         digest, parts = editions.get(file.content, ("", 0))
         if listing := listings.get(digest):
-            details = listing.details_for(parts)
-            if catalogue.variant(file.content, details) not in editions:
-                wanted[Path(file.path)] = file, details
-    task = partial(summarise, {path: details for path, (_, details) in wanted.items()})
-    with closing(map_paths(task, wanted, cancelled=cancelled)) as outcomes:
+            overrides = listing.details_for(parts).overrides
+            if catalogue.variant(file.content, overrides) not in editions:
+                wanted[Path(file.path)] = file, overrides
+    task = partial(summarise, {path: overrides for path, (_, overrides) in wanted.items()})
+    with closing(map_paths(task, wanted)) as outcomes:
         for outcome in outcomes:
-            file, details = wanted[outcome.path]
+            file, overrides = wanted[outcome.path]
             summary = (
                 outcome.value if isinstance(outcome, Done) else catalogue.summary(file.content)
             )
             if summary and stamp_of(file.path) == file.stamp:
-                catalogue.add([], {catalogue.variant(file.content, details): summary})
+                catalogue.add([], {catalogue.variant(file.content, overrides): summary})
                 yield ScanProgress(0, 0)
 
 
 def piece_of(path: str, summary: Summary) -> PieceKey:
-    fingerprint = Fingerprint(summary.digest, summary.fingerprint)
-    return PieceKey(Path(os.path.realpath(path)), fingerprint, summary.parts)
+    return PieceKey(Path(os.path.realpath(path)), Edition(summary.edition), summary.parts)
 
 
 class _Reading:

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core.difficulty.analysis import Analysis
+from core.difficulty.analysis import Analysis, analyse
 from core.features.similarity import signature
-from core.model.annotation import Details
+from core.model.overrides import Overrides
 from core.model.score import Floats
 from core.model.tonality import score_key
-from core.piece import analyse_piece
+from core.readers.read import read_source
+from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
-from core.store.fingerprint import Fingerprint
+from core.store.fingerprint import Edition
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48
-_CLEAR_KEY = 0.65  # tonal pieces fit their key better than this, and atonal ones seldom do
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,12 @@ class Summary:
     strip: bytes  # the hardest bar of each stretch of the piece, in STRIP_STEPS
     signature: bytes  # float32
     digest: str
-    fingerprint: bytes
+    edition: bytes  # `Edition.packed`
 
 
-def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
-    analysis = analyse_piece(path, settings.get(path, Details()))
-    score = analysis.score
-    fingerprint = Fingerprint.of(score)
+def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
+    score = read_source(load_source(path), overrides.get(path, Overrides()))
+    analysis, edition = analyse(score), Edition.of(score)
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
     return Summary(
@@ -53,13 +52,13 @@ def summarise(settings: Mapping[Path, Details], path: Path) -> Summary:
         float(analysis.level),
         _peak(analysis),
         analysis.seconds,
-        key.name if key.certainty >= _CLEAR_KEY else "",
+        key.name if key.is_clear else "",
         *widest_chords(score),
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
         _strip(analysis.bar_levels),
         signature(score).tobytes(),
-        fingerprint.digest,
-        fingerprint.packed,
+        edition.fingerprint.digest,
+        edition.packed,
     )
 
 

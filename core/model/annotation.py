@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.model.bar_range import BarRange
+from core.model.overrides import Overrides
 
 
 class AnnotationKind(Enum):
@@ -35,3 +36,7 @@ class Details:
     level: float | None = None
     qpm: float | None = None
     part: int | None = None
+
+    @property
+    def overrides(self) -> Overrides:
+        return Overrides(self.qpm, () if self.part is None else (self.part,))

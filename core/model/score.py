@@ -42,16 +42,25 @@ class TempoOrigin(StrEnum):
     USER = "user"
 
 
+_LEFT_OUT = np.zeros(0, dtype=np.int64)
+
+
+def _zeros_if_left_out() -> Ints:
+    return field(default_factory=lambda: _LEFT_OUT)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Read-only NumPy columns of one length."""
 
     def __post_init__(self) -> None:
-        for column in self._columns():
-            column.flags.writeable = False
+        for declared in fields(self):
+            if getattr(self, declared.name) is _LEFT_OUT:
+                object.__setattr__(self, declared.name, np.zeros(len(self), dtype=np.int64))
+            getattr(self, declared.name).flags.writeable = False
 
     def __len__(self) -> int:
-        return len(self._columns()[0])
+        return len(getattr(self, fields(self)[0].name))
 
     def take(self, rows: Ints | Bools | slice) -> Self:
         return type(self)(*(column[rows] for column in self._columns()))
@@ -75,10 +84,30 @@ class Notes(Table):
     hand: Ints  # Hand
     flags: Ints  # NoteFlag
     velocity_midi: Ints  # 0 where the file gives none
-    written_id: Ints  # the written note, as the engraver knows it: see core.readers.source
+    # The written note, as the engraver knows it. It holds for one version of the file only, so
+    # whatever is stored uses a `NoteAddress`.
+    written_id: Ints
+    grace_order: Ints = _zeros_if_left_out()  # 1 for the first grace note or chord of a group
+    finger: Ints = _zeros_if_left_out()  # as printed, from 1 for the thumb; 0 where there is none
 
     def has(self, flag: NoteFlag) -> Bools:
         return np.asarray((self.flags & int(flag)) != 0)
+
+
+@dataclass(frozen=True, eq=False)
+class TiedNotes(Table):
+    """The written notes that are not struck, because a tie joins them to another."""
+
+    written_id: Ints = _zeros_if_left_out()
+    struck_id: Ints = _zeros_if_left_out()  # the `written_id` of the note that is struck
+
+
+@dataclass(frozen=True, eq=False)
+class Pedal(Table):
+    """Each stretch for which the sustaining pedal is down, in order."""
+
+    down_quarter: Floats = field(default_factory=lambda: np.zeros(0))
+    up_quarter: Floats = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,12 +124,7 @@ class Bars(Table):
     written_id: Ints  # kern: the line on which the bar opens, from 1; else the bar's position
     # Bit n is set where the signature's scale and the usual one for `key_fifths` differ in
     # pitch class n. Left out, every signature is the usual one.
-    key_exceptions: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
-
-    def __post_init__(self) -> None:
-        if not len(self.key_exceptions):
-            object.__setattr__(self, "key_exceptions", np.zeros(len(self), dtype=np.int64))
-        super().__post_init__()
+    key_exceptions: Ints = _zeros_if_left_out()
 
     @property
     def end_quarter(self) -> Floats:
@@ -178,6 +202,9 @@ class Score:
     lyrics: tuple[Marking, ...] = ()  # one a syllable, first verse
     harmonies: tuple[Marking, ...] = ()  # analysts' labels as written, such as "C.V7/IV"
     is_live: bool = False  # a recording, whose bars are only slices of time
+    tied: TiedNotes = field(default_factory=TiedNotes)
+    pedal: Pedal = field(default_factory=Pedal)
+    guesses: tuple[str, ...] = ()  # a sentence for each thing that the file left in doubt
 
     @cached_property
     def played(self) -> Notes:
@@ -199,3 +226,14 @@ class Score:
         """The same music opening at the user's tempo; later changes keep their proportion."""
         scaled = self.tempo.qpm * (qpm / self.tempo.qpm[0])
         return replace(self, tempo=replace(self.tempo, qpm=scaled, origin=TempoOrigin.USER))
+
+    def struck_rows(self, written_id: int) -> Ints:
+        """The rows of `played` that a written note stands for: several for a tremolo."""
+        struck = np.append(self.tied.struck_id[self.tied.written_id == written_id], written_id)
+        return np.flatnonzero(np.isin(self.played.written_id, struck))
+
+    def written_ids(self, rows: Ints) -> frozenset[int]:
+        """The written notes that show these rows of `played`, with those tied on to them."""
+        struck = self.played.written_id[rows]
+        tied = self.tied.written_id[np.isin(self.tied.struck_id, struck)]
+        return frozenset([*struck.tolist(), *tied.tolist()])

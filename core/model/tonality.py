@@ -21,6 +21,7 @@ _SIGNATURE_BONUS = 0.25
 _FINAL_BASS_BONUS = 0.2
 _OPENING_NOTES = 64
 _OPENING_WEIGHT = 0.5
+_CLEAR_KEY = 0.65  # tonal pieces fit their key better than this, and atonal ones seldom do
 
 
 class Mode(StrEnum):
@@ -33,6 +34,10 @@ class Key:
     fifths: int  # the key's own signature: sharps, or minus flats
     mode: Mode
     certainty: float  # correlation of the notes with the key's profile, from 0 to 1
+
+    @property
+    def is_clear(self) -> bool:
+        return self.certainty >= _CLEAR_KEY
 
     @property
     def tonic_fifths(self) -> int:

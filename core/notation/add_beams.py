@@ -7,7 +7,7 @@ from lxml import etree
 
 from core.model.metre import Metre
 from core.notation.beams import Beamable, beam_states
-from core.readers.markup import Element, number
+from core.support.markup import Element, number
 
 _FLAGGED = {"eighth", "16th", "32nd", "64th", "128th", "256th"}
 

@@ -1,6 +1,7 @@
 """A Score's played notes as a MusicXML grand staff."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
@@ -15,30 +16,60 @@ _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEW_TEMPO = 1.15  # the ratio from which a change of tempo is printed
 
 
-def to_musicxml(score: Score) -> bytes:
+def to_musicxml(score: Score, others: Sequence[Score] = ()) -> bytes:
     """The right hand above the left, with one measure for each bar.
 
     Bar i has the id `m{i}`. The first written note of each struck note has the id `n{written_id}`.
+    `others` are the same music with other parts as the played ones, to be written above the piano.
     """
+    parts = [(each, _sounding_hands(each)) for each in others] + [(score, [Hand.RIGHT, Hand.LEFT])]
+    entries = "".join(
+        _part_entry(each, number, is_alone=not others) for number, (each, _) in enumerate(parts, 1)
+    )
+    music = "".join(
+        f'<part id="P{number}">\n{_measures(each, hands, is_pianist=each is score)}</part>'
+        for number, (each, hands) in enumerate(parts, 1)
+    )
+    return f"{_header(score)}<part-list>{entries}</part-list>{music}</score-partwise>\n".encode()
+
+
+def _sounding_hands(score: Score) -> list[Hand]:
+    return [Hand(hand) for hand in np.unique(score.played.hand).tolist()]
+
+
+def _part_entry(score: Score, number: int, is_alone: bool) -> str:
+    part = score.parts[score.played_parts[0]]
+    name = "Piano" if is_alone else _text(part.name or part.instrument)
+    sound = ""
+    if part.program_midi is not None and not is_alone:
+        sound = (
+            f'<score-instrument id="I{number}"><instrument-name>{_text(part.instrument)}'
+            f'</instrument-name></score-instrument><midi-instrument id="I{number}">'
+            f"<midi-program>{part.program_midi + 1}</midi-program></midi-instrument>"
+        )
+    return f'<score-part id="P{number}"><part-name>{name}</part-name>{sound}</score-part>'
+
+
+def _measures(score: Score, hands: list[Hand], is_pianist: bool) -> str:
     bars = score.bars
     shapes = bar_shapes(bars)
-    staves = [StaffWriter(score, hand, shapes) for hand in (Hand.RIGHT, Hand.LEFT)]
+    staves = [StaffWriter(score, hand, number, shapes) for number, hand in enumerate(hands, 1)]
     keys = np.clip(bars.key_fifths, -7, 7).tolist()
-    metres = bars.metres
-    tempos = _tempo_marks(score, shapes)
+    tempos = _tempo_marks(score, shapes) if is_pianist else {}
     named: set[int] = set()
-    text = [_header(score)]
+    text: list[str] = []
     for position, shape in enumerate(shapes):
-        right, left = (staff.bar(position, keys[position], named) for staff in staves)
+        notes = backup(shape).join(staff.bar(position, keys[position], named) for staff in staves)
         opening, closing = _barlines(bars, position)
+        name = f' id="m{position}"' if is_pianist else ""
+        short = ' implicit="yes"' if shape.missing else ""
         text += (
-            f'<measure id="m{position}" number="{_text(bars.label[position])}">{opening}',
-            _attributes(position, keys, metres, staves),
+            f'<measure{name} number="{_text(bars.label[position])}"{short}>{opening}',
+            _attributes(position, keys, bars.metres, staves),
             tempos.get(position, ""),
-            f"{right}{backup(shape)}{left}{closing}</measure>\n",
+            f"{notes}{closing}</measure>\n",
         )
-    text.append("</part></score-partwise>\n")
-    return "".join(text).encode()
+    return "".join(text)
 
 
 def _header(score: Score) -> str:
@@ -48,7 +79,6 @@ def _header(score: Score) -> str:
         + f"<work><work-title>{title}</work-title></work>" * bool(title)
         + f'<identification><creator type="composer">{composer}</creator></identification>'
         * bool(composer)
-        + '<part-list><score-part id="P1"><part-name/></score-part></part-list><part id="P1">\n'
     )
 
 
@@ -63,7 +93,7 @@ def _attributes(
     if is_first or metres[position] != metres[position - 1]:
         beats, beat_type = metres[position]
         text += f"<time><beats>{beats}</beats><beat-type>{beat_type}</beat-type></time>"
-    text += "<staves>2</staves>" * is_first
+    text += f"<staves>{len(staves)}</staves>" * is_first
     for number, staff in enumerate(staves, start=1):
         clef = staff.clefs[position]
         if is_first or clef.sign != staff.clefs[position - 1].sign:

@@ -41,8 +41,8 @@ class _Bar:
 
 
 class StaffWriter:
-    def __init__(self, score: Score, hand: Hand, shapes: list[Shape]) -> None:
-        self._number = hand.value + 1
+    def __init__(self, score: Score, hand: Hand, number: int, shapes: list[Shape]) -> None:
+        self._number = number  # within its part, from 1
         self._shapes = shapes
         starts = np.cumsum([0, *(shape.length for shape in shapes)])
         heads = _heads(score, hand, starts)
@@ -191,7 +191,8 @@ def _heads(score: Score, hand: Hand, starts: Ints) -> list[Head]:
     is_printable = (abs(fifths - 2) <= 17) & ((fifths * 7 - pitch) % 12 == 0)
     fifths = np.where(is_printable, fifths, spelling_in_key(pitch))
     step = staff_step(pitch, fifths)
-    columns = (onset, end, pitch, fifths, step, notes.bar, notes.flags, notes.written_id)
+    as_read = (notes.bar, notes.flags, notes.written_id, notes.grace_order)
+    columns = (onset, end, pitch, fifths, step, *as_read)
     return sorted(map(Head, *(column.tolist() for column in columns)), key=lambda h: (h[0], h[2]))
 
 

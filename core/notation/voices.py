@@ -4,11 +4,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from core.model.score import NoteFlag
-
-_GRACE = NoteFlag.GRACE.value
-_GRACE_CHORD = NoteFlag.GRACE_CHORD.value
-
 
 class Head(NamedTuple):
     """A struck note."""
@@ -21,6 +16,7 @@ class Head(NamedTuple):
     bar: int
     flags: int
     written_id: int
+    grace_order: int
 
 
 @dataclass(slots=True)
@@ -70,13 +66,10 @@ def _moments(heads: list[Head]) -> list[tuple[list[Head], list[list[Head]]]]:
     graces: list[list[Head]] = []
     for _, group in groupby(heads, key=lambda head: head.onset):
         together = list(group)
-        struck = [head for head in together if not head.flags & _GRACE]
+        struck = [head for head in together if not head.grace_order]
         if len(struck) < len(together):
-            for head in sorted(set(together) - set(struck), key=lambda head: head.written_id):
-                if graces and head.flags & _GRACE_CHORD:
-                    graces[-1].append(head)
-                else:
-                    graces.append([head])
+            turns = sorted({head.grace_order for head in together} - {0})
+            graces += [[head for head in together if head.grace_order == turn] for turn in turns]
         if struck:
             moments.append((struck, graces))
             graces = []

@@ -4,25 +4,19 @@ The window imports this module to hand its functions to another process, so the 
 they need load only when they are called.
 """
 
+import struct
 import wave
-from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from core.model.score import Score
 from core.playback.messages import SAMPLE_RATE
 from core.playback.request import Excerpt, Options
 from core.support.errors import HardbarsError
+from core.support.outputs import SIGNATURE
 
 LONGEST_HOURS = 4  # a WAV file ends at about six
 _CHUNK_SECONDS = 5.0
-
-
-def check_target(target: Path, score_file: Path) -> None:
-    if target.suffix.lower() not in (".wav", ".mid", ".midi"):
-        raise HardbarsError(f"Cannot write {target}: its name must end in .wav or .mid.")
-    with suppress(OSError):
-        if target.samefile(score_file):
-            raise HardbarsError(f"Cannot write {target}: it is the score itself.")
 
 
 def check_soundfont(path: Path) -> None:
@@ -48,10 +42,21 @@ def write_excerpt(
     if performance.score.seconds / options.tempo > LONGEST_HOURS * 3600:
         raise HardbarsError(f"The sound would last longer than the limit of {LONGEST_HOURS} hours.")
     sequencer = Sequencer(performance, options, Piano(soundfont), _CHUNK_SECONDS)
-    with path.open("wb") as file, wave.open(file, "wb") as sound:
-        sound.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
-        while True:
-            chunk = sequencer.next_chunk()
+    with path.open("wb") as file:
+        with wave.open(file, "wb") as sound:
+            sound.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+            while not (chunk := sequencer.next_chunk()).is_last:
+                sound.writeframes(chunk.samples.tobytes())
             sound.writeframes(chunk.samples.tobytes())
-            if chunk.is_last:
-                return
+        _sign_wav(file)
+
+
+def _sign_wav(file: BinaryIO) -> None:
+    """Append the chunk that names the software, which `wave` cannot write."""
+    name = SIGNATURE.encode() + b"\0" * (2 - len(SIGNATURE) % 2)
+    file.write(
+        struct.pack("<4sI4s4sI", b"LIST", len(name) + 12, b"INFO", b"ISFT", len(name)) + name
+    )
+    size = file.tell()
+    file.seek(4)
+    file.write(struct.pack("<I", size - 8))

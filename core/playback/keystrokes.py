@@ -56,12 +56,12 @@ def _play(score: Score, notes: Notes) -> list[Keystrokes]:
 def _place_graces(notes: Notes, rows: Ints, onset: Floats, end: Floats) -> None:
     """Put one hand's grace notes before their beat, in written order, as fast as they must be."""
     quarters, is_grace = notes.onset_quarter[rows], notes.has(NoteFlag.GRACE)[rows]
-    beats, is_with_last = onset[rows], notes.has(NoteFlag.GRACE_CHORD)
+    beats = onset[rows]
     for run in _by_onset(np.flatnonzero(is_grace), quarters):
         start, stop = (quarters.searchsorted(quarters[run[0]], side) for side in ("left", "right"))
-        graces = rows[run[np.argsort(notes.written_id[rows[run]], kind="stable")]]
-        turns = np.cumsum(np.append(False, ~is_with_last[graces[1:]]))
-        count, beat = turns[-1] + 1, beats[start]
+        graces = rows[run]
+        turns = notes.grace_order[graces] - 1
+        count, beat = turns.max() + 1, beats[start]
         room = beat - (beats[start - 1] if start else 0.0)
         main = rows[start:stop][~is_grace[start:stop]]
         if room > 0:

@@ -3,9 +3,7 @@
 Each press of Play starts a new take. Whatever belongs to an earlier take is dropped.
 """
 
-import multiprocessing
 import queue
-import signal
 from collections.abc import Iterator
 from dataclasses import dataclass
 from multiprocessing.queues import Queue
@@ -81,11 +79,10 @@ class Report:
 
 
 def received(inbox: "Queue[object]", *outboxes: "Queue[object]") -> Iterator[object]:
-    """A helper process's messages, and None when it is idle, for as long as the window lives."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the window's to act on
+    """A helper process's messages, and None when it is idle."""
     for outbox in outboxes:
         outbox.cancel_join_thread()
-    while (parent := multiprocessing.parent_process()) and parent.is_alive():
+    while True:
         try:
             yield inbox.get(timeout=IDLE_SECONDS)
         except queue.Empty:

@@ -11,6 +11,7 @@ from core.model.score import Floats, Hand, Ints
 from core.playback.keystrokes import Keystrokes
 from core.playback.performance import Performance
 from core.playback.request import Options
+from core.support.outputs import SIGNATURE
 
 Event = tuple[int, Any]  # a tick and a mido message
 
@@ -67,7 +68,7 @@ def _conductor(performance: Performance, factor: float, lead_quarter: float) -> 
     def tick(quarter: float) -> int:
         return round((quarter + lead_quarter) * _TICKS) if quarter else 0
 
-    events: list[Event] = []
+    events: list[Event] = [(0, mido.MetaMessage("text", text=SIGNATURE))]
     for quarter, qpm in zip(tempo.onset_quarter, tempo.qpm * factor, strict=True):
         microseconds = min(round(60e6 / qpm), _LONGEST_QUARTER_MICROSECONDS)
         events.append((tick(quarter), mido.MetaMessage("set_tempo", tempo=microseconds)))

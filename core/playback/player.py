@@ -17,6 +17,7 @@ from typing import Any
 from core.model.score import Score
 from core.playback.messages import Ended, Hush, Load, Moment, Play, Report
 from core.playback.request import Excerpt, Options
+from core.support.job import Job
 
 CRASHED = "Playback stopped unexpectedly. If you chose a SoundFont, try another."
 
@@ -83,21 +84,21 @@ class _Helpers:
     def __init__(self, silent: bool) -> None:
         context = multiprocessing.get_context("spawn")
         self.renderer, self.speaker, self.window = (context.Queue() for _ in range(3))
-        jobs = (
-            (_render, (self.renderer, self.speaker, self.window)),
-            (_speak, (self.speaker, self.renderer, self.window, silent)),
+        self._jobs = (
+            Job(_render, self.renderer, self.speaker, self.window),
+            # ALSA prints a page of complaints for every card that it does not find.
+            Job(_speak, self.speaker, self.renderer, self.window, silent, quiet=True),
         )
-        self._processes = [context.Process(target=job, args=a, daemon=True) for job, a in jobs]
-        for process in self._processes:
-            process.start()
+        for job in self._jobs:
+            job.ask()
 
     def are_alive(self) -> bool:
-        return all(process.is_alive() for process in self._processes)
+        """Neither job has anything to answer until it has failed."""
+        return all(job.is_alive and not job.pipe.poll() for job in self._jobs)
 
     def close(self) -> None:
-        for process in self._processes:
-            process.kill()
-            process.join()
+        for job in self._jobs:
+            job.kill()
         for inbox in (self.renderer, self.speaker, self.window):
             inbox.cancel_join_thread()
             inbox.close()

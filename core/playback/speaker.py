@@ -1,6 +1,5 @@
 """The process that feeds the audio device, and does nothing else that could hold it up."""
 
-import os
 import time
 from collections.abc import Generator
 from contextlib import suppress
@@ -26,8 +25,6 @@ _PATIENCE_SECONDS = 3.0  # for a device that asks for no sound
 def serve(
     inbox: "Queue[object]", sequencer: "Queue[object]", window: "Queue[object]", silent: bool
 ) -> None:
-    # ALSA prints a page of complaints for every card that it does not find.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     buffer = AudioBuffer(sequencer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
     device = _Device(buffer, silent)
     with suppress(miniaudio.MiniaudioError):  # nobody needs to know before she presses Play

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from core.readers import limits
-from core.readers.markup import parse_xml
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.markup import parse_xml
 
 _CONTAINER = "META-INF/container.xml"
 

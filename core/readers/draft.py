@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
-from core.readers import limits
 from core.readers.parts import choose_parts
 from core.readers.signature import Signature
 from core.readers.tempo.tempo_map import TempoMark, build_tempo
 from core.readers.ties import TIE_START, TIE_STOP, join_ties
+from core.support import limits
 from core.support.errors import HardbarsError
 
 # Editors round the lengths of tuplets, so times this close were meant to be one.
@@ -84,6 +84,7 @@ class Draft:
     parts: list[Part] = field(default_factory=list)
     bars: list[DraftBar] = field(default_factory=list)
     notes: list[float] = field(default_factory=list)
+    fingers: dict[int, int] = field(default_factory=dict)  # by written_id
     keys: list[KeyChange] = field(default_factory=list)
     tempo_marks: list[TempoMark] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)  # which may imply a tempo, as "Minuet" does
@@ -110,15 +111,15 @@ class Draft:
             bar.astype(np.int64), offset, duration, *(column.astype(np.int64) for column in rest)
         )
 
-    def finish(self, notes: DraftNotes, part: int | None) -> Score:
+    def finish(self, notes: DraftNotes, chosen: tuple[int, ...]) -> Score:
         counts = np.bincount(notes.part, minlength=len(self.parts)).tolist()
         syllables = Counter(lyric.part for lyric in self.lyrics)
         silent = [index for index, count in enumerate(counts) if not count]
         sung = [index for index, count in syllables.items() if count > counts[index] / 5]
-        played = choose_parts(self.parts, part, silent, sung)
+        played = choose_parts(self.parts, chosen, silent, sung)
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
-        struck = join_ties(self._notes(notes, bars), bars)
+        struck, tied = join_ties(self._notes(notes, bars), bars)
 
         def markings(texts: list[Placed]) -> tuple[Marking, ...]:
             timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
@@ -135,6 +136,7 @@ class Draft:
             dynamics=markings(self.dynamics),
             lyrics=markings(self.lyrics),
             harmonies=markings(self.harmonies),
+            tied=tied,
         )
 
     def _bars(self, played: tuple[int, ...]) -> Bars:
@@ -174,20 +176,8 @@ class Draft:
         return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]), axis=0)
 
     def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
-        (
-            bar,
-            offset,
-            duration,
-            pitch,
-            spelling,
-            part,
-            staff,
-            voice,
-            flags,
-            velocity,
-            written_id,
-            _,
-        ) = written
+        bar, offset, duration, pitch, spelling, part, staff, voice = written[:8]
+        flags, velocity, written_id = written.flags, written.velocity_midi, written.written_id
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
             raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
         _check_length(duration.max())
@@ -209,8 +199,14 @@ class Draft:
             flags=flags,
             velocity_midi=velocity,
             written_id=written_id,
+            finger=self._fingers(written_id),
         )
         return notes.take(np.lexsort((pitch, notes.onset_quarter)))
+
+    def _fingers(self, written_id: Ints) -> Ints:
+        if not self.fingers:
+            return np.zeros_like(written_id)
+        return np.array([self.fingers.get(each, 0) for each in written_id.tolist()])
 
 
 def _check_length(quarters: float) -> None:

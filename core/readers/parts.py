@@ -21,18 +21,22 @@ _KEYBOARD_PROGRAMS = frozenset((None, *range(9), *range(16, 21)))
 
 
 def choose_parts(
-    parts: Sequence[Part], part: int | None, silent: Container[int] = (), sung: Container[int] = ()
+    parts: Sequence[Part],
+    chosen: Sequence[int],
+    silent: Container[int] = (),
+    sung: Container[int] = (),
 ) -> tuple[int, ...]:
     """The parts that the pianist plays: the user's choice, else the best guess.
 
     Where no part could be a keyboard's, as in a quartet, the pianist takes them all.
     """
-    if part is not None:
+    for part in chosen:
         if not 0 <= part < len(parts):
             raise HardbarsError(f"it has no part {part + 1}, only {len(parts)}")
         if part in silent:
             raise HardbarsError(f"its part {part + 1} holds no pitched notes")
-        return (part,)
+    if chosen:
+        return tuple(sorted(set(chosen)))
     others = {
         index
         for index, each in enumerate(parts)

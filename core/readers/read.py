@@ -1,31 +1,39 @@
-"""The one way in: any score file to a Score."""
+"""Any score to a Score."""
 
 from pathlib import Path
 
+from core.model.overrides import Overrides
 from core.model.score import Score
+from core.readers.formats import Content, Format
+from core.readers.graces import with_grace_order
 from core.readers.hands.assign import with_hands
-from core.readers.source import Format, Source, kern_lines, load_source, musicxml_root, naming
+from core.readers.source import Source, load_source, naming
+
+
+def read_source(source: Source, overrides: Overrides = Overrides()) -> Score:
+    """Raises HardbarsError with one sentence that names the file and the cause."""
+    content = source.content
+    with naming(source.path):
+        score = with_hands(with_grace_order(_read(content, overrides.parts)))
+    return score.with_tempo(overrides.qpm) if overrides.qpm else score
 
 
 def read_score(path: Path, part: int | None = None) -> Score:
-    """Read a score, with hands given to the piano part or to the one chosen (from 0).
-
-    Raises HardbarsError with one sentence that names the file and the cause.
-    """
-    source = load_source(path)
-    with naming(path):
-        return with_hands(_read(source, part))
+    """Read a file, with hands given to the piano part or to the one chosen (from 0)."""
+    return read_source(load_source(path), Overrides(parts=() if part is None else (part,)))
 
 
-def _read(source: Source, part: int | None) -> Score:
-    if source.format is Format.MUSICXML:
-        from core.readers.musicxml import read_musicxml
+def _read(content: Content, chosen: tuple[int, ...]) -> Score:
+    if content.format is Format.MUSICXML:
+        from core.readers.musicxml.reader import read_musicxml
+        from core.readers.musicxml.tree import musicxml_root
 
-        return read_musicxml(musicxml_root(source), part)
-    if source.format is Format.KERN:
-        from core.readers.kern import read_kern
+        return read_musicxml(musicxml_root(content.data), chosen)
+    if content.format is Format.KERN:
+        from core.readers.kern.lines import kern_lines
+        from core.readers.kern.reader import read_kern
 
-        return read_kern(kern_lines(source), part)
-    from core.readers.midi import read_midi
+        return read_kern(kern_lines(content.data), chosen)
+    from core.readers.midi.reader import read_midi
 
-    return read_midi(source.data, part)
+    return read_midi(content.data, chosen)

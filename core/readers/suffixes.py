@@ -5,3 +5,4 @@ KERN = (".krn", ".kern")
 MIDI = (".mid", ".midi")
 MUSESCORE = (".mscz", ".mscx")
 CONVERTED = (".mei", ".abc", *MUSESCORE)  # to MusicXML, by another library or program
+SUFFIXES = (*MUSICXML, *KERN, *MIDI, *CONVERTED)

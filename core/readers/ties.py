@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.model.score import Bars, Floats, Ints, NoteFlag, Notes
+from core.model.score import Bars, Floats, Ints, NoteFlag, Notes, TiedNotes
 
 # Bits that readers add to a note's flags, and that `join_ties` takes away again.
 TIE_START = 1 << 16
@@ -15,16 +15,17 @@ _TOUCHING_QUARTER = 0.03
 _LONGEST_GAP_QUARTER = 4.0
 
 
-def join_ties(notes: Notes, bars: Bars) -> Notes:
+def join_ties(notes: Notes, bars: Bars) -> tuple[Notes, TiedNotes]:
     """Add each continuation to the note before it. A tie with nothing to continue is ignored."""
     if not (notes.flags & (TIE_START | TIE_STOP)).any():
-        return notes
+        return notes, TiedNotes()
     notes = _with_missing_starts(notes)
     tied = np.flatnonzero(notes.flags & (TIE_START | TIE_STOP))
     is_grace = notes.has(NoteFlag.GRACE)
     tied = tied[np.lexsort((~is_grace[tied], notes.onset_quarter[tied]))]
     durations = notes.duration_quarter.copy()
     keep = np.ones(len(notes), dtype=bool)
+    joined: dict[int, int] = {}  # from a row that is not kept to the one that is struck
     ending_starts = set(bars.start_quarter[bars.ending_passes > 1].tolist())
     columns = (notes.onset_quarter, durations, notes.pitch_midi, notes.voice, notes.flags)
     # By pitch: where each open tie's note ends, its voice, and the row and onset of its first note.
@@ -46,16 +47,18 @@ def join_ties(notes: Notes, bars: Bars) -> Notes:
                 ties.remove(tie := min(fits)[-1])
                 if is_grace[tie[2]]:
                     keep[tie[2]] = False  # the key is struck once, and it is held for this length
+                    joined[tie[2]] = row
                 else:
                     first, struck = tie[2:]
-                    keep[row] = False
+                    keep[row], joined[row] = False, first
                     durations[first] = max(durations[first], onset + duration - struck)
             elif onset in ending_starts:
                 keep[row] = False  # tied from the bar before the first ending
         if flags & TIE_START:
             ties[:] = [*ties[-7:], (onset + duration, voice, first, struck)]
     flags = notes.flags & ~(TIE_START | TIE_STOP)
-    return replace(notes, duration_quarter=durations, flags=flags).take(keep)
+    tied_notes = TiedNotes(notes.written_id[[*joined]], notes.written_id[[*joined.values()]])
+    return replace(notes, duration_quarter=durations, flags=flags).take(keep), tied_notes
 
 
 def _with_missing_starts(notes: Notes) -> Notes:

@@ -1,51 +1,47 @@
-"""Copies of the whole store. A backup is a database like the store itself."""
+"""Copies of the whole library. A backup is a database like the library itself."""
 
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from core.store.database import DamagedError, Database
-from core.store.store import Store
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 
 
-def back_up(store: Store, target: Path) -> None:
-    _refuse_the_store(store, target)
-    with store.database.reading() as original, replacing(target) as scratch:
+def back_up(library: Database, target: Path) -> None:
+    """With any changes that wait to be saved."""
+    _refuse_the_library(library, target)
+    Database(library.path).is_empty()  # raises if it is damaged: waiting changes are no backup
+    with library.reading() as original, replacing(target) as scratch:
         Database(scratch).copy_from(original)
 
 
-def restore(store: Store, backup: Path) -> Path:
-    """Put a backup in the store's place, and give the file in which the store is kept."""
-    _refuse_the_store(store, backup)
+def restore(library: Database, backup: Path) -> Path:
+    """Put a backup in the library's place, and give the file in which the library is kept."""
+    _refuse_the_library(library, backup)
     unfit = HardbarsError(
         f"{backup.name} is damaged or is not a Hardbars backup. Nothing has been changed."
     )
     try:
+        if Database(backup).is_empty():
+            raise unfit
         with Database(backup).reading() as original:
-            if not original.execute("SELECT file FROM pragma_database_list").fetchone()[0]:
-                raise unfit  # missing or empty, which reads as an empty store in memory
-            kept = _set_aside(store)
-            store.database.copy_from(original)
+            kept = _set_aside(library)
+            library.copy_from(original)
     except DamagedError as error:
         raise unfit from error
     return kept
 
 
-def _refuse_the_store(store: Store, path: Path) -> None:
-    if path.resolve() == store.database.path.resolve():
+def _refuse_the_library(library: Database, path: Path) -> None:
+    if path.resolve() == library.path.resolve():
         raise HardbarsError(f"{path} is your library itself, so it cannot also be its backup.")
 
 
-def _set_aside(store: Store) -> Path:
-    path = store.database.path
-    names = (f"before-restore-{datetime.now():%Y-%m-%d}-{number}.sqlite" for number in count(1))
-    kept = next(each for name in names if not (each := path.with_name(name)).exists())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    store.database = Database(path)  # so that it is checked for damage afresh
+def _set_aside(library: Database) -> Path:
+    kept = library.name_for_copy("restore")
+    library.path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        back_up(store, kept)
+        back_up(library, kept)
     except DamagedError:
-        path.rename(kept)
+        library.path.rename(kept)
     return kept

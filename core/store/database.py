@@ -1,38 +1,19 @@
-"""The SQLite file that holds the user's data: its schema, and the only way into it."""
+"""The SQLite file that holds the user's data: the only way into it."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
 from pathlib import Path
 
+from core.store import schema
 from core.support.errors import HardbarsError
+from core.support.files import replacing
+from core.support.folders import data_folder
 
-SCHEMA_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"HBar")
 _WAIT_SECONDS = 10  # for another window's write
-
-# Paths are blobs, because a file's name need not be valid text.
-_SCHEMA = (
-    """CREATE TABLE pieces (id INTEGER PRIMARY KEY, title TEXT NOT NULL DEFAULT '',
-        composer TEXT NOT NULL DEFAULT '', level REAL, qpm REAL, part INTEGER, parts INTEGER)""",
-    """CREATE TABLE editions (digest TEXT PRIMARY KEY, bars BLOB NOT NULL,
-        piece INTEGER REFERENCES pieces)""",
-    "CREATE TABLE files (path BLOB PRIMARY KEY, edition TEXT NOT NULL REFERENCES editions)",
-    """CREATE TABLE entries (piece INTEGER NOT NULL REFERENCES pieces, id TEXT NOT NULL,
-        kind TEXT NOT NULL, edition TEXT NOT NULL REFERENCES editions, first INTEGER NOT NULL,
-        last INTEGER NOT NULL, written_at TEXT NOT NULL, text TEXT NOT NULL, tempo REAL,
-        PRIMARY KEY (piece, id))""",
-    """CREATE TABLE tags (piece INTEGER NOT NULL REFERENCES pieces, tag TEXT NOT NULL,
-        PRIMARY KEY (piece, tag))""",
-    "CREATE TABLE folders (path BLOB PRIMARY KEY)",
-    """CREATE TABLE profile (right_reach INTEGER, left_reach INTEGER, level REAL,
-        revision INTEGER NOT NULL)""",
-    "INSERT INTO profile (revision) VALUES (0)",
-    "CREATE INDEX editions_by_piece ON editions (piece)",
-    "CREATE INDEX files_by_edition ON files (edition)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
-)
 
 
 class DamagedError(HardbarsError):
@@ -42,68 +23,87 @@ class DamagedError(HardbarsError):
 class Database:
     """Each transaction has a connection of its own, so any thread or window may start one."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
-        self._is_checked = False
+    def __init__(self, path: Path | None = None) -> None:
+        """By default, the user's own library."""
+        self.path = (path or data_folder() / "library.sqlite").absolute()
+        self._is_checked = False  # for damage, which takes too long to do at every transaction
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Creates nothing: where there is no database yet, it reads an empty one."""
-        with self._explaining("read"):
-            if self.path.exists():
-                # Not "ro": a reader must be able to roll back the write of a killed window.
-                with self._connect("rw") as connection:
-                    connection.execute("BEGIN")
-                    if self._has_schema(connection):
-                        yield connection
-                        return
-            with closing(sqlite3.connect(":memory:")) as connection:
-                _create(connection)
+        """Creates and changes nothing: a missing or older database is brought up in memory."""
+        with self._explaining("read"), self._connect(self.path.exists()) as connection:
+            connection.execute("BEGIN")
+            if (version := self._version(connection)) == schema.VERSION:
                 yield connection
+            else:
+                with in_memory(connection if version else None) as copy:
+                    schema.upgrade(copy, version)
+                    yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All of the block's changes reach the disk, or none does."""
+        """All of the block's changes reach the disk, or none does. That includes an upgrade."""
         with self._explaining("save to"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._connect("rwc") as connection:
+            with self._connect() as connection:
                 connection.execute("BEGIN IMMEDIATE")
-                if not self._has_schema(connection):
-                    _create(connection)
+                if (version := self._version(connection)) < schema.VERSION:
+                    if version:
+                        self._keep_copy()
+                    schema.upgrade(connection, version)
                 yield connection
                 connection.execute("UPDATE profile SET revision = random()")
                 connection.execute("COMMIT")
+
+    def is_empty(self) -> bool:
+        """Whether the file is missing, or has never been written to."""
+        with self._explaining("read"), self._connect(self.path.exists()) as connection:
+            return not self._version(connection)
 
     def copy_from(self, original: sqlite3.Connection) -> None:
         """Replace everything, in one transaction."""
         with self._explaining("write"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._connect("rwc") as connection:
-                original.commit()
+            with self._connect() as connection:
                 original.backup(connection)
 
-    def _connect(self, mode: str) -> closing[sqlite3.Connection]:
-        address = f"{self.path.as_uri()}?mode={mode}"
-        return closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True))
+    def name_for_copy(self, occasion: str) -> Path:
+        """A free name beside the database, such as "before-restore-2027-01-04-1.sqlite"."""
+        names = (f"before-{occasion}-{date.today()}-{number}.sqlite" for number in count(1))
+        return next(path for name in names if not (path := self.path.with_name(name)).exists())
 
-    def _has_schema(self, connection: sqlite3.Connection) -> bool:
+    def _keep_copy(self) -> None:
+        with (
+            replacing(self.name_for_copy("upgrade")) as scratch,
+            self._connect() as original,
+            closing(sqlite3.connect(scratch)) as copy,
+        ):
+            original.backup(copy)
+
+    def _connect(self, on_disk: bool = True) -> closing[sqlite3.Connection]:
+        # By its plain path, since SQLite refuses the URI of a file on a Windows share.
+        name = self.path if on_disk else ":memory:"
+        return closing(sqlite3.connect(name, timeout=_WAIT_SECONDS, isolation_level=None))
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        """0 for an empty database."""
         application, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if not (application or version or tables):
-            return False
-        if version > SCHEMA_VERSION and application == _APPLICATION_ID:
+            return 0
+        if version > schema.VERSION and application == schema.APPLICATION_ID:
             raise HardbarsError(
                 f"{self.path} was written by a newer Hardbars, and has been left as it is. "
                 "Update Hardbars to use it."
             )
-        if (application, version) != (_APPLICATION_ID, SCHEMA_VERSION):
+        if application != schema.APPLICATION_ID or version < 1:
             raise self._damaged()
         if not self._is_checked and connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise self._damaged()
         self._is_checked = True
-        return True
+        return int(version)
 
     def _damaged(self) -> DamagedError:
         return DamagedError(
@@ -130,6 +130,22 @@ class Database:
             raise HardbarsError(f"Cannot {verb} {self.path}: {cause}.") from error
 
 
-def _create(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
-        connection.execute(statement)
+@dataclass(frozen=True)
+class Transaction:
+    """Stands in for a Database within one of its transactions, so that changes can share it."""
+
+    connection: sqlite3.Connection
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return nullcontext(self.connection)
+
+    writing = reading
+
+
+@contextmanager
+def in_memory(original: sqlite3.Connection | None) -> Iterator[sqlite3.Connection]:
+    """A copy of a database, or an empty one, which may be changed and is then thrown away."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        if original:
+            original.backup(copy)
+        yield copy

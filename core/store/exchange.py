@@ -7,15 +7,17 @@ import base64
 import json
 import zlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.readers.limits import MAX_BARS, MEGABYTE
-from core.store.fingerprint import Fingerprint, is_edit
+from core.store.alignment import is_edit
+from core.store.fingerprint import Fingerprint
 from core.store.records import Anchor, Mark, PieceKey
 from core.store.store import KIND_NAMES, MARK_KINDS
 from core.support.errors import HardbarsError
 from core.support.files import replacing
+from core.support.limits import MAX_BARS, MEGABYTE
 
 _FORMAT, _VERSION = "Hardbars marks", 1
 _MOST_MEGABYTES = 10
@@ -43,8 +45,15 @@ def write_marks(target: Path, piece: PieceKey, title: str, marks: Iterable[Mark]
         scratch.write_text(text, encoding="utf-8", errors="replace")
 
 
-def read_marks(path: Path, piece: PieceKey) -> list[Mark]:
-    """The file's marks, placed in this edition of the piece. Another piece's are refused."""
+@dataclass(frozen=True)
+class MarksFile:
+    title: str
+    marks: list[Mark]
+    is_for_this_piece: bool  # if not, the marks are on the same bar positions, to be offered
+
+
+def read_marks(path: Path, piece: PieceKey) -> MarksFile:
+    """The file's marks, placed in this edition of the piece."""
 
     def refusal(cause: str) -> HardbarsError:
         return HardbarsError(f"Cannot import {path.name}: {cause}.")
@@ -60,10 +69,10 @@ def read_marks(path: Path, piece: PieceKey) -> list[Mark]:
         edition = Fingerprint(_text(document["digest"]), base64.b64decode(document["fingerprint"]))
         if not (0 < len(edition.bars) <= MAX_BARS and _is_consistent(edition, piece)):
             raise ValueError(len(edition.bars))
-        if not is_edit(edition, piece.fingerprint):
-            title = _text(document["title"])
-            raise refusal(f"its marks are for other music, “{title}”, so open that piece first")
-        return [_mark(fields, edition, piece) for fields in document["marks"]]
+        marks = [_mark(fields, edition) for fields in document["marks"]]
+        is_same = is_edit(edition, piece.edition)
+        placed = [mark.placed_in(piece) if is_same else mark.copied_to(piece) for mark in marks]
+        return MarksFile(_text(document["title"]), placed, is_same)
     except OSError as error:
         raise refusal((error.strerror or str(error)).lower()) from error
     except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
@@ -74,13 +83,13 @@ def _is_consistent(edition: Fingerprint, piece: PieceKey) -> bool:
     return edition != piece.fingerprint or len(edition.bars) == len(piece.fingerprint.bars)
 
 
-def _mark(fields: Any, edition: Fingerprint, piece: PieceKey) -> Mark:
+def _mark(fields: Any, edition: Fingerprint) -> Mark:
     first, last = fields["bars"] or (-1, -1)
     if not (type(first) is type(last) is int and -1 <= first <= last < len(edition.bars)):
         raise ValueError(first, last)
     anchor = Anchor(edition, first, last)
     texts = _text(fields["written_at"]), _text(fields["text"])
-    return Mark(MARK_KINDS[fields["kind"]], anchor, anchor.bars_in(piece), *texts)
+    return Mark(MARK_KINDS[fields["kind"]], anchor, None, *texts)
 
 
 def _text(value: Any) -> str:

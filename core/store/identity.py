@@ -8,7 +8,9 @@ import os
 from functools import cached_property
 from sqlite3 import Connection
 
-from core.store.fingerprint import Fingerprint, align, is_edit, untouched_share
+from core.store import pieces
+from core.store.alignment import align, is_edit, untouched_share
+from core.store.fingerprint import Fingerprint
 from core.store.records import PieceKey
 
 # A file that was both moved and edited has only its notes to vouch for it.
@@ -21,36 +23,43 @@ class Identities:
     def __init__(self, connection: Connection) -> None:
         self._db = connection
 
-    def find(self, piece: PieceKey) -> int | None:
-        for way in (self._by_notes, self._by_path, self._among_missing):
-            if (found := way(piece)) is not None:
-                return found
-        return None
+    def by_notes(self, piece: PieceKey) -> int | None:
+        """The piece that has exactly these notes. Unless the file `is_stale`, that is its piece."""
+        query = "SELECT (SELECT piece FROM editions WHERE digest = ?)"
+        found: int | None = self._db.execute(query, (piece.fingerprint.digest,)).fetchone()[0]
+        return found
 
     def is_stale(self, piece: PieceKey) -> bool:
         """Whether `follow` has anything to note."""
-        seen = self._last_seen(piece)
-        if seen is None:
-            return self.find(piece) is not None
-        return seen[0] != piece.fingerprint
+        seen, found = self._last_seen(piece), self.by_notes(piece)
+        if seen[0] != piece.fingerprint if seen else found is not None:
+            return True
+        return self._moved_origin(piece, found) is not None
 
     def follow(self, piece: PieceKey) -> int | None:
         """Note that the file now holds this music, and give its piece if it has one."""
-        found = self.find(piece)
+        path, found = os.fsencode(piece.path), self.by_notes(piece)
+        origin = None
+        if (seen := self._last_seen(piece)) and seen[0] != piece.fingerprint:
+            if seen[1] == found or is_edit(seen[0], piece.edition):
+                origin = seen[1]
+            else:
+                self._db.execute("REPLACE INTO displaced VALUES (?, ?)", (path, seen[0].digest))
+        origin = origin or self._moved_origin(piece, found)
+        if origin and origin != found:
+            found = self._inherit(origin, found, piece)
+        elif found and self._is_held_otherwise(found, piece):
+            found = self._inherit(found, None, piece)
         if found is None:
-            self._db.execute("DELETE FROM files WHERE path = ?", (os.fsencode(piece.path),))
-            return None
-        if self._is_held_otherwise(found, piece):
-            found = self._fork(found)
-        self._link(piece, found)
+            self._db.execute("DELETE FROM files WHERE path = ?", (path,))
+        else:
+            self._link(piece, found)
         return found
 
     def claim(self, piece: PieceKey) -> int:
         """As `follow`, but music that is new to the store gets a piece."""
-        found = self.follow(piece)
-        if found is None:
-            (found,) = self._db.execute("INSERT INTO pieces DEFAULT VALUES RETURNING id").fetchone()
-            self._link(piece, found)
+        if (found := self.follow(piece)) is None:
+            self._link(piece, found := pieces.create(self._db))
         return found
 
     def keep(self, edition: Fingerprint) -> None:
@@ -59,30 +68,49 @@ class Identities:
             (edition.digest, edition.packed),
         )
 
-    def _by_notes(self, piece: PieceKey) -> int | None:
-        query = "SELECT (SELECT piece FROM editions WHERE digest = ?)"
-        found: int | None = self._db.execute(query, (piece.fingerprint.digest,)).fetchone()[0]
-        return found
+    def displaced(self, piece: PieceKey) -> list[int]:
+        """The other pieces that this file has held, and that no file holds now."""
+        rows = self._db.execute(
+            "SELECT DISTINCT piece FROM displaced JOIN editions ON edition = digest WHERE path = ?",
+            (os.fsencode(piece.path),),
+        )
+        found = self.by_notes(piece)
+        return [
+            other
+            for (other,) in rows.fetchall()
+            if other != found and not self._is_held_otherwise(other, piece)
+        ]
 
-    def _by_path(self, piece: PieceKey) -> int | None:
-        seen = self._last_seen(piece)
-        return seen[1] if seen and is_edit(seen[0], piece.fingerprint) else None
+    def _inherit(self, origin: int, found: int | None, piece: PieceKey) -> int:
+        """Give the file the data of the piece that it was made from, beside any of its own."""
+        is_held = self._is_held_otherwise(origin, piece)
+        if found is None and not is_held:
+            return origin
+        heir = found or pieces.create(self._db)
+        pieces.copy_data(self._db, origin, heir)
+        if not is_held:
+            pieces.dissolve(self._db, origin, heir)
+        return heir
 
-    def _among_missing(self, piece: PieceKey) -> int | None:
-        likeness, found = max(
+    def _moved_origin(self, piece: PieceKey, found: int | None) -> int | None:
+        """A piece whose files are all gone, for a file that has no data of its own to speak of."""
+        if found is not None and not pieces.is_blank(self._db, found):
+            return None
+        likeness, origin = max(
             (
-                (align(edition, piece.fingerprint).likeness, missing)
+                (align(edition, piece.edition).likeness, missing)
                 for edition, missing in self._missing
-                if untouched_share(edition, piece.fingerprint) >= _MOVED_UNTOUCHED
+                if missing != found
+                and untouched_share(edition, piece.fingerprint) >= _MOVED_UNTOUCHED
             ),
             default=(0.0, None),
         )
-        return found if likeness >= _MOVED_LIKENESS else None
+        return origin if likeness >= _MOVED_LIKENESS else None
 
     @cached_property
     def _missing(self) -> list[tuple[Fingerprint, int]]:
         files = self._db.execute("SELECT path, piece FROM files JOIN editions ON edition = digest")
-        present = {piece for path, piece in files if os.path.exists(path)}  # noqa: PTH110
+        present = {piece for path, piece in files if os.path.exists(path)}
         rows = self._db.execute("SELECT digest, bars, piece FROM editions WHERE piece NOT NULL")
         return [(Fingerprint(*row[:2]), row[2]) for row in rows if row[2] not in present]
 
@@ -100,24 +128,7 @@ class Identities:
             " WHERE piece = ? AND digest != ? AND path != ?",
             (found, piece.fingerprint.digest, os.fsencode(piece.path)),
         )
-        return any(os.path.exists(path) for (path,) in others.fetchall())  # noqa: PTH110
-
-    def _fork(self, original: int) -> int:
-        """A copy that has been edited takes the data along, and goes its own way."""
-        copy: int = self._db.execute(
-            "INSERT INTO pieces SELECT NULL, title, composer, level, qpm, part, parts"
-            " FROM pieces WHERE id = ? RETURNING id",
-            (original,),
-        ).fetchone()[0]
-        self._db.execute(
-            "INSERT INTO entries SELECT ?, id, kind, edition, first, last, written_at, text, tempo"
-            " FROM entries WHERE piece = ?",
-            (copy, original),
-        )
-        self._db.execute(
-            "INSERT INTO tags SELECT ?, tag FROM tags WHERE piece = ?", (copy, original)
-        )
-        return copy
+        return any(os.path.exists(path) for (path,) in others.fetchall())
 
     def _link(self, piece: PieceKey, found: int) -> None:
         digest = piece.fingerprint.digest

@@ -11,15 +11,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 
-from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.player import Player, Reach
-from core.model.score import Score
-from core.store.database import Database
-from core.store.fingerprint import Fingerprint
+from core.store.database import Database, Transaction, in_memory
+from core.store.entries import Entry, delete_entries, put_entry, read_entries
 from core.store.identity import Identities
+from core.store.merging import merged_marks
 from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume, State, new_id
-from core.support.folders import data_folder
 
 MARK_KINDS = {
     "comment": AnnotationKind.COMMENT,
@@ -44,43 +43,28 @@ class Listing:
         return self.details if is_same else replace(self.details, part=None)
 
 
-@dataclass(frozen=True)
-class _Entry:
-    """A row of anything that is anchored to bars."""
-
-    id: str
-    kind: str
-    anchor: Anchor
-    written_at: str = ""
-    text: str = ""
-    tempo: float | None = None
-
-
-def saved_for(path: Path, score: Score) -> tuple[Details, tuple[Annotation, ...]]:
-    """The user's details and placed marks for a piece. Nothing is created or changed."""
-    record = Store().load(PieceKey.of(path, score))
-    return record.details, record.annotations
-
-
 def by_bar(marks: Iterable[Mark]) -> tuple[Mark, ...]:
     """In the order of `Record.marks`."""
     return tuple(sorted(marks, key=lambda m: (not m.bars, m.bars or (), m.kind.value, m.id)))
 
 
 class Store:
-    def __init__(self) -> None:
-        self.database = Database(data_folder() / "library.sqlite")
+    def __init__(self, database: Database | Transaction | None = None) -> None:
+        self.database = database or Database()
 
     def revision(self) -> int:
         """Changes with every write, by any window."""
         with self.database.reading() as db:
             return int(db.execute("SELECT revision FROM profile").fetchone()[0])
 
+    def stale(self, pieces: Iterable[PieceKey]) -> list[PieceKey]:
+        """Those whose files have been moved or edited since the store last saw them."""
+        with self.database.reading() as db:
+            return list(filter(Identities(db).is_stale, pieces))
+
     def follow(self, pieces: Sequence[PieceKey]) -> None:
         """Take note of files that have been moved or edited, so that the next edit is small too."""
-        with self.database.reading() as db:
-            stale = list(filter(Identities(db).is_stale, pieces))
-        if stale:
+        if stale := self.stale(pieces):
             with self.database.writing() as db:
                 # Moved files first, lest one be mistaken for the origin of a similar piece.
                 known = {digest for (digest,) in db.execute("SELECT digest FROM editions")}
@@ -88,29 +72,13 @@ class Store:
                     Identities(db).follow(piece)
 
     def load(self, piece: PieceKey) -> Record:
+        """Changes nothing: a file that has been moved or edited is followed in a copy."""
         with self.database.reading() as db:
-            found = Identities(db).find(piece)
-            if found is None:
-                return Record()
-            listing, entries = _listings(db, found)[found], _entries(db, found)
-        placed = [(entry, entry.anchor.bars_in(piece)) for entry in entries]
-        marks = (
-            Mark(MARK_KINDS[each.kind], each.anchor, bars, each.written_at, each.text, each.id)
-            for each, bars in placed
-            if each.kind in MARK_KINDS
-        )
-        practice = {
-            bars: Progress(*bars, State(each.kind), each.tempo)
-            for each, bars in placed
-            if bars and each.kind in list(State)
-        }
-        return Record(
-            listing.details_for(piece.parts),
-            listing.tags,
-            by_bar(marks),
-            tuple(practice[bars] for bars in sorted(practice)),
-            _resume({each.id: (each, bars) for each, bars in placed}),
-        )
+            if not Identities(db).is_stale(piece):
+                return _record(db, piece)
+            with in_memory(db) as copy:
+                Identities(copy).follow(piece)
+                return _record(copy, piece)
 
     def listings(self) -> dict[str, Listing]:
         """For all pieces, by the digest of each of their editions."""
@@ -120,13 +88,20 @@ class Store:
             return {digest: listings[piece] for digest, piece in editions}
 
     def change_marks(self, piece: PieceKey, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
-        """Other marks stay as they are, whichever window made them."""
+        """Other marks stay as they are, and so do words that another window has added to these."""
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            _delete(db, found, [mark.id for mark in remove])
-            for mark in add:
+            outcome = merged_marks(_marks(db, found), remove, add)
+            delete_entries(db, found, list(outcome))
+            for mark in filter(None, outcome.values()):
                 kind = KIND_NAMES[mark.kind]
-                _put(db, found, _Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
+                put_entry(db, found, Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
+
+    def forget_displaced(self, piece: PieceKey) -> None:
+        """Stop offering the marks of what the file held before. They stay with their own music."""
+        with self.database.writing() as db:
+            Identities(db).follow(piece)
+            db.execute("DELETE FROM displaced WHERE path = ?", (os.fsencode(piece.path),))
 
     def change_details(self, piece: PieceKey, old: Details, new: Details) -> None:
         """Stores only what differs, so that another window's change to the rest is kept."""
@@ -156,20 +131,24 @@ class Store:
         bars = practice.bars
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            earlier = (each for each in _entries(db, found) if each.kind in list(State))
-            _delete(db, found, [each.id for each in earlier if each.anchor.bars_in(piece) == bars])
+            earlier = (each for each in read_entries(db, found) if each.kind in list(State))
+            delete_entries(
+                db, found, [each.id for each in earlier if each.anchor.bars_in(piece) == bars]
+            )
             anchor = Anchor(piece.fingerprint, *bars)
-            _put(db, found, _Entry(new_id(), practice.state.value, anchor, tempo=practice.tempo))
+            put_entry(
+                db, found, Entry(new_id(), practice.state.value, anchor, tempo=practice.tempo)
+            )
 
     def set_resume(self, piece: PieceKey, resume: Resume) -> None:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             # To the end, so that if the bar goes, the next one left is the place.
-            place = Anchor(piece.fingerprint, resume.bar, len(piece.fingerprint.bars) - 1)
-            _put(db, found, _Entry(_RESUME, _RESUME, place, tempo=resume.tempo))
-            _delete(db, found, [_LOOP])
+            place = Anchor(piece.fingerprint, resume.bar, piece.edition.bar_count - 1)
+            put_entry(db, found, Entry(_RESUME, _RESUME, place, tempo=resume.tempo))
+            delete_entries(db, found, [_LOOP])
             if resume.loop:
-                _put(db, found, _Entry(_LOOP, _LOOP, Anchor(piece.fingerprint, *resume.loop)))
+                put_entry(db, found, Entry(_LOOP, _LOOP, Anchor(piece.fingerprint, *resume.loop)))
 
     def player(self) -> Player:
         with self.database.reading() as db:
@@ -202,6 +181,37 @@ class Store:
             db.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
 
 
+def _record(db: Connection, piece: PieceKey) -> Record:
+    identities = Identities(db)
+    displaced = tuple(mark for other in identities.displaced(piece) for mark in _marks(db, other))
+    if (found := identities.by_notes(piece)) is None:
+        return Record(displaced=displaced)
+    listing = _listings(db, found)[found]
+    placed = [(entry, entry.anchor.bars_in(piece)) for entry in read_entries(db, found)]
+    practice = {
+        bars: Progress(*bars, State(each.kind), each.tempo)
+        for each, bars in placed
+        if bars and each.kind in list(State)
+    }
+    return Record(
+        listing.details_for(piece.parts),
+        listing.tags,
+        by_bar(mark.placed_in(piece) for mark in _marks(db, found)),
+        tuple(practice[bars] for bars in sorted(practice)),
+        _resume({each.id: (each, bars) for each, bars in placed}),
+        displaced,
+    )
+
+
+def _marks(db: Connection, piece: int) -> list[Mark]:
+    """Not yet placed in any edition."""
+    return [
+        Mark(MARK_KINDS[each.kind], each.anchor, None, each.written_at, each.text, each.id)
+        for each in read_entries(db, piece)
+        if each.kind in MARK_KINDS
+    ]
+
+
 def _listings(db: Connection, only: int | None = None) -> dict[int, Listing]:
     tags = defaultdict(list)
     for piece, tag in db.execute("SELECT * FROM tags WHERE piece = ifnull(?, piece)", (only,)):
@@ -214,34 +224,7 @@ def _listings(db: Connection, only: int | None = None) -> dict[int, Listing]:
     }
 
 
-def _entries(db: Connection, piece: int) -> list[_Entry]:
-    rows = db.execute(
-        "SELECT id, kind, digest, bars, first, last, written_at, text, tempo"
-        " FROM entries JOIN editions ON edition = digest"
-        " WHERE entries.piece = ? ORDER BY entries.rowid",
-        (piece,),
-    )
-    return [
-        _Entry(name, kind, Anchor(Fingerprint(digest, bars), first, last), *rest)
-        for name, kind, digest, bars, first, last, *rest in rows
-    ]
-
-
-def _put(db: Connection, piece: int, entry: _Entry) -> None:
-    anchor = entry.anchor
-    Identities(db).keep(anchor.edition)
-    place = anchor.edition.digest, anchor.first, anchor.last
-    db.execute(
-        "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (piece, entry.id, entry.kind, *place, entry.written_at, entry.text, entry.tempo),
-    )
-
-
-def _delete(db: Connection, piece: int, ids: list[str]) -> None:
-    db.executemany("DELETE FROM entries WHERE piece = ? AND id = ?", [(piece, i) for i in ids])
-
-
-def _resume(placed: dict[str, tuple[_Entry, BarRange | None]]) -> Resume | None:
+def _resume(placed: dict[str, tuple[Entry, BarRange | None]]) -> Resume | None:
     if _RESUME not in placed:
         return None
     entry, bars = placed[_RESUME]

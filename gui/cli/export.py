@@ -4,16 +4,19 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
-from core.cli import analyze, hand_options
+from core.cli import hand_options, output_options, score_options
 from core.difficulty.metrics import METRICS
 from core.engraving.batch import BatchEngraver
 from core.engraving.process import can_start_early
 from core.engraving.system import EngravingRequest, Style
 from core.model.bar_numbers import find_ranges
-from core.readers.source import find_scores
+from core.readers.find import find_scores
+from core.readers.source import Source, load_source
 from core.support.errors import HardbarsError
+from gui.pdf.files import is_own_pdf, pdf_name
 
 _NOTATIONS = {"written": Style.WRITTEN, "plain": Style.GRAND_STAFF, "roll": Style.PIANO_ROLL}
 
@@ -21,7 +24,7 @@ _NOTATIONS = {"written": Style.WRITTEN, "plain": Style.GRAND_STAFF, "roll": Styl
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="score files, or folders of them")
-    add("-o", "--output", type=Path, required=True, help="the PDF; for many scores, a folder")
+    output_options.add_arguments(parser, "the PDF; for many scores, a folder")
     add("--practice-sheet", action="store_true", help="only the hard passages, or those in --bars")
     add("--bars", default="", metavar="RANGES", help="by printed number, such as 9-16,40")
     add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
@@ -33,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--notation", choices=_NOTATIONS, default="written")
     add("--no-summary", action="store_true", help="leave out the summary page")
     add("--no-marks", action="store_true", help="ignore your saved comments, title and tempo")
-    analyze.add_score_arguments(parser)
+    score_options.add_arguments(parser)
     hand_options.add_arguments(parser)
 
 
@@ -41,68 +44,68 @@ def run(arguments: Namespace) -> int:
     paths = find_scores(arguments.paths)
     if not paths:
         raise HardbarsError(f"There are no scores in {arguments.paths[0]}.")
-    is_whole = not (arguments.practice_sheet or arguments.bars)
-    request = EngravingRequest(paths[0], _NOTATIONS[arguments.notation], arguments.part)
-    with closing(BatchEngraver()) as engraver:
-        if is_whole and can_start_early(request):
-            engraver.start(request)  # it works while Qt loads
-        return _export_all(paths, arguments, engraver)
-
-
-def _export_all(paths: list[Path], arguments: Namespace, engraver: BatchEngraver) -> int:
-    from PySide6.QtGui import QGuiApplication
-
-    from gui.pages.text import register_score_font
-    from gui.pdf.output import pdf_names
-
-    if sys.platform == "linux":  # elsewhere, only the native platform finds the system's fonts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    _application = QGuiApplication([])
-    register_score_font()
-    output: Path = arguments.output
-    if arguments.paths == paths[:1] and not output.is_dir():
-        targets = [output]
-    else:
-        _make_folder(output)
-        targets = [output / name for name in pdf_names(paths, arguments.practice_sheet)]
     status = 0
-    for path, target in zip(paths, targets, strict=True):
-        try:
-            _export(path, target, arguments, engraver)
-        except HardbarsError as error:
-            print(error, file=sys.stderr)
-            status = 1
+    with closing(BatchEngraver()) as engraver:
+        for path, target in zip(paths, _targets(paths, arguments), strict=True):
+            try:
+                _export(load_source(path), target, arguments, engraver)
+            except HardbarsError as error:
+                print(error, file=sys.stderr)
+                status = 1
     return status
 
 
-def _make_folder(folder: Path) -> None:
-    if folder.suffix.lower() == ".pdf":
-        raise HardbarsError(f"Each score gets a PDF of its own, so give a folder, not {folder}.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise HardbarsError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+def _targets(paths: list[Path], arguments: Namespace) -> list[Path]:
+    output = output_options.read_output(arguments)
+    names = [pdf_name(path, arguments.practice_sheet) for path in paths]
+    if arguments.paths == paths[:1]:
+        suffixes = [".pdf", output.path.suffix.lower()]  # a PDF may go by any name
+        return [output.file(Path(names[0]).stem, suffixes, is_own_pdf, paths)]
+    if not output.is_folder and output.path.suffix.lower() == ".pdf":
+        raise HardbarsError(
+            f"Each score gets a PDF of its own, so give a folder, not {output.path}."
+        )
+    return output.files(names, is_own_pdf, paths)
 
 
-def _export(path: Path, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
+@cache
+def _start_qt() -> object:
+    from PySide6.QtGui import QGuiApplication
+
+    from gui.pages.text import register_score_font
+
+    if sys.platform == "linux":  # elsewhere, only the native platform finds the system's fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = QGuiApplication([])
+    register_score_font()
+    return application
+
+
+def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
+    overrides, style = score_options.read_overrides(arguments), _NOTATIONS[arguments.notation]
+    whole = EngravingRequest(source, style, overrides.on_notes)
+    if not (arguments.practice_sheet or arguments.bars) and can_start_early(whole):
+        engraver.start(whole)  # it works while Qt loads and the piece is rated
+    _start_qt()
+    from core.piece import open_piece
+    from core.store.store import Store
     from gui.common.heat import HeatView
     from gui.pdf.booklet import make_booklet
     from gui.pdf.options import PrintOptions
     from gui.pdf.output import write_pdf
-    from gui.pdf.piece import Setup, load_piece
+    from gui.pdf.sheets import sheet_for
 
     player = hand_options.read_player(arguments)
     heat = HeatView(arguments.heat, arguments.by_hand, arguments.absolute, player.level)
-    tempo, qpm, part = arguments.tempo, arguments.qpm, arguments.part
-    piece = load_piece(path, Setup(heat, player.reach, tempo, qpm, part, not arguments.no_marks))
-    bars = piece.sheet.analysis.score.bars
+    piece = open_piece(source, overrides, None if arguments.no_marks else Store().load)
+    sheet = sheet_for(piece, heat, player.reach, arguments.tempo)
     options = PrintOptions(
         practice_sheet=arguments.practice_sheet,
         letter=arguments.paper == "letter",
         grey=arguments.grey,
         pupil=arguments.pupil,
-        ranges=find_ranges(bars, arguments.bars),
+        ranges=find_ranges(piece.score.bars, arguments.bars),
         summary=not arguments.no_summary,
-        style=_NOTATIONS[arguments.notation],
+        style=style,
     )
-    write_pdf(make_booklet(piece, options, engraver), target)
+    write_pdf(make_booklet(sheet, options, engraver), target)

@@ -3,11 +3,14 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from core.engraving.process import start_early
 from core.engraving.system import EngravingRequest
 from core.library.samples import opening_sample
+from core.readers.source import load_source
+from core.support.errors import HardbarsError
 
 _DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
 _NO_DISPLAY = "minimal"
@@ -28,8 +31,10 @@ def run(arguments: Namespace) -> int:
             return _report_instead(folder or score)
         # Qt aborts when a display does not answer, unless it has another platform to try.
         os.environ["QT_QPA_PLATFORM"] = ";".join([*named, _NO_DISPLAY])
-    engraving = start_early(EngravingRequest(score, draft=True))  # it works while Qt loads
-
+    engraving = None
+    with suppress(HardbarsError):  # the window meets the same fault, and reports it
+        # The engraver works while Qt loads.
+        engraving = start_early(EngravingRequest(load_source(score), draft=True))
     from gui.window.application import Application, run_window
 
     application = Application(sys.argv[:1])

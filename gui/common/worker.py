@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from core.support.cancellation import Cancelled, cancellable, check_cancelled
 from core.support.errors import HardbarsError
 
 T = TypeVar("T")
 
 
 class Worker(QObject):
-    """One thread. A new request supersedes the last, whose answers are then dropped."""
+    """One thread. A new request cancels the last, whose answers are then dropped."""
 
     failed = Signal(str)
     busy_changed = Signal(bool)
@@ -23,6 +25,7 @@ class Worker(QObject):
         super().__init__(parent)
         self.is_busy = False
         self._request = 0
+        self._is_closed = False
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -30,15 +33,17 @@ class Worker(QObject):
         self.stream(lambda: [task()], done)
 
     def stream(self, task: Callable[[], Iterable[T]], each: Callable[[T], object]) -> None:
-        self._request += 1
-        self._set_busy(True)
-        self._thread.submit(self._work, self._request, task, each)
+        if not self._is_closed:
+            self._request += 1
+            self._set_busy(True)
+            self._thread.submit(self._work, self._request, task, each)
 
     def cancel(self) -> None:
         self._request += 1
         self._set_busy(False)
 
     def close(self) -> None:
+        self._is_closed = True
         self.cancel()
         self._thread.shutdown(cancel_futures=True)
 
@@ -46,10 +51,11 @@ class Worker(QObject):
         self, request: int, task: Callable[[], Iterable[T]], each: Callable[[T], object]
     ) -> None:
         try:
-            for answer in task() if request == self._request else ():
-                if request != self._request:
-                    break
-                self._answered.emit(request, partial(each, answer))
+            with suppress(Cancelled), cancellable(lambda: request != self._request):
+                check_cancelled()
+                for answer in task():
+                    check_cancelled()
+                    self._answered.emit(request, partial(each, answer))
         except Exception as error:  # noqa: BLE001
             self._answered.emit(request, partial(self._fail, error))
         self._answered.emit(request, partial(self._set_busy, False))
@@ -67,3 +73,13 @@ class Worker(QObject):
         if busy != self.is_busy:
             self.is_busy = busy
             self.busy_changed.emit(busy)
+
+
+def close_workers(owner: QObject) -> None:
+    """Cancel and wait for every Worker that descends from `owner`."""
+    workers = owner.findChildren(Worker)
+    for worker in workers:
+        worker.blockSignals(True)
+        worker.cancel()
+    for worker in workers:
+        worker.close()

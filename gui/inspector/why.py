@@ -93,10 +93,8 @@ class WhyTab(Tab):
     def _highlight(self, number: int) -> None:
         on = self.reasons.cards[number].isChecked()
         self.reasons.mark(number if on else None)
-        written_ids = self.document.sheet.analysis.score.played.written_id[
-            self._reasons[number].notes
-        ]
-        self.document.highlight(frozenset(written_ids.tolist() if on else ()))
+        notes = self.document.sheet.analysis.score.written_ids(self._reasons[number].notes)
+        self.document.highlight(notes if on else frozenset())
 
     def _advise(self) -> None:
         analysis, level = self.document.sheet.analysis, self.target.value()

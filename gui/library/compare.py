@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSi
 from core.difficulty.analysis import Analysis
 from core.library.snapshot import Entry
 from core.model import words
-from core.piece import analyse_piece
+from core.piece import open_piece
+from core.readers.source import load_source
 from core.support.errors import HardbarsError
 from gui.common.heat import HeatView
 from gui.common.widgets import capitalised, column, label, scrolling
@@ -100,7 +101,9 @@ def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False)
 def _read(entry: Entry) -> Analysis | HardbarsError:
     import_module("pyqtgraph")  # here, or it would stall the GUI thread
     try:
-        return analyse_piece(Path(entry.path), entry.details)
+        analysis = open_piece(load_source(Path(entry.path)), entry.details.overrides).analysis
+        _ = analysis.passages  # found now, or the GUI thread would have to
+        return analysis
     except HardbarsError as error:
         return error
 

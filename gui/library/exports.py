@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -28,8 +27,8 @@ class Exports(QObject):
         super().__init__(window)
         self.activity = Activity("Progress of the export")
         self.table_writer, self.describer = Worker(self), Worker(self)
-        self._window, self._stop = window, Event()
-        self.activity.button.clicked.connect(self._stop.set)
+        self._window = window
+        self.activity.button.clicked.connect(self._stop)
         self._progressed.connect(self._advance)
         self.describer.busy_changed.connect(self.activity.setVisible)
         for worker in (self.table_writer, self.describer):
@@ -45,24 +44,21 @@ class Exports(QObject):
     def features(self, entries: Sequence[Entry]) -> None:
         if target := ask_where_to_save(self._window, "Export features", "Features", _FEATURE_FILES):
             paths = [Path(entry.path) for entry in entries]
-            self._stop.clear()
             self.describer.run(partial(self._describe, paths, target), self.told.emit)
             self._advance(0, len(paths))
 
-    def close(self) -> None:
-        self._stop.set()
-        self.describer.close()
-        self.table_writer.close()
+    def _stop(self) -> None:
+        self.describer.cancel()
+        self.told.emit("The export was stopped, and nothing was written.")
 
     def _advance(self, done: int, total: int) -> None:
-        self.activity.report("Describing", done, total)
+        if self.describer.is_busy:
+            self.activity.report("Describing", done, total)
 
     def _describe(self, paths: list[Path], target: Path) -> str:
         from core.features.tables.collection import export_features
 
-        report = export_features(paths, target, self._progressed.emit, self._stop.is_set)
-        if report is None:
-            return "The export was stopped, and nothing was written."
+        report = export_features(paths, target, self._progressed.emit)
         sentences = [each.message for each in report.skipped[:_MOST_NAMED]]
         if report.skipped:
             sentences.insert(0, f"Skipped {plural(len(report.skipped), 'file')}.")

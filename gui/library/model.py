@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.library.columns import Order
 from core.library.scan import ScanProgress, apply_settings, scan
 from core.library.snapshot import LibrarySnapshot, load_snapshot
+from core.store.store import Store
 from gui.common.worker import Worker
 from gui.state.store_link import StoreLink
 
@@ -22,9 +23,9 @@ class LibraryModel(QObject):
     progressed = Signal()
     failed = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, link: StoreLink, parent: QObject) -> None:
         super().__init__(parent)
-        self.link = StoreLink(self)
+        self.link = link
         self.store = self.link.store
         self.snapshot = LibrarySnapshot()
         self.order = Order(self.snapshot)
@@ -32,7 +33,7 @@ class LibraryModel(QObject):
         self.progress: ScanProgress | None = None  # of the files being read, or left unread
         self.is_stopped = False  # by the user, so the folders are left alone until she asks
         self._is_watching = False
-        self._stop, self._closing = Event(), Event()
+        self._stop = Event()
         self._last_failure = ""
         self._looked_at = 0.0
         self._changes_waiting = 0
@@ -42,7 +43,7 @@ class LibraryModel(QObject):
         self._reload_due.timeout.connect(self._reload)
         self._scanner.busy_changed.connect(self._scan_changed)
         self._loader.busy_changed.connect(self.progressed)
-        for worker in (self._scanner, self._adjuster, self._loader, self.link):
+        for worker in (self._scanner, self._adjuster, self._loader):
             worker.failed.connect(self._fail)
         self.link.outdated.connect(self._store_changed)
 
@@ -61,7 +62,7 @@ class LibraryModel(QObject):
         else:
             self._look_due.stop()
 
-    def change_folders(self, change: Callable[[], object]) -> None:
+    def change_folders(self, change: Callable[[Store], object]) -> None:
         self.link.write(change)
         self._changes_waiting += 1
         self.link.ask(lambda: None, self._folders_changed)
@@ -73,16 +74,6 @@ class LibraryModel(QObject):
     def stop(self) -> None:
         self.is_stopped = True
         self._stop.set()
-
-    def close(self) -> None:
-        self._is_watching = False
-        self._stop.set()
-        self._closing.set()
-        self.link.close()
-        for worker in (self._scanner, self._adjuster, self._loader):
-            worker.close()
-        self._look_due.stop()
-        self._reload_due.stop()
 
     def _folders_changed(self, _: None) -> None:
         self._changes_waiting -= 1
@@ -123,7 +114,7 @@ class LibraryModel(QObject):
     def _reload(self) -> None:
         if self._loader.is_busy:
             self._reload_due.start(100)  # or a slow load would be superseded for ever
-        elif not self._closing.is_set():
+        else:
             self._loader.run(self._load, self._take_snapshot)
 
     def _load(self) -> tuple[LibrarySnapshot, Order]:
@@ -135,9 +126,7 @@ class LibraryModel(QObject):
         self.is_loaded, self._last_failure = True, ""
         self.reloaded.emit()
         if self.snapshot.is_unsettled and not self._adjuster.is_busy:
-            self._adjuster.stream(
-                lambda: apply_settings(self.store, self._closing.is_set), self._advance
-            )
+            self._adjuster.stream(lambda: apply_settings(self.store), self._advance)
         if self.snapshot.folders != before.folders or not self._look_due.isActive():
             self._look()
 

@@ -23,7 +23,8 @@ from gui.library.filters import Filters
 from gui.library.model import LibraryModel
 from gui.library.suggest import Suggestions
 from gui.library.table import PieceTable
-from gui.marks.dialogs import DetailsDialog, confirm_loss, split_tags
+from gui.marks.dialogs import DetailsDialog, split_tags
+from gui.state.store_link import StoreLink
 
 _INVITATION = (
     "These are the samples. To see your own scores here, choose “Add folder…” "
@@ -36,10 +37,14 @@ class LibraryPanel(QWidget):
     export_pdfs_requested = Signal(list)  # of Path
     told = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, link: StoreLink) -> None:
         super().__init__()
         self.setAccessibleName("Library")
-        self.library, self.exports, self.do = LibraryModel(self), Exports(self), Commands(self)
+        self.library, self.exports, self.do = (
+            LibraryModel(link, self),
+            Exports(self),
+            Commands(self),
+        )
         self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
         self.comparison = Comparison()
         self.count = status_line()
@@ -61,16 +66,7 @@ class LibraryPanel(QWidget):
         self.filters.clear()
         self.filters.show_snapshot(self.library.snapshot, folder)
         self.filters.folder.choose(folder)
-        self.library.change_folders(partial(self.library.store.add_folder, folder))
-
-    def may_close(self) -> bool:
-        """Saves the tags and details that wait; where that fails, asks whether to give them up."""
-        return self.library.link.flush() or confirm_loss(self)
-
-    def shut_down(self) -> None:
-        self.library.close()
-        self.exports.close()
-        self.comparison.worker.close()
+        self.library.change_folders(lambda store: store.add_folder(folder))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.library.watch(True)
@@ -244,17 +240,18 @@ class LibraryPanel(QWidget):
         dialog = TagsDialog(self, self.library.snapshot.tags, entries)
         if dialog.exec():
             pieces = [piece_of(entry.path, entry.summary) for entry in entries]
-            change = self.library.store.change_tags
-            self.library.link.write(partial(change, pieces, dialog.removed, dialog.added))
+            removed, added = dialog.removed, dialog.added
+            self.library.link.write(lambda store: store.change_tags(pieces, removed, added))
         dialog.deleteLater()
 
     def _edit_details(self) -> None:
-        (entry,), store, write = self.table.selected, self.library.store, self.library.link.write
+        (entry,), write = self.table.selected, self.library.link.write
         dialog = DetailsDialog(self, entry.names, entry.details, entry.tags)
         if dialog.exec():
             piece = piece_of(entry.path, entry.summary)
-            write(partial(store.change_details, piece, entry.details, dialog.details))
-            write(partial(store.change_tags, [piece], entry.tags, split_tags(dialog.tags.text())))
+            details, tags = dialog.details, split_tags(dialog.tags.text())
+            write(lambda store: store.change_details(piece, entry.details, details))
+            write(lambda store: store.change_tags([piece], entry.tags, tags))
         dialog.deleteLater()
 
     def _export_pdfs(self) -> None:
@@ -274,7 +271,7 @@ class LibraryPanel(QWidget):
 
     def _remove_folder(self, folder: Path) -> None:
         self._asked_for = None
-        self.library.change_folders(partial(self.library.store.remove_folder, folder))
+        self.library.change_folders(lambda store: store.remove_folder(folder))
         self.told.emit(f"Removed {folder} from the library. Its files and your marks are kept.")
 
     def _list_failures(self) -> None:

@@ -1,11 +1,9 @@
 """The menu actions for the user's data, and what each does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -17,18 +15,17 @@ from core.store import backup, exchange
 from core.store.records import Mark, PieceKey
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
-
-if TYPE_CHECKING:
-    from gui.state.user_data import UserData
+from gui.state.document import Document
 
 _MARKS_FILE = {".json": "Hardbars marks"}
 _BACKUP_FILE = {".sqlite": "Hardbars backup"}
 
 
 class MarksActions(QObject):
-    def __init__(self, marks: UserData, window: QWidget | None) -> None:
-        super().__init__(marks)
-        self._marks, self._window, self._tell = marks, window, marks.document.told.emit
+    def __init__(self, document: Document, window: QWidget | None) -> None:
+        super().__init__(document)
+        marks = self._marks = document.user_data
+        self._document, self._window, self._tell = document, window, document.told.emit
         self.undo = marks.history.createUndoAction(self, "&Undo")
         self.redo = marks.history.createRedoAction(self, "Re&do")
         self.edit_details = self._action("Piece det&ails…", self._edit_details)
@@ -40,11 +37,9 @@ class MarksActions(QObject):
         self.redo.setShortcuts(QKeySequence.StandardKey.Redo)
         self.edit_details.setShortcut("Ctrl+I")
         marks.changed.connect(self._enable)
+        document.opened.connect(self._tell_of_stray_marks)
         self._enable()
-
-    def may_close(self) -> bool:
-        """Saves what waits; where that fails, asks whether to give it up."""
-        return self._marks.link.flush() or dialogs.confirm_loss(self._window)
+        self._tell_of_stray_marks()
 
     def _action(self, text: str, run: Callable[[], None]) -> QAction:
         action = QAction(text, self)
@@ -53,11 +48,11 @@ class MarksActions(QObject):
 
     def _enable(self) -> None:
         for action in (self.edit_details, self.import_marks):
-            action.setEnabled(self._marks.piece is not None)
+            action.setEnabled(self._marks.key is not None)
         self.export_marks.setEnabled(bool(self._marks.record.marks))
 
     def _names(self) -> tuple[str, str]:
-        document = self._marks.document
+        document = self._document
         assert document.path
         assert document.analysis
         return names(document.path, document.analysis.score.title, document.analysis.score.composer)
@@ -71,7 +66,7 @@ class MarksActions(QObject):
         dialog.deleteLater()
 
     def _export_marks(self) -> None:
-        piece, record = self._marks.piece, self._marks.record
+        piece, record = self._marks.key, self._marks.record
         title = record.details.title or self._names()[0]
         name = f"{title} marks"
         target = ask_where_to_save(self._window, "Export marks", name, _MARKS_FILE)
@@ -83,13 +78,46 @@ class MarksActions(QObject):
 
     def _import_marks(self) -> None:
         path = ask_what_to_open(self._window, "Import marks", "Hardbars marks", _MARKS_FILE)
-        if path and (piece := self._marks.piece):
+        if path and (piece := self._marks.key):
             self._marks.link.ask(
-                lambda: exchange.read_marks(path, piece), lambda read: self._adopt(piece, read)
+                lambda: exchange.read_marks(path, piece), partial(self._import, piece)
+            )
+
+    def _import(self, piece: PieceKey, read: exchange.MarksFile) -> None:
+        adopt = partial(self._adopt, piece, read.marks)
+        if read.is_for_this_piece:
+            adopt()
+        else:
+            self._document.offered.emit(
+                f"Those marks were made for other music, “{read.title[:200]}”. None was imported.",
+                {"Put them on the same bars here": adopt},
+            )
+
+    def _tell_of_stray_marks(self) -> None:
+        record, key = self._marks.record, self._marks.key
+
+        def settle(wanted: bool) -> None:
+            if key == self._marks.key:
+                self._marks.settle_displaced(wanted)
+
+        if record.displaced:
+            count = plural(len(record.displaced), "mark")
+            self._document.offered.emit(
+                f"This file held other music before, on which you had made {count}. "
+                "Your marks are kept for when that music turns up again.",
+                {
+                    "Copy them to the same bars here": partial(settle, True),
+                    "They do not belong here": partial(settle, False),
+                },
+            )
+        elif unplaced := sum(mark.bars is None for mark in record.marks):
+            self._tell(
+                f"The bars of {plural(unplaced, 'mark')} are no longer in this file. "
+                "In the Marks tab you can choose other bars for each, or delete it."
             )
 
     def _adopt(self, piece: PieceKey, read: list[Mark]) -> None:
-        if piece != self._marks.piece:
+        if piece != self._marks.key:
             return
         new = self._marks.adopt(read)
         sentence = f"Imported {plural(len(new), 'mark')}"
@@ -103,7 +131,7 @@ class MarksActions(QObject):
         name = f"Hardbars backup {date.today()}"
         if target := ask_where_to_save(self._window, "Back up", name, _BACKUP_FILE):
             self._marks.link.ask(
-                lambda: backup.back_up(self._marks.store, target),
+                lambda: backup.back_up(self._document.database, target),
                 lambda _: self._tell(f"Backed up your marks, tags and practice to {target}."),
             )
 
@@ -115,7 +143,9 @@ class MarksActions(QObject):
             "A copy of what you have now is kept.",
             "Restore",
         ):
-            self._marks.link.ask(lambda: backup.restore(self._marks.store, path), self._restored)
+            self._marks.link.ask(
+                lambda: backup.restore(self._document.database, path), self._restored
+            )
 
     def _restored(self, kept: Path) -> None:
         self._marks.history.clear()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.model.annotation import Details
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
-from gui.common.dialogs import closing_buttons, confirm
+from gui.common.dialogs import closing_buttons
 from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
@@ -103,11 +103,3 @@ class _OwnFigure(QLineEdit):
 def split_tags(text: str) -> tuple[str, ...]:
     tags = (" ".join(tag.split()) for tag in text.replace("，", ",").replace("、", ",").split(","))
     return tuple(dict.fromkeys(filter(None, tags)))
-
-
-def confirm_loss(parent: QWidget | None) -> bool:
-    text = (
-        "Your latest changes could not be saved. To keep them, make room on the disk; "
-        "a piece's marks can also be exported to another disk."
-    )
-    return confirm(parent, text, "Close and lose them")

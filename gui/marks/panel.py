@@ -17,16 +17,17 @@ from core.model.bar_range import BarRange
 from core.store.records import Mark
 from core.store.store import KIND_NAMES
 from gui.common.widgets import capitalised, column, label, tooltip
-from gui.state.user_data import UserData
+from gui.state.document import Document
 
 _MARK = Qt.ItemDataRole.UserRole
 _LONGEST_PREVIEW = 110  # letters
 
 
 class MarksPanel(QWidget):
-    def __init__(self, marks: UserData) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._marks, self._document = marks, marks.document
+        self._document = document
+        marks = self._marks = document.user_data
         self._chosen: str | None = None  # the id of the mark that the list highlights
         self._comment: Mark | None = None  # the one in the editor
         self._listed: tuple[Mark, ...] | None = None
@@ -37,7 +38,7 @@ class MarksPanel(QWidget):
             button.setCheckable(True)
             button.setToolTip(f"Mark these bars as {button.text().lower()}, whatever the estimate")
         self.unsaved = label("Not saved yet: Hardbars cannot write to the disk.", bold=True)
-        self.unsaved.hide()
+        self.unsaved.setVisible(marks.link.is_failing)
         self.listing = QListWidget()
         self.listing.setWordWrap(True)
         self.listing.setSpacing(3)
@@ -90,7 +91,7 @@ class MarksPanel(QWidget):
     @property
     def _bars(self) -> BarRange | None:
         selection = self._document.selection
-        return selection.bars if selection and self._marks.piece else None
+        return selection.bars if selection and self._marks.key else None
 
     @property
     def _chosen_mark(self) -> Mark | None:

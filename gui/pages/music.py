@@ -10,7 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtSvg import QSvgRenderer
 
-from core.engraving.system import SYSTEM_WIDTH, BarBox, NoteHead, System
+from core.engraving.geometry import BarBox, NoteHead
+from core.engraving.system import SYSTEM_WIDTH, System
 from gui.common.theme import INK, QUIET
 from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
@@ -29,7 +30,7 @@ _PASSAGE = QColor("#a3322a")
 
 
 def vector_ink(painter: QPainter, system: System) -> None:
-    QSvgRenderer(system.svg).render(painter, QRectF(0, 0, SYSTEM_WIDTH, system.height))
+    QSvgRenderer(system.ink.svg).render(painter, QRectF(0, 0, SYSTEM_WIDTH, system.height))
 
 
 def music_blocks(

@@ -28,7 +28,7 @@ def tiled_ink(painter: QPainter, system: System) -> None:
 
 
 def _tile(system: System, area: QRectF, scale: float, ratio: float) -> QPixmap:
-    key = f"{hash(system.svg)} {scale:.5f} {ratio} {area.x()} {area.y()}"
+    key = f"{hash(system.ink.svg)} {scale:.5f} {ratio} {area.x()} {area.y()}"
     tile = QPixmap()
     if not QPixmapCache.find(key, tile):
         tile = QPixmap(area.size().toSize())

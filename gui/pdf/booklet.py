@@ -17,7 +17,6 @@ from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font
 from gui.pdf.options import PrintOptions
-from gui.pdf.piece import Piece
 from gui.pdf.practice import drill_blocks, drill_name
 from gui.pdf.summary import PassageRow, summary_blocks
 from gui.state.shading import Shading
@@ -63,14 +62,15 @@ def area_of(placed: Placed) -> QRectF:
     return QRectF(MARGIN, placed.top, SYSTEM_WIDTH, placed.block.height)
 
 
-def make_booklet(piece: Piece, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    sheet, paper = _for_print(piece.sheet, options), options.paper
+def make_booklet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
+    piece, sheet, paper = sheet.piece, _for_print(sheet, options), options.paper
+    assert piece is not None
     ranges = list(options.ranges)
     if options.practice_sheet and not ranges:
         ranges = worth_printing(sheet.analysis, sheet.annotations)
     written_ids = sheet.analysis.score.bars.written_id.tolist()
     excerpts = tuple((written_ids[first], written_ids[last]) for first, last in ranges)
-    request = EngravingRequest(piece.path, options.style, piece.part, excerpts)
+    request = EngravingRequest(piece.source, options.style, piece.overrides.on_notes, excerpts)
     if options.practice_sheet:
         return _practice_sheet(sheet, paper, ranges, engraver.systems(request) if ranges else [])
     return _annotated_score(sheet, paper, engraver.systems(request), options.summary)

@@ -11,18 +11,23 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QWidget
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import Style
 from core.model.words import plural
+from core.piece import open_piece
+from core.readers.source import load_source
 from core.store.store import Store
 from core.support.errors import HardbarsError
+from core.support.outputs import free_paths
 from gui.common.dialogs import ask_for_folder, ask_where_to_save
 from gui.common.heat import HeatView
 from gui.common.widgets import column, label
 from gui.common.worker import Worker
 from gui.pdf.booklet import Booklet, make_booklet
+from gui.pdf.files import pdf_name
 from gui.pdf.form import OptionsForm
-from gui.pdf.output import pdf_names, print_booklet, write_pdf
-from gui.pdf.piece import Piece, Setup, load_piece
+from gui.pdf.output import print_booklet, write_pdf
 from gui.pdf.preview import Preview
+from gui.pdf.sheets import sheet_for
 from gui.state.document import Document
+from gui.state.sheet import Sheet
 
 
 class ExportDialog(QDialog):
@@ -35,17 +40,17 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Export or print {plural(len(paths), 'piece')}" if paths else "Export")
-        self._load: Callable[[Path], Piece]
+        self._load: Callable[[Path], Sheet]
         if paths:
             self._paths = list(paths)
-            self._load = partial(_load_as_saved, heat=document.heat)
+            self._load = partial(_load_as_saved, store=document.link.store, heat=document.heat)
             self.form = OptionsForm(None, None, style)
         else:
             assert document.path is not None
-            piece = Piece(document.path, document.details.part, document.sheet)
-            self._paths, self._load = [piece.path], lambda _: piece
+            sheet = document.sheet  # which keeps this version, should the file be saved again
+            self._paths, self._load = [document.path], lambda _: sheet
             selected = document.bars_in_focus if document.selection else None
-            self.form = OptionsForm(piece.sheet, selected, style)
+            self.form = OptionsForm(sheet, selected, style)
         self._previewed = cache(partial(self._load, self._paths[0]))
         self._engraver, self._worker = BatchEngraver(), Worker(self)
         self.preview, self.status = Preview(), label(quiet=True)
@@ -128,12 +133,11 @@ class ExportDialog(QDialog):
     def _ask_where(self) -> None:
         is_practice = self.form.options().practice_sheet
         if len(self._paths) == 1:
-            name = Path(pdf_names(self._paths, is_practice)[0]).stem
+            name = Path(pdf_name(self._paths[0], is_practice)).stem
             if target := ask_where_to_save(self, "Save PDF", name, {".pdf": "PDF"}):
                 self.save([target])
         elif folder := ask_for_folder(self, "Folder for the PDFs"):
-            taken = [path.name for path in folder.glob("*")]
-            self.save([folder / name for name in pdf_names(self._paths, is_practice, taken)])
+            self.save(free_paths(folder, [pdf_name(path, is_practice) for path in self._paths]))
 
     def _ask_for_printer(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -173,5 +177,5 @@ class ExportDialog(QDialog):
         self._worker.stream(work, advance)
 
 
-def _load_as_saved(path: Path, heat: HeatView) -> Piece:
-    return load_piece(path, Setup(heat, Store().player().reach))
+def _load_as_saved(path: Path, store: Store, heat: HeatView) -> Sheet:
+    return sheet_for(open_piece(load_source(path), saved=store.load), heat, store.player().reach)

@@ -1,6 +1,5 @@
 """Puts a booklet into a PDF file or onto a printer."""
 
-from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,11 +11,14 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
 from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
 
 from core.difficulty import henle
-from core.readers.source import SUFFIXES
+from core.model.tonality import Mode, score_key
+from core.readers.suffixes import SUFFIXES
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet, area_of
+from gui.pdf.files import CREATOR
+from gui.state.sheet import Sheet
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
@@ -55,32 +57,17 @@ def _paint_pages(device: QPagedPaintDevice, booklet: Booklet, pages: range) -> N
             booklet.paint(painter, page, QRectF(0, 0, device.width(), device.height()))
 
 
-def pdf_names(paths: Sequence[Path], practice_sheet: bool, taken: Iterable[str] = ()) -> list[str]:
-    """A name for each score's PDF, numbered where it would clash with another."""
-    names, used = [], {name.casefold() for name in taken}
-    for path in paths:
-        stem = path.stem + (" - practice sheet" if practice_sheet else "")
-        name, copy = f"{stem}.pdf", 1
-        while name.casefold() in used:
-            copy += 1
-            name = f"{stem} ({copy}).pdf"
-        names.append(name)
-        used.add(name.casefold())
-    return names
-
-
 def _finished(pdf: bytes, booklet: Booklet) -> bytes:
     """Add what Qt cannot write: keywords, bookmarks and links between pages."""
     writer = PdfWriter(clone_from=BytesIO(pdf))
     sheet, scale = booklet.sheet, booklet.paper.sizePoints().width() / PAGE_WIDTH
-    level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
     writer.xmp_metadata = None  # Qt's has no title, and some readers would prefer it
     writer.add_metadata(
         {
             "/Title": sheet.title,
             "/Author": sheet.composer,
-            "/Creator": "Hardbars",
-            "/Keywords": f"forScore-difficulty:{_FORSCORE_DIFFICULTY[henle.band(level)]}",
+            "/Creator": CREATOR,
+            "/Keywords": _forscore_keywords(sheet),
         }
     )
     for bookmark in booklet.bookmarks:
@@ -99,3 +86,12 @@ def _finished(pdf: bytes, booklet: Booklet) -> bytes:
     output = BytesIO()
     writer.write(output)
     return output.getvalue()
+
+
+def _forscore_keywords(sheet: Sheet) -> str:
+    """The difficulty and the key, as the forScore app reads them."""
+    level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
+    keywords = [f"difficulty:{_FORSCORE_DIFFICULTY[henle.band(level)]}"]
+    if (key := score_key(sheet.analysis.score)).is_clear:
+        keywords += [f"keysf:{key.fifths}", f"keymi:{int(key.mode is Mode.MINOR)}"]
+    return ", ".join(keywords)

@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication
 
 from core.model import words
-from core.playback.export import check_soundfont, check_target, write_excerpt
+from core.playback.export import check_soundfont, write_excerpt
 from core.playback.request import Excerpt, Options
 from core.support.errors import HardbarsError
 from core.support.files import replacing
+from core.support.outputs import Output, is_signed
 from core.support.pool import Failed, map_paths
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save
 from gui.common.worker import Worker
@@ -30,7 +31,6 @@ class SoundFiles(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self._is_closing = False
         self._exporter, self._checker = Worker(self), Worker(self)
         for worker in (self._exporter, self._checker):
             worker.failed.connect(document.told)
@@ -47,7 +47,7 @@ class SoundFiles(QObject):
 
     def try_soundfont(self, path: Path) -> None:
         self._checker.run(
-            partial(self._elsewhere, check_soundfont, path), lambda _: self.use_soundfont(path)
+            partial(_elsewhere, check_soundfont, path), lambda _: self.use_soundfont(path)
         )
 
     def use_soundfont(self, path: Path | None) -> None:
@@ -79,21 +79,15 @@ class SoundFiles(QObject):
         write = partial(write_excerpt, analysis.score, excerpt, once, self.soundfont)
 
         def job() -> None:
-            check_target(target, source)
+            Output(target, is_folder=False, force=True).file("", [*_FORMATS], is_signed, [source])
             with replacing(target) as scratch:
-                self._elsewhere(write, scratch)
+                _elsewhere(write, scratch)
 
         document.told.emit(f"Writing {target.name}…")
         self._exporter.run(job, lambda _: document.told.emit(f"Saved {target}."))
 
-    def close(self) -> None:
-        self._is_closing = True
-        self._exporter.close()
-        self._checker.close()
 
-    def _elsewhere(self, function: Callable[[Path], None], path: Path) -> None:
-        outcomes = list(map_paths(function, [path], 1, lambda: self._is_closing))
-        if not outcomes:
-            raise HardbarsError("Hardbars was closed before it had finished.")
-        if isinstance(outcomes[0], Failed):
-            raise HardbarsError(outcomes[0].message)
+def _elsewhere(function: Callable[[Path], None], path: Path) -> None:
+    (outcome,) = map_paths(function, [path], 1)
+    if isinstance(outcome, Failed):
+        raise HardbarsError(outcome.message)

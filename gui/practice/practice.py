@@ -15,14 +15,13 @@ from core.remedies.drills import hard_passages
 from core.remedies.wide_chords import reach_annotations
 from core.store import records
 from core.store.records import Resume, State
-from gui.common.worker import Worker
+from gui.common.worker import Worker, close_workers
 from gui.practice.actions import PracticeActions
 from gui.practice.advice import Advice, advise
 from gui.practice.files import SoundFiles
 from gui.practice.hands import HandsDialog
 from gui.practice.transport import Transport
 from gui.state.document import Document
-from gui.state.user_data import UserData
 
 _FIRST_TRAINING_TEMPO = 0.6
 
@@ -33,12 +32,12 @@ class Practice(QObject):
     def __init__(
         self,
         document: Document,
-        marks: UserData,
         parent: QObject | None = None,
         player: AudioPlayer | None = None,
     ) -> None:
         super().__init__(parent)
-        self.document, self.marks = document, marks
+        self.document = document
+        marks = self.marks = document.user_data
         self.advice = Advice()
         self.actions = actions = PracticeActions(self)
         self.files = SoundFiles(document, self)
@@ -47,13 +46,11 @@ class Practice(QObject):
         self._adviser, self._warmer = Worker(self), Worker(self)
         self._advised_on: object = None
         self._resumed: Path | None = None
-        self._awaits_record = False
-
+        self._is_resuming = False
         document.opened.connect(self._open)
         document.analysed.connect(self._advise)
         for signal in (document.analysed, document.selection_changed, actions.loop.toggled):
             signal.connect(self._keep_place)
-        marks.loaded.connect(self._resume)
         marks.player_changed.connect(self._advise)
         marks.player_changed.connect(self._tint)
         self.transport.played_through.connect(self._keep_progress)
@@ -68,8 +65,7 @@ class Practice(QObject):
         self._take_soundfont()
         self._advise()
         self._tint()
-        if marks.record.resume:
-            self._resume()
+        self._resume()
 
     def warm_up(self) -> None:
         """Start the sound's helper processes, so that the first note comes at once."""
@@ -102,33 +98,27 @@ class Practice(QObject):
         return next(kept, records.Progress(*bars))
 
     def shut_down(self) -> None:
-        """Call this before the marks are shut down, so that the place is kept."""
+        """Call this before the document is closed, so that the place is kept."""
         self.transport.pause()
-        for part in (self._adviser, self._warmer, self.files, self._player):
-            part.close()
+        close_workers(self)
+        self._player.close()
 
     def _open(self) -> None:
         self._advised_on, self.advice = None, Advice()
         self.advised.emit()
-        if self.document.path != self._resumed:
-            self._awaits_record, self._resumed = True, None
-            self.actions.loop.setChecked(False)
+        self._resume()
 
     def _resume(self) -> None:
-        document, resume = self.document, self.marks.record.resume
-        if resume and document.path != self._resumed and document.selection is None:
-            self._awaits_record = True
-            document.set_tempo(resume.tempo)
-            if resume.loop and resume.loop != document.bars_in_focus:
-                document.select(*reversed(resume.loop))
-            elif resume.bar and not resume.loop:
-                document.select(resume.bar)
-            self.actions.loop.setChecked(resume.loop is not None)
-        self._resumed, self._awaits_record = document.path, False
+        """The document has gone back to her bars and her tempo, which leaves the loop."""
+        document, resume = self.document, self.marks.record.resume or Resume()
+        if document.path != self._resumed:
+            self._resumed, self._is_resuming = document.path, True
+            self.actions.loop.setChecked(resume.loop == document.bars_in_focus)
+            self._is_resuming = False
 
     def _keep_place(self) -> None:
         document, kept = self.document, self.marks.record.resume or Resume()
-        if document.analysis and not self._awaits_record:
+        if document.analysis and not self._is_resuming:
             bar = document.selection.first if document.selection else kept.bar
             loop = document.bars_in_focus if self.actions.loop.isChecked() else None
             if (resume := Resume(bar, loop, document.analysis.tempo)) != kept:

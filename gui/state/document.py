@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,16 @@ from PySide6.QtCore import QObject, Signal
 from core.engraving.system import System
 from core.model.annotation import Annotation, Details
 from core.model.bar_range import BarRange
+from core.store.write_queue import QueuedDatabase
 from gui.common.heat import HeatView
 from gui.state.sheet import Sheet
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
+    from core.piece import Piece
+    from core.store.alignment import Alignment
+    from gui.state.store_link import StoreLink
+    from gui.state.user_data import UserData
 
 SLOWEST_PERCENT, FASTEST_PERCENT = 20, 150  # of the piece's own tempo
 
@@ -50,12 +56,13 @@ class Document(QObject):
     highlight_changed = Signal()
     cursor_moved = Signal()
     told = Signal(str)  # a sentence for the banner above the score
+    offered = Signal(str, object)  # the same with buttons: a dict from each label to what it does
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.path: Path | None = None
-        self.analysis: Analysis | None = None
-        self.as_written: Analysis | None = None  # the same at its own tempo
+        self.database = QueuedDatabase()
+        self.piece: Piece | None = None
+        self.analysis: Analysis | None = None  # at the slider's tempo
         self.systems: tuple[System, ...] = ()
         self.details = Details()
         self.selection: Selection | None = None
@@ -64,6 +71,33 @@ class Document(QObject):
         self.highlighted: frozenset[int] = frozenset()  # `Notes.written_id`
         self.cursor_quarter: float | None = None  # where playback is
         self._annotations: dict[str, tuple[Annotation, ...]] = {}
+
+    # These two bring NumPy, which the first page can spare.
+    @cached_property
+    def link(self) -> StoreLink:
+        from gui.state.store_link import StoreLink
+
+        link = StoreLink(self.database, self)
+        link.failed.connect(self.told)
+        return link
+
+    @cached_property
+    def user_data(self) -> UserData:
+        """Her marks and settings for the piece, and their undo."""
+        from gui.state.user_data import UserData
+
+        user_data = UserData(self.link, self)
+        user_data.changed.connect(self._show_record)
+        return user_data
+
+    @property
+    def path(self) -> Path | None:
+        return self.piece.source.path if self.piece else None
+
+    @property
+    def as_written(self) -> Analysis | None:
+        """The analysis at the piece's own tempo."""
+        return self.piece.analysis if self.piece else None
 
     @property
     def annotations(self) -> tuple[Annotation, ...]:
@@ -83,22 +117,31 @@ class Document(QObject):
         ranges = [passage.bars for passage in passages]
         return ranges.index(self.bars_in_focus) if self.bars_in_focus in ranges else None
 
-    def open(self, path: Path, analysis: Analysis, systems: tuple[System, ...] = ()) -> None:
-        if path != self.path:
-            self.details, self.selection, self.analysis = Details(), None, None
-        self.path, self.systems = path, systems
-        self.highlighted, self.cursor_quarter = frozenset(), None
-        self._annotations.clear()
-        if self.selection and self.selection.last >= len(analysis.bar_levels):
-            self.selection = None
-        self._take(analysis)
+    def open(self, piece: Piece, systems: tuple[System, ...] = ()) -> None:
+        """Another piece opens where she left it. In an edit of this one, she keeps her place."""
+        alignment = piece.alignment_with(self.piece)
+        if alignment and self.analysis:
+            tempo, self.selection = self.analysis.tempo, _moved(self.selection, alignment)
+        else:
+            tempo, self.selection = _resumed(piece)
+        self.systems, self.highlighted, self.cursor_quarter = systems, frozenset(), None
+        self.user_data.open(piece, is_edit=alignment is not None)
+        self.details = self.user_data.record.details
+        self._annotations = {"marks": self.user_data.record.annotations}
+        self._take(piece, tempo)
         self.opened.emit()
         self.analysed.emit()
         self.selection_changed.emit()
+        self.user_data.changed.emit()
 
-    def set_analysis(self, analysis: Analysis) -> None:
-        """Take a new reading of the same file."""
-        self._take(analysis)
+    def close(self) -> None:
+        """Saves what waits."""
+        if "link" in vars(self):
+            self.link.close()
+
+    def set_reading(self, piece: Piece) -> None:
+        """Take the same version of the file, read with other overrides."""
+        self._take(piece, self.analysis.tempo if self.analysis else 1.0)
         self.analysed.emit()
 
     def set_tempo(self, factor: float) -> None:
@@ -110,12 +153,6 @@ class Document(QObject):
     def set_systems(self, systems: tuple[System, ...]) -> None:
         self.systems = systems
         self.systems_changed.emit()
-
-    def set_details(self, details: Details) -> None:
-        if details != self.details:
-            self.details = details
-            self._redraw()
-            self.details_changed.emit()
 
     def select(self, anchor: int, end: int | None = None) -> None:
         if self.analysis is None:
@@ -157,21 +194,42 @@ class Document(QObject):
         self.cursor_quarter = quarter
         self.cursor_moved.emit()
 
-    def _take(self, as_written: Analysis) -> None:
-        """The tempo slider stays where it is."""
-        tempo = self.analysis.tempo if self.analysis else 1.0
-        self.as_written = as_written
-        self.analysis = as_written if tempo == 1.0 else as_written.at_tempo(tempo)
+    def _take(self, piece: Piece, tempo: float) -> None:
+        self.piece = piece
+        self.analysis = piece.analysis if tempo == 1.0 else piece.analysis.at_tempo(tempo)
         self._redraw()
 
+    def _show_record(self) -> None:
+        record = self.user_data.record
+        self.annotate("marks", record.annotations)
+        if record.details != self.details:
+            self.details = record.details
+            self._redraw()
+            self.details_changed.emit()
+
     def _redraw(self) -> None:
-        if self.path and self.analysis and self.as_written:
+        if self.piece and self.analysis:
             from gui.state.shading import Shading  # brings NumPy, which the first page can spare
 
-            shading = Shading(self.analysis, self.as_written, self.heat)
-            self.sheet = Sheet.of(self.path, shading, self.details, self.annotations)
+            shading = Shading(self.analysis, self.piece.analysis, self.heat)
+            self.sheet = Sheet.of(self.piece, shading, self.details, self.annotations)
             self.appearance_changed.emit()
 
     def _set_selection(self, selection: Selection | None) -> None:
         self.selection, self.highlighted = selection, frozenset()
         self.selection_changed.emit()
+
+
+def _moved(selection: Selection | None, alignment: Alignment) -> Selection | None:
+    if selection is None or (bars := alignment.place(*selection.bars)) is None:
+        return None
+    return Selection(*bars) if selection.anchor <= selection.end else Selection(*reversed(bars))
+
+
+def _resumed(piece: Piece) -> tuple[float, Selection | None]:
+    """The practice tempo and the selection with which she left the piece."""
+    if (resume := piece.record.resume) is None:
+        return 1.0, None
+    if resume.loop:
+        return resume.tempo, Selection(*reversed(resume.loop))
+    return resume.tempo, Selection(resume.bar, resume.bar) if resume.bar else None

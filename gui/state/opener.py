@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +11,16 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from core.engraving.process import Engraving, start_early
 from core.engraving.system import EngravingRequest, Style, System
-from core.model.annotation import Details
+from core.model.overrides import Overrides
+from core.readers.source import Source, load_source
+from core.support.errors import HardbarsError
 from gui.common.worker import Worker
 from gui.state.document import Document
 
 if TYPE_CHECKING:
-    from core.difficulty.analysis import Analysis
+    from core.piece import Piece
+    from core.store.database import Database
+    from core.store.records import PieceKey, Record
 
 
 class Opener(QObject):
@@ -33,7 +37,7 @@ class Opener(QObject):
         self._waiting: Engraving | None = None  # of the file being read
         self._engraved: list[System] = []
         self._stand_ins: list[System] = []  # a draft, or the file as it was before it was re-saved
-        self._read_with = Details()
+        self._wanted = Overrides()  # what the piece on show was last read with, or is being
         self._saved_at: int | None = None
         self._watcher = QFileSystemWatcher(self)
         # Editors save in several steps, often by replacing the file.
@@ -61,18 +65,16 @@ class Opener(QObject):
     def open(self, path: Path, started: Engraving | None = None) -> None:
         """The piece on show stays until this one has been read. `started` is its engraving."""
         self._drop_waiting()
-        same = path == self._document.path
-        details = self._document.details if same else Details()
-        request = EngravingRequest(path, self.style, details.part, draft=not same)
-        self._waiting = started or start_early(request)
-        if self._document.path is None:
-            self._document.set_systems(())
-            self._collect(self._waiting)
+        self._await(started)
         self.reading, saved_at = path, _saved_at(path)
-        self._reader.run(
-            lambda: _read(path, details),
-            lambda read: self._accept(request, details, saved_at, read),
-        )
+        database, earlier = self._document.database, self._document.piece
+
+        def read() -> Iterator[Callable[[], None]]:
+            source = load_source(path)
+            yield partial(self._start_engraving, source)
+            yield partial(self._accept, _read(source, Overrides(), database, earlier), saved_at)
+
+        self._reader.stream(read, lambda step: step())
         self.progressed.emit()
 
     def set_style(self, style: Style) -> None:
@@ -84,19 +86,39 @@ class Opener(QObject):
         self._collect(None)
         self._settled.stop()
         self._watcher.blockSignals(True)
-        for worker in (self._reader, self._rereader, self._collector):
-            worker.close()
 
-    def _accept(
-        self, request: EngravingRequest, details: Details, saved_at: int | None, read: Analysis
-    ) -> None:
+    def _start_engraving(self, source: Source) -> None:
+        if not (self._waiting and self._waiting.request.source == source):
+            self._drop_waiting()
+            shown = self._document.piece if source.path == self._document.path else None
+            self._await(
+                start_early(self._request(source, shown.overrides if shown else Overrides()))
+            )
+
+    def _await(self, engraving: Engraving | None) -> None:
+        """With no piece on show, the music is shown as it comes, ahead of its analysis."""
+        self._waiting = engraving
+        if self._document.piece is None:
+            self._document.set_systems(())
+            self._collect(engraving)
+
+    def _request(self, source: Source, overrides: Overrides) -> EngravingRequest:
+        is_new = source.path != self._document.path
+        return EngravingRequest(source, self.style, overrides.on_notes, draft=is_new)
+
+    def _accept(self, piece: Piece, saved_at: int | None) -> None:
+        path, request = piece.source.path, self._request(piece.source, piece.overrides)
+        if self._waiting and self._waiting.request.overrides != request.overrides:
+            self._drop_waiting()
         engraving, self._waiting = self._waiting or Engraving(request), None
-        self.reading, self._read_with, self._saved_at = None, details, saved_at
+        self.reading, self._wanted, self._saved_at = None, piece.overrides, saved_at
         self._rereader.cancel()
         if engraving is not self._engraving:
-            self._collect(engraving, keep_on_show=request.path == self._document.path)
-        self._watch(request.path)
-        self._document.open(request.path, read, (*self._engraved, *self._stand_ins_left))
+            self._collect(engraving, keep_on_show=path == self._document.path)
+        self._watch(path)
+        self._document.open(piece, (*self._engraved, *self._stand_ins_left))
+        self._apply_details()
+        self._settled.start()  # in case it was saved again while it was being read
         self.progressed.emit()
 
     def _refuse(self, message: str) -> None:
@@ -139,8 +161,8 @@ class Opener(QObject):
     def _tell_of_plainer_style(self) -> None:
         if self._engraving and (request := self._engraving.request).style is not self.style:
             self._document.told.emit(
-                f"The engraver could not draw {request.path.name} as written, so it is shown as a "
-                f"{request.style.value.lower()}. The analysis is not affected."
+                f"The engraver could not draw {request.source.path.name} as written, so it is "
+                f"shown as a {request.style.value.lower()}. The analysis is not affected."
             )
 
     def _engraver_failed(self, message: str) -> None:
@@ -148,17 +170,16 @@ class Opener(QObject):
             self._document.told.emit(message)
 
     def _engrave_again(self) -> None:
-        if path := self._document.path:
-            request = EngravingRequest(path, self.style, self._document.details.part)
-            self._collect(Engraving(request), keep_on_show=True)
+        if piece := self._document.piece:
+            self._collect(Engraving(self._request(piece.source, self._wanted)), keep_on_show=True)
 
     def _apply_details(self) -> None:
-        path, details, before = self._document.path, self._document.details, self._read_with
-        if path is None or replace(before, part=details.part, qpm=details.qpm) == before:
+        piece, wanted, before = self._document.piece, self._document.details.overrides, self._wanted
+        if piece is None or wanted == before:
             return
-        self._read_with = details
-        self._rereader.run(lambda: _read(path, details), self._document.set_analysis)
-        if details.part != before.part:
+        self._wanted = wanted
+        self._rereader.run(partial(_read, piece.source, wanted), self._document.set_reading)
+        if wanted.on_notes != before.on_notes:
             self._engrave_again()
 
     def _watch(self, path: Path) -> None:
@@ -177,10 +198,28 @@ class Opener(QObject):
             self.open(path)
 
 
-def _read(path: Path, details: Details) -> Analysis:
-    from core.piece import analyse_piece  # brings NumPy, so it loads on the worker
+def _read(
+    source: Source,
+    overrides: Overrides,
+    database: Database | None = None,
+    earlier: Piece | None = None,
+) -> Piece:
+    """On a worker, which also loads NumPy and works out what would stall the GUI thread."""
+    from core.piece import open_piece
 
-    return analyse_piece(path, details)
+    piece = open_piece(source, overrides, partial(_saved_record, database) if database else None)
+    _ = piece.analysis.passages, piece.key.fingerprint, piece.alignment_with(earlier)
+    return piece
+
+
+def _saved_record(database: Database, key: PieceKey) -> Record:
+    from core.store.records import Record
+    from core.store.store import Store
+
+    try:
+        return Store(database).load(key)
+    except HardbarsError:  # scores still open, and the document reports the damaged library
+        return Record()
 
 
 def _then_none(engraving: Engraving) -> Iterator[System | None]:

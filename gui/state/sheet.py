@@ -5,15 +5,16 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.engraving.system import BarBox, StaffLines, Style
+from core.engraving.geometry import BarBox, StaffLines
+from core.engraving.system import Style
 from core.library.samples import names
 from core.model.annotation import Annotation, Details
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
+    from core.piece import Piece
     from gui.state.shading import Shading
 
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 class Sheet:
     """Until the analysis arrives there is no shading, and the music is drawn plain."""
 
+    piece: Piece | None = None
     title: str = ""
     composer: str = ""
     shading: Shading | None = None
@@ -32,12 +34,12 @@ class Sheet:
 
     @classmethod
     def of(
-        cls, path: Path, shading: Shading, details: Details, annotations: tuple[Annotation, ...]
+        cls, piece: Piece, shading: Shading, details: Details, annotations: tuple[Annotation, ...]
     ) -> Sheet:
         score = shading.analysis.score
-        title, composer = names(path, score.title, score.composer)
+        title, composer = names(piece.source.path, score.title, score.composer)
         title, composer = details.title or title, details.composer or composer
-        return cls(title, composer, shading, annotations, details.level)
+        return cls(piece, title, composer, shading, annotations, details.level)
 
     @property
     def analysis(self) -> Analysis:

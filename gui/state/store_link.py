@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Lock
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.store.store import Store
+from core.store.write_queue import QueuedDatabase
 from core.support.errors import HardbarsError
 
 T = TypeVar("T")
@@ -24,13 +24,12 @@ class StoreLink(QObject):
     saving_failed = Signal(bool)  # false once what waited has been saved
     _answered = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, database: QueuedDatabase, parent: QObject) -> None:
         super().__init__(parent)
-        self.store = Store()
-        self._waiting: dict[Hashable, Callable[[], object]] = {}
-        self._lock = Lock()
+        self.database = database
+        self.store = Store(database)  # for reading: it shows the changes that wait too
         self._revision: int | None = None
-        self._is_failing = False
+        self.is_failing = False
         self._is_open = True
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -38,12 +37,9 @@ class StoreLink(QObject):
         self._timer.timeout.connect(self._tick)
         self._timer.start()
 
-    def write(self, change: Callable[[], object], supersedes: Hashable = None) -> None:
+    def write(self, change: Callable[[Store], object], supersedes: Hashable = None) -> None:
         """A change that still waits under the same `supersedes` is dropped for this one."""
-        key = object() if supersedes is None else supersedes
-        with self._lock:
-            self._waiting.pop(key, None)
-            self._waiting[key] = change
+        self.database.defer(lambda transaction: change(Store(transaction)), supersedes)
         self._tick()
 
     def ask(self, task: Callable[[], T], done: Callable[[T], object]) -> None:
@@ -54,7 +50,7 @@ class StoreLink(QObject):
         """Wait for the writes so far, and say whether all have been saved."""
         if self._is_open:
             self._thread.submit(self._guarded, self._save).result()
-        return not self._waiting
+        return not self.database.has_waiting
 
     def close(self) -> None:
         self.flush()
@@ -71,24 +67,15 @@ class StoreLink(QObject):
 
     def _save(self) -> None:
         try:
-            self._write_waiting()
+            self.database.save()
             revision = self.store.revision()
         except HardbarsError as error:
-            self._answered.emit(partial(self._report, error if self._waiting else None))
+            self._answered.emit(partial(self._report, error if self.database.has_waiting else None))
             return
         self._answered.emit(partial(self._report, None))
         if revision != self._revision:
             self._revision = revision
             self._answered.emit(self.outdated.emit)
-
-    def _write_waiting(self) -> None:
-        with self._lock:
-            changes = list(self._waiting.items())
-        for key, change in changes:
-            change()
-            with self._lock:
-                if self._waiting.get(key) is change:
-                    del self._waiting[key]
 
     def _guarded(self, task: Callable[[], object]) -> None:
         try:
@@ -101,9 +88,9 @@ class StoreLink(QObject):
             action()
 
     def _report(self, error: HardbarsError | None) -> None:
-        if self._is_failing != bool(error):
-            self._is_failing = bool(error)
-            self.saving_failed.emit(self._is_failing)
+        if self.is_failing != bool(error):
+            self.is_failing = bool(error)
+            self.saving_failed.emit(self.is_failing)
             if error:
                 self.failed.emit(
                     f"{error} Your latest changes are not saved yet. "

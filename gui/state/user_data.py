@@ -1,21 +1,22 @@
-"""The user's data on the piece on show, kept in step with the store and the page."""
+"""The user's data on the piece on show, kept in step with the store."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
-from PySide6.QtWidgets import QWidget
 
 from core.model import words
 from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.player import Player
+from core.piece import Piece
+from core.store.merging import merged_marks
 from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume
-from core.store.store import KIND_NAMES, by_bar
-from gui.marks.actions import MarksActions
-from gui.state.document import Document
+from core.store.store import KIND_NAMES, Store, by_bar
+from core.support.errors import HardbarsError
 from gui.state.store_link import StoreLink
 
 _OPPOSITE = {
@@ -27,30 +28,37 @@ _OPPOSITE = {
 class UserData(QObject):
     """A change shows in `record` at once, and is written on another thread."""
 
-    loaded = Signal()  # follows `Document.opened`, once `record` and `player` have been read
     changed = Signal()  # `record`
     player_changed = Signal()
 
-    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+    def __init__(self, link: StoreLink, parent: QObject) -> None:
         super().__init__(parent)
-        self.document = document
-        self.link = StoreLink(self)
-        self.store = self.link.store
-        self.piece: PieceKey | None = None
+        self.link = link
         self.record = Record()
         self.player = Player()
         self.history = QUndoStack(self)
-        self.actions = MarksActions(self, parent)
+        self._piece: Piece | None = None
         self._edits = 0  # tells whether what was read is older than what is shown
-        self._is_loading = False
-        self.link.failed.connect(document.told)
-        self.link.outdated.connect(self._read)
-        document.opened.connect(self._open)
-        self._open()
+        link.outdated.connect(self._read)
+        self._read()
 
-    def shut_down(self) -> None:
-        """Saves what waits. Ask `actions.may_close()` first."""
-        self.link.close()
+    @property
+    def key(self) -> PieceKey | None:
+        return self._piece.key if self._piece else None
+
+    def open(self, piece: Piece, is_edit: bool) -> None:
+        """Turn to another piece, or to an edit of this one. The caller announces that."""
+        key, record = piece.key, piece.record
+        if is_edit:  # she may have gone on typing while it was read
+            record = replace(
+                record, marks=by_bar(mark.placed_in(key) for mark in self.record.marks)
+            )
+        else:
+            self.history.clear()
+        self._piece, self.record = piece, record
+        self._edits += 1
+        self._read()
+        self.link.ask(lambda: _follow(self.link.store, key), lambda _: None)
 
     def at(self, bars: BarRange, kind: AnnotationKind) -> list[Mark]:
         return [mark for mark in self.record.marks if mark.bars == bars and mark.kind is kind]
@@ -86,69 +94,65 @@ class UserData(QObject):
             _Change(self, "importing marks", [], new).push()
         return new
 
+    def settle_displaced(self, wanted: bool) -> None:
+        """Copy the marks of what the file held before onto the same bars, or stop offering them."""
+        if key := self.key:
+            if wanted:
+                self.adopt([mark.copied_to(key) for mark in self.record.displaced])
+            self._write(lambda store: store.forget_displaced(key))
+            self._show(replace(self.record, displaced=()))
+
     def set_details(self, details: Details) -> None:
-        if (piece := self.piece) and details != (old := self.record.details):
-            self._write(partial(self.store.change_details, piece, old, details))
+        if (key := self.key) and details != (old := self.record.details):
+            self._write(lambda store: store.change_details(key, old, details))
             self._show(replace(self.record, details=details))
 
     def set_tags(self, tags: tuple[str, ...]) -> None:
-        if (piece := self.piece) and set(tags) != set(old := self.record.tags):
-            self._write(partial(self.store.change_tags, [piece], old, tags))
+        if (key := self.key) and set(tags) != set(old := self.record.tags):
+            self._write(lambda store: store.change_tags([key], old, tags))
             self._show(replace(self.record, tags=tags))
 
     def set_practice(self, practice: Progress) -> None:
-        if piece := self.piece:
+        if key := self.key:
             bars = practice.bars
-            self._write(partial(self.store.set_practice, piece, practice), (piece, bars))
+            self._write(lambda store: store.set_practice(key, practice), (key, bars))
             kept = {each.bars: each for each in (*self.record.practice, practice)}
             self._show(replace(self.record, practice=tuple(kept[each] for each in sorted(kept))))
 
     def set_resume(self, resume: Resume) -> None:
-        if (piece := self.piece) and resume != self.record.resume:
-            self._write(partial(self.store.set_resume, piece, resume), (piece, Resume))
+        if (key := self.key) and resume != self.record.resume:
+            self._write(lambda store: store.set_resume(key, resume), (key, Resume))
             self._show(replace(self.record, resume=resume))
 
     def set_player(self, player: Player) -> None:
         if player != self.player:
-            self._write(partial(self.store.set_player, player), Player)
+            self._write(lambda store: store.set_player(player), Player)
             self._show_player(player)
 
     def swap(self, remove: Sequence[Mark], add: Sequence[Mark]) -> None:
         """The one change that all edits of marks come down to. It bypasses `history`."""
-        assert self.piece
-        ids = frozenset(mark.id for mark in (*remove, *add))
-        self._write(partial(self.store.change_marks, self.piece, remove, add), (self.piece, ids))
-        others = [mark for mark in self.record.marks if mark.id not in ids]
-        self._show(replace(self.record, marks=by_bar([*others, *add])))
+        key, marks = self.key, self.record.marks
+        assert key
+        outcome = merged_marks(marks, remove, add)
+        old = [mark for mark in marks if mark.id in outcome]
+        new = [mark.placed_in(key) for mark in outcome.values() if mark]
+        self._write(lambda store: store.change_marks(key, old, new))
+        others = [mark for mark in marks if mark.id not in outcome]
+        self._show(replace(self.record, marks=by_bar([*others, *new])))
 
     def _new(self, kind: AnnotationKind, bars: BarRange) -> Mark:
-        assert self.piece
-        assert self.document.analysis
-        name = words.bar_range(self.document.analysis.score.bars, *bars)
-        return Mark(kind, Anchor(self.piece.fingerprint, *bars), bars, name)
+        assert self._piece
+        name = words.bar_range(self._piece.score.bars, *bars)
+        return Mark(kind, Anchor(self._piece.key.fingerprint, *bars), bars, name)
 
-    def _write(self, change: Callable[[], object], supersedes: Hashable = None) -> None:
+    def _write(self, change: Callable[[Store], object], supersedes: Hashable = None) -> None:
         self._edits += 1
         self.link.write(change, supersedes)
 
-    def _open(self) -> None:
-        if self.document.path and self.document.analysis:
-            piece = PieceKey.of(self.document.path, self.document.analysis.score)
-            if piece != self.piece:
-                self.history.clear()
-                self.record = Record(self.document.details)
-            self.piece, self._is_loading = piece, True
-            self._edits += 1
-            self.document.annotate("marks", self.record.annotations)
-            self.changed.emit()
-        self._read()
-        if self.piece:
-            self.link.ask(partial(self.store.follow, [self.piece]), lambda _: None)
-
     def _read(self) -> None:
-        piece, store = self.piece, self.store
+        key, store = self.key, self.link.store
         self.link.ask(
-            lambda: (store.load(piece) if piece else Record(), store.player()),
+            lambda: (store.load(key) if key else Record(), store.player()),
             partial(self._receive, self._edits),
         )
 
@@ -157,14 +161,9 @@ class UserData(QObject):
             return  # the later edit leads to another reading
         self._show(read[0])
         self._show_player(read[1])
-        if self._is_loading:
-            self._is_loading = False
-            self.loaded.emit()
 
     def _show(self, record: Record) -> None:
         before, self.record = self.record, record
-        self.document.set_details(record.details)
-        self.document.annotate("marks", record.annotations)
         if record != before:
             self.changed.emit()
 
@@ -172,6 +171,11 @@ class UserData(QObject):
         if player != self.player:
             self.player = player
             self.player_changed.emit()
+
+
+def _follow(store: Store, key: PieceKey) -> None:
+    with suppress(HardbarsError):  # the next change that is saved does the same
+        store.follow([key])
 
 
 class _Change(QUndoCommand):
@@ -202,7 +206,11 @@ class _Change(QUndoCommand):
         """A run of typing is one step. Cutting or typing over words starts another."""
         if not (isinstance(other, _Change) and other._old and other._new):
             return False
-        if other._old != self._new or len(other._new[0].text) < len(other._old[0].text) - 2:
+        if [m.id for m in self._new] != [other._old[0].id] or self._new[0].text != other._old[
+            0
+        ].text:
+            return False
+        if len(other._new[0].text) < len(other._old[0].text) - 2:
             return False
         self._new = other._new
         return True

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QSettings, QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from core.readers.source import SUFFIXES
+from core.readers.suffixes import SUFFIXES
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
 from core.support.programs import outside_environment

@@ -9,9 +9,9 @@ from core.difficulty.henle import SCALE
 from core.model.bar_numbers import find_bars
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
-from core.readers.source import SUFFIXES
+from core.readers.suffixes import SUFFIXES
 from core.support.errors import HardbarsError
-from gui.common.dialogs import ask_what_to_open
+from gui.common.dialogs import ask_what_to_open, confirm
 from gui.state.document import Document
 from gui.window.choices import recent_files
 
@@ -51,3 +51,11 @@ def about(parent: QWidget) -> None:
         f"G. Henle Verlag's scale of {SCALE}; they are not Henle's own ratings.</p>"
         "<p>Engraving by Verovio, window by Qt, samples from music21's corpus. MIT licence.</p>",
     )
+
+
+def confirm_loss(parent: QWidget | None) -> bool:
+    text = (
+        "Your latest changes could not be saved. To keep them, make room on the disk, "
+        "or use File > Back up everything to save them on another disk."
+    )
+    return confirm(parent, text, "Close and lose them")

@@ -7,49 +7,31 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton
 
 from core.support.folders import data_folder
-from gui.common.widgets import column
-from gui.common.worker import Worker
-from gui.score.view import ZOOM_STEP, Fit, ScoreView
-from gui.state.document import Document
-from gui.state.opener import Opener
+from gui.common.worker import Worker, close_workers
+from gui.score.view import ZOOM_STEP, Fit
 from gui.window import choices
-from gui.window.actions import Actions
-from gui.window.status import Banner, StatusBar
-from gui.window.toolbar import Toolbar
+from gui.window.frame import Frame
 
 if TYPE_CHECKING:
     from gui.library.panel import LibraryPanel
     from gui.window.panels import Panels
 
-_FIRST_SIZE = QSize(1360, 900)
-_TIMELINE_HEIGHT = 76
 
-
-class MainWindow(QMainWindow):
+class MainWindow(Frame):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.setWindowTitle("Hardbars")
-        self.do = Actions(self)
-        choices.offer_themes(self.do.theme)
-        self.document = Document(self)
-        self.opener = Opener(self.document, self)
-        self.view = ScoreView(self.document)
-        self.toolbar = Toolbar(self.do, self.document)
-        self.banner, self.status = Banner(), StatusBar(self.document, self.opener)
         # These fill in once the first page is on show.
         self.panels: Panels | None = None
         self.library: LibraryPanel | None = None
-        self.side, self.timeline_place = QWidget(), QWidget()
         self._importer, self._exporter = Worker(self), Worker(self)
-        self._arrange()
         self._connect()
-        self._restore()
+        self.restore_layout()
         self._enable()
 
     def open(self, path: Path) -> None:
@@ -84,46 +66,19 @@ class MainWindow(QMainWindow):
         self.open(next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        keepers = (self.panels and self.panels.marks.actions, self.library)
-        if not all(keeper.may_close() for keeper in keepers if keeper):
-            event.ignore()
-            return
-        settings = QSettings()
-        settings.setValue("window/geometry", self.saveGeometry())
-        settings.setValue("window/split", self._split.saveState())
-        settings.setValue("window/fit", self.view.fit.name)
-        settings.setValue("window/zoom", self.view.zoom)
-        self._panels_due.blockSignals(True)
-        self._importer.close()
-        self._exporter.close()
-        self.opener.close()
-        for part in (self.panels, self.library):
-            if part:
-                part.shut_down()
+        if self.document.database.has_waiting and not self.document.link.flush():
+            from gui.window import dialogs
 
-    def _arrange(self) -> None:
-        music = QWidget()
-        self.under_score = column(music, margin=0, spacing=0)
-        self.under_score.addWidget(self.view, 1)
-        self.under_score.addWidget(self.timeline_place)
-        self.timeline_place.setFixedHeight(_TIMELINE_HEIGHT)
-        self.side.setMinimumWidth(320)
-        self._split = QSplitter()
-        self._split.addWidget(music)
-        self._split.addWidget(self.side)
-        self._split.setStretchFactor(0, 1)
-        self._split.setCollapsible(0, False)
-        self._split.setSizes([900, 370])
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._split)
-        centre = QWidget()
-        rows = column(centre, margin=0, spacing=0)
-        rows.addWidget(self.banner)
-        rows.addWidget(self._stack, 1)
-        self.setCentralWidget(centre)
-        self.addToolBar(self.toolbar)
-        self.setStatusBar(self.status)
-        self.view.setFocus()
+            if not dialogs.confirm_loss(self):
+                event.ignore()
+                return
+        self.save_layout()
+        self._panels_due.blockSignals(True)
+        self.opener.close()
+        if self.panels:
+            self.panels.shut_down()
+        close_workers(self)
+        self.document.close()
 
     def _connect(self) -> None:
         do, document, view = self.do, self.document, self.view
@@ -145,6 +100,7 @@ class MainWindow(QMainWindow):
         do.show_folder.triggered.connect(self._show_data)
         view.zoomed.connect(self._show_fit)
         document.told.connect(self.banner.tell)
+        document.offered.connect(self.banner.tell)
         document.opened.connect(self._opened)
         document.details_changed.connect(self._show_title)
         self.opener.refused.connect(self.banner.refuse)
@@ -163,19 +119,6 @@ class MainWindow(QMainWindow):
             dialog.open()
 
         self._exporter.run(lambda: import_module("gui.pdf.dialog"), show)
-
-    def _restore(self) -> None:
-        settings = QSettings()
-        geometry, split = settings.value("window/geometry"), settings.value("window/split")
-        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
-            if self.size() != _FIRST_SIZE:
-                self.setWindowState(Qt.WindowState.WindowMaximized)
-        if isinstance(split, QByteArray):
-            self._split.restoreState(split)
-        zoom = settings.value("window/zoom", 1.0, float)
-        self.view.zoom = zoom if isinstance(zoom, float) else 1.0
-        self.view.set_fit(Fit.__members__.get(str(settings.value("window/fit")), Fit.WIDTH))
 
     def _opened(self) -> None:
         assert self.document.path is not None
@@ -196,7 +139,7 @@ class MainWindow(QMainWindow):
         if self.library is None:
             from gui.library.panel import LibraryPanel
 
-            self.library = LibraryPanel()
+            self.library = LibraryPanel(self.document.link)
             self.library.open_requested.connect(self.open)
             self.library.export_pdfs_requested.connect(self.export)
             self.library.told.connect(self.banner.tell)

@@ -14,24 +14,25 @@ from gui.common.widgets import column
 from gui.common.worker import Worker
 from gui.inspector.piece import PiecePanel
 from gui.inspector.tabs import Tabs
+from gui.marks.actions import MarksActions
 from gui.marks.panel import MarksPanel
-from gui.state.user_data import UserData
 from gui.window import choices, dialogs
+from gui.window.frame import Frame
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline
-    from gui.window.main import MainWindow
     from gui.window.practising import Practising
 
 
 class Panels(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: Frame) -> None:
         super().__init__(window)
         self.is_ready = False
         self.timeline: Timeline | None = None
         self.practising: Practising | None = None
         self._window, self._document = window, window.document
-        self.marks = UserData(self._document, window)
+        self.marks = self._document.user_data
+        self.marks_actions = MarksActions(self._document, window)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
         self._split = QSplitter(Qt.Orientation.Vertical)
         self._importer = Worker(self)
@@ -44,11 +45,8 @@ class Panels(QObject):
         if self.is_ready:
             QSettings().setValue("window/inspector", self._split.saveState())
         self._next_turn.stop()
-        for worker in (self._importer, *self.tabs.findChildren(Worker)):
-            worker.close()
         if self.practising:
             self.practising.shut_down()
-        self.marks.shut_down()
 
     def _build(self) -> Iterator[str | None]:
         """Pauses for a turn of the event loop, or until the worker has imported a named module."""
@@ -57,7 +55,7 @@ class Panels(QObject):
         yield "gui.window.practising"
         from gui.window.practising import Practising
 
-        self.practising = Practising(self._window, self.marks, self.tabs)
+        self.practising = Practising(self._window, self.tabs)
         yield None
         yield "pyqtgraph"
         self._add_timeline()
@@ -75,7 +73,7 @@ class Panels(QObject):
         self.tabs.offer("Why", self._why)
         self.tabs.offer("Measure", self._measure)
         self.tabs.offer("Character", self._character)
-        self.tabs.offer("Marks", lambda: MarksPanel(self.marks))
+        self.tabs.offer("Marks", lambda: MarksPanel(self._document))
         # The Practice tab lists the passages itself, and needs the room.
         self.tabs.currentChanged.connect(
             lambda index: self.piece.show_passages(self.tabs.tabText(index) != "Practice")
@@ -88,7 +86,7 @@ class Panels(QObject):
         column(self._window.side, margin=0).addWidget(self._split)
 
     def _connect_actions(self) -> None:
-        do, theirs = self._window.do, self.marks.actions
+        do, theirs = self._window.do, self.marks_actions
         do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(self._window, self._document))
         do.comment.triggered.connect(self._comment)
         do.set_tempo.triggered.connect(self._set_tempo)

@@ -1,27 +1,20 @@
 """Puts the practice tools in the window, out of sight until the user asks for them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, QSettings, QTimer
 
 from gui.inspector.tabs import Tabs
 from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
-from gui.state.user_data import UserData
-
-if TYPE_CHECKING:
-    from gui.window.main import MainWindow
+from gui.window.frame import Frame
 
 _TAB = "Practice"
 
 
 class Practising(QObject):
-    def __init__(self, window: MainWindow, marks: UserData, tabs: Tabs) -> None:
+    def __init__(self, window: Frame, tabs: Tabs) -> None:
         super().__init__(window)
-        self.practice = Practice(window.document, marks, window)
+        self.practice = Practice(window.document, window)
         self.bar: PracticeBar | None = None
         self._window, self._tabs = window, tabs
         tabs.offer(_TAB, lambda: PracticePanel(self.practice))

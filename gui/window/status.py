@@ -1,8 +1,10 @@
 """How the window speaks: a banner for messages, and a status bar with progress and the legend."""
 
+from collections.abc import Callable, Mapping
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from gui.common.icons import icon
 from gui.common.widgets import flat_button, label, named, status_line
@@ -23,15 +25,26 @@ class Banner(QWidget):
         close = flat_button("Dismiss")
         close.setIcon(icon("close"))
         close.clicked.connect(self.hide)
-        row = QHBoxLayout(self)
+        self.buttons: list[QPushButton] = []
+        row = self._row = QHBoxLayout(self)
         row.setContentsMargins(12, 5, 5, 5)
         row.addWidget(self.message, 1)
         row.addWidget(close)
         self._refusal = ""
         self.hide()
 
-    def tell(self, text: str) -> None:
+    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """Each choice is a button, which also dismisses the message."""
         self.message.setText(text)
+        for button in self.buttons:
+            button.hide()
+            button.deleteLater()
+        self.buttons = []
+        for name, act in (choices or {}).items():
+            self.buttons.append(button := QPushButton(name))
+            button.clicked.connect(self.hide)
+            button.clicked.connect(lambda _=False, act=act: act())
+            self._row.insertWidget(len(self.buttons), button)
         self.show()
 
     def refuse(self, text: str) -> None:

@@ -4,8 +4,8 @@ from functools import partial
 
 from core.difficulty.analysis import analyse
 from core.difficulty.reasons import reasons
+from core.readers.find import find_scores
 from core.readers.read import read_score
-from core.readers.source import find_scores
 from tests.benchmarks.reading import cpu_seconds
 from tests.support import DATA
 

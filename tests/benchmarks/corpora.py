@@ -8,8 +8,8 @@ from music21.exceptions21 import Music21Exception
 
 from core.difficulty.analysis import analyse
 from core.model.score import NoteFlag
+from core.readers.find import find_scores
 from core.readers.read import read_score
-from core.readers.source import find_scores
 from core.support.errors import HardbarsError
 from tests.support import DATA
 

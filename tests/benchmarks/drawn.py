@@ -11,8 +11,9 @@ import numpy as np
 
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import EngravingRequest, Style
+from core.readers.find import find_scores
 from core.readers.read import read_score
-from core.readers.source import find_scores
+from core.readers.source import load_source
 from core.support.errors import HardbarsError
 from tests.support import DATA
 
@@ -20,7 +21,7 @@ from tests.support import DATA
 def compare(path):
     """The style drawn, the bars without exactly one rectangle, and the notes without a head."""
     score = read_score(path)
-    systems = BatchEngraver().systems(EngravingRequest(path))
+    systems = BatchEngraver().systems(EngravingRequest(load_source(path)))
     boxes = [box for system in systems for box in system.boxes]
     drawn = Counter()
     for box in boxes:

@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.readers.source import find_scores
+from core.readers.find import find_scores
 from tests.support import CASES, DATA, ROOT
 
 PEERS = Path(__file__).with_name("features_peers.py")

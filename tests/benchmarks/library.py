@@ -14,7 +14,7 @@ from core.library.columns import COLUMNS
 from core.library.scan import piece_of, scan, stamp_of
 from core.library.snapshot import load_snapshot
 from core.model.score import Hand
-from core.readers.source import find_scores
+from core.readers.find import find_scores
 from core.store.store import Store
 from core.support.pool import usable_cores
 from tests.support import DATA
@@ -88,8 +88,9 @@ def browse():
     def open_library():
         nonlocal panel
         from gui.library.panel import LibraryPanel
+        from gui.state.document import Document
 
-        panel = LibraryPanel()
+        panel = LibraryPanel(Document(application).link)
         panel.setFixedSize(1280, 720)
         panel.show()
         while len(panel.table.entries) < PIECES:
@@ -132,7 +133,10 @@ def browse():
     panel.suggestions.end()
     resort = lambda: header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)  # noqa: E731
     answer("select all, then sort", [panel.table.selectAll, resort])
-    panel.shut_down()
+    from gui.common.worker import close_workers
+
+    close_workers(panel)
+    panel.library.link.close()
 
 
 def main():

@@ -11,8 +11,8 @@ import numpy as np
 from core.model.score import Hand
 from core.readers.hands.assign import with_hands
 from core.readers.hands.separator import WEIGHTS, Stream, weigh
-from core.readers.midi import read_midi
 from core.readers.midi.events import read_events
+from core.readers.midi.reader import read_midi
 from tests.benchmarks.midi_corpus import twins
 from tests.core.readers.midi_files import TICKS, metre, midi, note, tempo
 
@@ -33,7 +33,7 @@ def merged_files(*, tuning):
         track += [e for tick, *sign in events.metres for e in metre(*sign, tick / TICKS)]
         for on, off, pitch in np.array([keys.on_tick, keys.off_tick, keys.pitch_midi]).T.tolist():
             track += note(on / TICKS, (off - on) / TICKS, pitch)
-        score = read_midi(midi(track, kind=0, division=events.ticks_per_quarter), None)
+        score = read_midi(midi(track, kind=0, division=events.ticks_per_quarter), ())
         yield score, keys.track[score.notes.written_id] == keys.track.max()
 
 

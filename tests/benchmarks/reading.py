@@ -16,8 +16,10 @@ from pathlib import Path
 from lxml import etree
 
 from core.difficulty.analysis import analyse
+from core.readers.find import find_scores
+from core.readers.musicxml.tree import musicxml_root
 from core.readers.read import read_score
-from core.readers.source import find_scores, load_source, musicxml_root
+from core.readers.source import load_source
 from tests.support import DATA, ROOT
 
 SAMPLES = (
@@ -63,11 +65,13 @@ def against_music21():
 
 def growth():
     sources = {path: load_source(path) for path in find_scores([DATA / "asap" / "scores"])}
-    largest = max(sources, key=lambda path: len(musicxml_root(sources[path]).findall(".//note")))
+    largest = max(
+        sources, key=lambda path: len(musicxml_root(sources[path].content.data).findall(".//note"))
+    )
     print(f"\n{largest.stem}\ncopies    notes  seconds  added MB")
     with tempfile.TemporaryDirectory() as folder:
         for copies in (1, 10):
-            root = musicxml_root(sources[largest])
+            root = musicxml_root(sources[largest].content.data)
             for part in root.iterfind("part"):
                 part.extend([copy.deepcopy(bar) for bar in list(part) * (copies - 1)])
             path = Path(folder, "long.musicxml")

@@ -1,6 +1,6 @@
 """Runs the real window and prints, as JSON, what tests.benchmarks.window asks about.
 
-The engraver's process imports this module again, so it has no imports of weight at the top.
+It has no imports of weight at the top, so that the window starts as it does for a user.
 """
 
 import json

@@ -8,6 +8,7 @@ import numpy as np
 from core.difficulty.fitting.evaluation import BAR_METHODS, LEVELS, PIECE_METHODS, Estimates
 from core.model.score import Bools, Floats
 from core.support.files import replacing
+from core.support.outputs import SIGNATURE
 
 _COLOURS = ("#8a8f98", "#e0a030", "#33508f")
 
@@ -99,7 +100,7 @@ def plot(estimates: Estimates, aucs: Floats | None, target: Path) -> None:
         panels[2].set(title="Marked bars", xlabel="Pieces, worst first", ylabel="AUC when held out")
         panels[2].legend(frameon=False)
     with replacing(target) as scratch:
-        figure.savefig(scratch, format="png", dpi=110, metadata={"Software": None})
+        figure.savefig(scratch, format="png", dpi=110, metadata={"Software": SIGNATURE})
 
 
 def _interval(values: Floats) -> str:

@@ -1,37 +1,18 @@
 """Remembers each file's rows, under its content, the recipe and the version of the program."""
 
 import hashlib
-import shutil
-import sys
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
-from core.difficulty.shipped import model_version
 from core.features.tables.rows import Rows
 from core.features.tables.settings import Recipe
-from core.readers.limits import MAX_FILE_BYTES
+from core.support.cache import versioned_folder
 from core.support.errors import HardbarsError
 from core.support.files import replacing
-from core.support.folders import cache_folder
-
-_LIBRARIES = ("numpy", "lxml", "music21", "verovio")
-
-
-def program_version() -> str:
-    """Changes with any edit to the readers or the features, and with the models and libraries."""
-    digest = hashlib.sha256(model_version().encode())
-    for source in sorted(Path(__file__).parents[2].rglob("*.py")):
-        digest.update(source.read_bytes())
-    # A packaged program has no sources, but is built anew; and so is an upgraded library.
-    specs = filter(None, map(find_spec, _LIBRARIES))
-    for file in (sys.executable, *(spec.origin for spec in specs if spec.origin)):
-        with suppress(OSError):
-            digest.update(str(Path(file).stat().st_mtime_ns).encode())
-    return digest.hexdigest()[:16]
+from core.support.limits import MAX_FILE_BYTES
 
 
 @dataclass(frozen=True)
@@ -43,12 +24,7 @@ class Cache:
 
     @classmethod
     def open(cls, recipe: Recipe) -> Self:
-        """Also clears out what other versions have left."""
-        folder = cache_folder() / "features" / program_version()
-        for other in folder.parent.glob("*"):
-            if other != folder:
-                shutil.rmtree(other, ignore_errors=True)
-        return cls(folder, recipe)
+        return cls(versioned_folder("features"), recipe)
 
     def entry(self, path: Path) -> Path | None:
         """Where the rows of the file, as it is now, belong."""

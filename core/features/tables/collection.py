@@ -2,8 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,8 @@ from core.features.tables.settings import Recipe, Settings, load_settings
 from core.features.tables.table import IDENTITY, FeatureTable
 from core.features.tables.tidying import tidy
 from core.features.tables.writers import check_target, write_table
-from core.readers.source import find_scores
+from core.readers.find import find_scores
+from core.support.cancellation import check_cancelled
 from core.support.errors import HardbarsError
 from core.support.pool import Failed, map_paths
 from core.support.progress import Progress
@@ -35,36 +36,23 @@ class Report:
         return [*(f"Skipped {each.path}. {each.message}" for each in self.skipped), *self.remarks]
 
 
-class _Cancelled(Exception):
-    pass
-
-
 def export_features(
-    paths: Sequence[Path],
-    target: Path,
-    progress: Progress,
-    cancelled: Callable[[], bool] = lambda: False,
-    settings: Settings | None = None,
-) -> Report | None:
-    """Write the table to a .csv, .parquet or .arff file. None means that it was cancelled.
+    paths: Sequence[Path], target: Path, progress: Progress, settings: Settings | None = None
+) -> Report:
+    """Write the table to a .csv, .parquet or .arff file.
 
-    Then, or if no file could be described, an earlier `target` is left as it was.
+    If the work is cancelled, or no file could be described, an earlier `target` is left as it was.
     """
     check_target(target)
-    chosen = settings or load_settings(None, {})
-    with suppress(_Cancelled), describe(paths, chosen, progress, cancelled) as (table, report):
+    with describe(paths, settings or load_settings(None, {}), progress) as (table, report):
         if report.described:
             write_table(table, target)
         return report
-    return None
 
 
 @contextmanager
 def describe(
-    paths: Sequence[Path],
-    settings: Settings,
-    progress: Progress,
-    cancelled: Callable[[], bool] = lambda: False,
+    paths: Sequence[Path], settings: Settings, progress: Progress
 ) -> Iterator[tuple[FeatureTable, Report]]:
     """The table can be read until the block ends. Its rows are in the order of the files."""
     recipe = settings.recipe
@@ -78,23 +66,23 @@ def describe(
     failures: dict[Path, Failed] = {}
 
     with _temporary_file() as file:
-        spool = _Spool(file, cancelled)
+        spool = _Spool(file)
         progress(0, len(files))
         for path in files:
-            spool.stop_if_cancelled()
+            check_cancelled()
             if cache and (hit := cache.load(path)):
                 spool.add(path, *hit)
                 progress(len(spool.places), len(files))
         waiting = [path for path in files if path not in spool.places]
         task = partial(_describe_and_store, recipe=recipe, cache=cache)
-        with closing(map_paths(task, waiting, settings.jobs, cancelled)) as outcomes:
+        with closing(map_paths(task, waiting, settings.jobs)) as outcomes:
             for outcome in outcomes:
                 if isinstance(outcome, Failed):
                     failures[outcome.path] = outcome
                 else:
                     spool.add(outcome.path, outcome.value, Rows.decode(outcome.value))
                 progress(len(spool.places) + len(failures), len(files))
-        spool.stop_if_cancelled()
+        check_cancelled()
         remarks: list[str] = []
         table = tidy(spool.table(files), settings.tidying, remarks.append)
         skipped = tuple(failures[path] for path in files if path in failures)
@@ -123,15 +111,11 @@ def _temporary_file() -> Iterator[IO[bytes]]:
 class _Spool:
     """Holds the rows on disk until the columns of all files are known."""
 
-    def __init__(self, file: IO[bytes], cancelled: Callable[[], bool]) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self.places: dict[Path, tuple[int, int]] = {}
-        self._file, self._cancelled = file, cancelled
+        self._file = file
         self._numbers: set[str] = set()
         self._texts = {"file"}
-
-    def stop_if_cancelled(self) -> None:
-        if self._cancelled():
-            raise _Cancelled
 
     def add(self, path: Path, data: bytes, rows: Rows) -> None:
         self.places[path] = self._file.tell(), self._file.write(data)
@@ -141,7 +125,7 @@ class _Spool:
     def table(self, files: list[Path]) -> FeatureTable:
         def pieces() -> Iterator[Rows]:
             for path in filter(self.places.__contains__, files):
-                self.stop_if_cancelled()
+                check_cancelled()
                 start, size = self.places[path]
                 self._file.seek(start)
                 rows = Rows.decode(self._file.read(size))

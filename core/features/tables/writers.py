@@ -2,13 +2,13 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from core.features.tables.rows import Rows
-from core.features.tables.table import FeatureTable
+from core.features.tables.table import IDENTITY, FeatureTable
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.spreadsheet import safe_cell
@@ -21,12 +21,25 @@ _ARFF_ESCAPES = str.maketrans(
 
 def check_target(target: Path) -> None:
     """Refuse before the work is done what would be refused after it."""
-    if target.suffix.lower() not in _WRITERS:
-        raise HardbarsError(f"Cannot write {target}: its name must end in {', '.join(_WRITERS)}.")
-    if target.is_dir():
-        raise HardbarsError(f"Cannot write {target}: it is a folder.")
     if not os.access(target.parent, os.W_OK):
         raise HardbarsError(f"Cannot write {target}: its folder is missing or read-only.")
+
+
+def is_feature_table(path: Path, merged: Container[str] = ()) -> bool:
+    """Whether a file has only the columns that Hardbars writes, or that `--merge` names."""
+    with path.open("rb") as file:
+        first_line = file.readline(10_000_000)
+    if first_line.startswith(b"PAR1"):
+        from pyarrow import ArrowException, parquet
+
+        try:
+            columns = parquet.read_schema(path).names
+        except ArrowException:
+            return False
+    else:
+        columns = first_line.decode(errors="replace").rstrip().split(",")
+    is_ours = (name in IDENTITY or name in merged or name.count(".") > 1 for name in columns)
+    return first_line.rstrip() == b"@relation hardbars" or (columns[0] == "file" and all(is_ours))
 
 
 def write_table(table: FeatureTable, target: Path) -> None:
@@ -107,3 +120,4 @@ def _row_groups(table: FeatureTable) -> Iterator[Rows]:
 
 
 _WRITERS = {".csv": _write_csv, ".parquet": _write_parquet, ".arff": _write_arff}
+TABLE_SUFFIXES = tuple(_WRITERS)

@@ -1,33 +1,50 @@
-"""MEI, ABC and MuseScore files as MusicXML, converted once and kept by their content."""
+"""Other formats as MusicXML. Each file is converted once, and the result kept by its content."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 
-from core.readers import limits
+from core.support import limits
+from core.support.cache import versioned_folder
 from core.support.errors import HardbarsError
 from core.support.files import replacing
-from core.support.folders import cache_folder
+from core.support.job import Job, JobDied, JobFault, JobTimedOut
 
-_VERSION = 1  # raise it when a conversion changes, so that earlier ones are not used
+idle_converters: list[Job] = []  # kept for the next file, as their libraries are slow to load
 
 
-def to_musicxml(data: bytes, suffix: str) -> bytes:
-    """A cache that cannot be read or written costs only time."""
-    name = f"{hashlib.sha256(data).hexdigest()}-{_VERSION}.musicxml"
-    cached = cache_folder() / "converted" / name
+def converted(data: bytes, suffix: str) -> bytes:
+    """A cache that cannot be read or written costs only time. An error is a bare cause."""
+    cached = versioned_folder("converted") / f"{hashlib.sha256(data).hexdigest()}.musicxml"
     with suppress(OSError):
         return cached.read_bytes()
-    # The window's reader and its engraver ask at the same moment, and one can wait for the other.
-    with _holding(cached.with_suffix(".lock")):
-        with suppress(OSError):
-            return cached.read_bytes()
-        converted = _convert(data, suffix)
-        with suppress(HardbarsError), replacing(cached) as scratch:
-            scratch.write_bytes(converted)
-        return converted
+    if suffix in (".abc", ".mei", ".krn"):
+        musicxml = _in_another_process(data, suffix)
+    else:
+        from core.readers.conversion.musescore import export_musicxml
+
+        musicxml = export_musicxml(data, suffix)
+    with suppress(HardbarsError), replacing(cached) as scratch:
+        scratch.write_bytes(musicxml)
+    return musicxml
+
+
+def _in_another_process(data: bytes, suffix: str) -> bytes:
+    """The libraries are slow and cannot be interrupted, but a process can be killed."""
+    try:
+        job = idle_converters.pop()
+    except IndexError:
+        job = Job(_convert, patience_seconds=limits.CONVERSION_SECONDS, quiet=True)
+    job.ask(data, suffix)
+    try:
+        return bytes(job.answer())
+    except JobTimedOut:
+        seconds = f"{limits.CONVERSION_SECONDS:g} seconds"
+        raise HardbarsError(f"converting it took longer than the limit of {seconds}") from None
+    except (JobDied, JobFault) as error:
+        raise HardbarsError("its converter crashed") from error
+    finally:
+        if job.is_alive:
+            idle_converters.append(job)
 
 
 def _convert(data: bytes, suffix: str) -> bytes:
@@ -35,21 +52,6 @@ def _convert(data: bytes, suffix: str) -> bytes:
         from core.readers.conversion.from_abc import abc_to_musicxml
 
         return abc_to_musicxml(data)
-    if suffix == ".mei":
-        from core.readers.conversion.from_mei import mei_to_musicxml
+    from core.readers.conversion import converter21
 
-        return mei_to_musicxml(data)
-    from core.readers.conversion.musescore import export_musicxml
-
-    return export_musicxml(data, suffix)
-
-
-@contextmanager
-def _holding(lock: Path) -> Iterator[None]:
-    """SQLite's is the one file lock in the standard library that works on every system."""
-    with ExitStack() as stack:
-        with suppress(OSError, sqlite3.Error):
-            lock.parent.mkdir(parents=True, exist_ok=True)
-            database = sqlite3.connect(lock, timeout=limits.CONVERSION_SECONDS)
-            stack.enter_context(closing(database)).execute("BEGIN EXCLUSIVE")
-        yield
+    return converter21.from_mei(data) if suffix == ".mei" else converter21.from_kern(data)

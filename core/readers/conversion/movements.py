@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from core.readers.markup import Element
 from core.support.errors import HardbarsError
+from core.support.markup import Element
 
 
 def joined(scores: Iterable[Element]) -> bytes:

@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass, replace
 
 from core.model.score import Score
-from core.readers import limits
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
 from core.readers.kern import header
 from core.readers.kern.header import KernStaff, plain_text
+from core.readers.kern.lines import kern_note_id
 from core.readers.kern.tokens import read_token
-from core.readers.markup import number
 from core.readers.signature import Signature
-from core.readers.source import kern_note_id
 from core.readers.tempo.metronome import rate
 from core.readers.tempo.tempo_map import TempoMark, concerns_tempo
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.markup import number
 
 _VOICES_A_STAFF = 8
 _SAME_TIME = 1e-6
@@ -42,12 +42,12 @@ class _Spine:
     awaits_pair: bool = False  # its latest chord opened a tremolo between two
 
 
-def read_kern(lines: list[str], part: int | None) -> Score:
+def read_kern(lines: list[str], chosen: tuple[int, ...]) -> Score:
     records = header.reference_records([line for line in lines if line.startswith("!!!")])
     draft = Draft(title=header.title(records), composer=header.composer(records))
     draft.headings = [records[key] for key in ("OTL", "OPR") if key in records]
     _KernReader(draft).read(lines)
-    return draft.finish(draft.take_notes(), part)
+    return draft.finish(draft.take_notes(), chosen)
 
 
 class _KernReader:
@@ -63,6 +63,7 @@ class _KernReader:
         self.metre: tuple[int, int] | None = None
         self.sections: set[str] = set()
         self.passes = 0
+        self.has_fingers = False
 
     def read(self, lines: list[str]) -> None:
         for line_number, line in enumerate(lines, 1):
@@ -126,10 +127,33 @@ class _KernReader:
                         self._write_out_tremolo(spine, len(struck), length, strike, alternates)
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end
+        if self.has_fingers:
+            self._read_fingers(fields, line_number)
         if moves and following != float("inf"):
             self.now = following
         if len(notes) > _MOST_VALUES:
             self.draft.make_room(0)
+
+    def _read_fingers(self, fields: list[str], line_number: int) -> None:
+        """A staff's spines of fingers go with its spines of notes, in order."""
+        chords: dict[object, list[tuple[int, int]]] = {}
+        fingers: dict[object, list[str]] = {}
+        for field, (text, spine) in enumerate(zip(fields, self.spines, strict=True), 1):
+            if spine.kind == "**kern":
+                size = 0 if text == "." or "r" in text else len(text.split())
+                chords.setdefault(spine.staff, []).append((field, size))
+            elif spine.kind == "**fing":
+                fingers.setdefault(spine.staff, []).append(text)
+        for staff, texts in fingers.items():
+            struck = chords.get(staff, [])
+            if len(struck) != len(texts):  # one spine of fingers serves the voice that moves
+                struck = [chord for chord in struck if chord[1]]
+            for (field, size), text in zip(struck, texts, strict=False):
+                if len(struck) == len(texts) and size == len(marks := text.split()):
+                    for subtoken, mark in enumerate(marks, 1):
+                        if finger := re.match(r"\(?([1-5])(?!.*yy)", mark):
+                            note = kern_note_id(line_number, field, subtoken)
+                            self.draft.fingers[note] = int(finger[1])
 
     def _write_out_tremolo(
         self, spine: _Spine, size: int, length: float, strike: float, alternates: bool
@@ -211,6 +235,7 @@ class _KernReader:
         """A file may hold one movement after another, each with spines of its own."""
         limits.check_limit(len(kinds), limits.MAX_STAVES, "spines")
         count = kinds.count("**kern")
+        self.has_fingers = "**fing" in kinds
         if not self.draft.parts:
             self.staves = [KernStaff() for _ in range(count)]
         elif count > len(self.staves):

@@ -1,5 +1,1 @@
-"""The reader of MIDI."""
-
-from core.readers.midi.reader import read_midi
-
-__all__ = ["read_midi"]
+"""Reads Standard MIDI Files."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.model.metre import Metre
 from core.model.score import Bars, Floats, Ints
-from core.readers import limits
+from core.support import limits
 
 _SLACK = 1 / 64  # quarters by which a writer's rounding may misplace a time signature
 _RINGING = 1 / 8  # quarters by which a last note may sound past its bar

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.model.score import Ints, Table
-from core.readers import limits
-from core.readers.markup import decode
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.text import decode
 
 _DRUM_CHANNEL = 9
 _DRUM_BANKS = (120, 126)  # General MIDI 2 rhythm, and XG effect kits
@@ -203,5 +203,5 @@ def _read_meta(kind: int, body: bytes, track: int, tick: int, events: Events) ->
 def texts(bodies: list[bytes]) -> list[str]:
     """Text events, each as one line. They are decoded together, as they share an encoding."""
     joined = b"\n".join(b" ".join(body.replace(b"\0", b" ").split()) for body in bodies)
-    lines = (joined.decode() if joined.isascii() else decode(joined)).split("\n")
+    lines = decode(joined).split("\n")
     return (lines + [""] * len(bodies))[: len(bodies)]

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.model.reach import WIDEST_CHORD, extremes
 from core.model.score import Ints, Part
-from core.readers import limits
 from core.readers.midi.events import Events, Keys, texts
 from core.readers.parts import names_keyboard
+from core.support import limits
 
 _INSTRUMENTS = (  # General MIDI, a family a line
     "Piano,Piano,Electric piano,Piano,Electric piano,Electric piano,Harpsichord,Clavinet",

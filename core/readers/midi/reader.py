@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoOrigin
-from core.readers import limits
 from core.readers.midi.bars import MetreChange, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
 from core.readers.midi.parts import Layout, lay_out
@@ -19,6 +18,7 @@ from core.readers.midi.spelling import bar_signatures, spell
 from core.readers.midi.timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
 from core.readers.tempo.tempo_map import ASSUMED_QPM, first_full_bar, stepped
+from core.support import limits
 from core.support.errors import HardbarsError
 
 _DEFAULT_QPM = 120.0  # the standard's, at which every player plays a file that sets none
@@ -46,7 +46,7 @@ class _Clock:
         return list(self.quarters([tick for tick, _, _ in events]).tolist())
 
 
-def read_midi(data: bytes, part: int | None) -> Score:
+def read_midi(data: bytes, chosen: tuple[int, ...]) -> Score:
     """The file's notes, without hands. An error is a bare cause."""
     events = read_events(data)
     keys = events.keys()
@@ -54,7 +54,7 @@ def read_midi(data: bytes, part: int | None) -> Score:
         raise HardbarsError("it holds no pitched notes")
     keys = keys.take(np.lexsort((keys.pitch_midi, keys.on_tick)))
     layout = lay_out(events, keys)
-    played_parts = choose_parts(layout.parts, part)
+    played_parts = choose_parts(layout.parts, chosen)
     timing = recognise_timing(keys.on_tick, events.ticks_per_quarter)
     clock = _Clock(events.ticks_per_quarter, _playing_tempo(events), is_live=timing is Timing.LIVE)
     notes = _notes(keys, layout, clock, timing)

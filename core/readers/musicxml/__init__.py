@@ -1,5 +1,1 @@
-"""The reader of MusicXML."""
-
-from core.readers.musicxml.reader import read_musicxml
-
-__all__ = ["read_musicxml"]
+"""Reads MusicXML."""

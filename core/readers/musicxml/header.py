@@ -3,7 +3,7 @@
 import re
 
 from core.model.score import Part
-from core.readers.markup import Element, number
+from core.support.markup import Element, number
 
 _PLACEHOLDER = re.compile(
     r"(untitled( score)?|musicxml part|title|composer( / arranger)?"

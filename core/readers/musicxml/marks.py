@@ -4,11 +4,11 @@ import re
 
 from core.readers.draft import Draft, DraftBar, Placed
 from core.readers.dynamics import dynamics_in
-from core.readers.markup import Element, number
 from core.readers.signature import Signature
 from core.readers.tempo.metronome import NOTE_QUARTERS, Metronome, rate
 from core.readers.tempo.tempo_map import TempoMark, concerns_tempo
 from core.support.errors import HardbarsError
+from core.support.markup import Element, number
 
 _MOST_PASSES = 16
 _NOTE_LETTER = re.compile(r"[whqex]\.? *(=|$)")

@@ -6,16 +6,17 @@ from functools import lru_cache
 
 from core.model.pitch import spelled
 from core.model.score import NoteFlag, Score
-from core.readers import limits
 from core.readers.draft import Draft, KeyChange, Placed
-from core.readers.markup import Element, number
 from core.readers.musicxml import header, marks
+from core.readers.musicxml.fingers import printed_fingers
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
 from core.readers.musicxml.voices import NO_VOICE, send_voices_home
 from core.readers.tempo.tempo_map import without_default
 from core.readers.ties import TIE_START, TIE_STOP
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.markup import Element, number
 
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
@@ -34,7 +35,7 @@ _UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
 _MOST_STAVES_A_PART = 16
 
 
-def read_musicxml(root: Element, part: int | None) -> Score:
+def read_musicxml(root: Element, chosen: tuple[int, ...]) -> Score:
     draft = Draft(
         title=header.title(root),
         composer=header.composer(root),
@@ -55,7 +56,7 @@ def read_musicxml(root: Element, part: int | None) -> Score:
         bar.length_quarter = extent.length(bar.metre)
     if "Finale" in (root.findtext("identification/encoding/software") or ""):
         draft.tempo_marks = without_default(draft.tempo_marks)
-    return draft.finish(send_voices_home(draft.take_notes()), part)
+    return draft.finish(send_voices_home(draft.take_notes()), chosen)
 
 
 @dataclass(slots=True)
@@ -152,6 +153,8 @@ class _PartReader:
                             flags |= _TIES.get(sign.get("type", ""), 0)
                         elif tag == "tremolo":
                             tremolo = sign
+                        elif tag == "fingering":
+                            self.draft.fingers.update(printed_fingers(element, written_id))
                         elif tag == "dynamics":
                             self._read_mark(sign, bar, max(onset if in_chord else cursor, 0.0))
                 elif tag == "time-modification":

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from core.model.score import NoteFlag
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftNotes, restruck
-from core.readers.markup import Element, number
 from core.readers.tempo.metronome import NOTE_QUARTERS
+from core.support.markup import Element, number
 
 _BAR, _OFFSET, _DURATION, _PART, _VOICE, _FLAGS = map(
     DraftNotes._fields.index,

@@ -101,5 +101,5 @@ def test_a_bad_soundfont_spares_the_earlier_file(run, tmp_path, damage, message)
     (bad := tmp_path / "bad.sf2").write_bytes(damage(font))
     (tmp_path / "out.wav").write_text("earlier")
     with pytest.raises(HardbarsError, match=f"bad.sf2.*{message}"):
-        run("out.wav", "--soundfont", str(bad))
+        run("out.wav", "--soundfont", str(bad), "--force")
     assert (tmp_path / "out.wav").read_text() == "earlier"

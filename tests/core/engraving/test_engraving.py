@@ -1,14 +1,18 @@
 import multiprocessing
 
 import pytest
+import verovio
 from lxml import etree
 
 from core.engraving.batch import BatchEngraver
+from core.engraving.engraver import engrave
 from core.engraving.process import Engraving
 from core.engraving.system import SYSTEM_WIDTH, EngravingRequest, Style
 from core.library.samples import samples
 from core.readers.read import read_score
+from core.readers.source import load_source
 from core.support.errors import HardbarsError
+from core.support.folders import package_folder
 from tests.benchmarks.drawn import compare
 from tests.support import CASES, DATA, needs_data
 
@@ -67,14 +71,14 @@ def test_chord_notes_that_carry_a_beam_are_drawn(tmp_path):
 def test_a_multi_measure_rest_keeps_its_bars(tmp_path):
     style = "<measure-style><multiple-rest>3</multiple-rest></measure-style>"
     path = write(tmp_path, REST, REST, REST, note("C"), style=style)
-    assert written_ids(BatchEngraver().systems(EngravingRequest(path))) == [0, 1, 2, 3]
+    assert written_ids(BatchEngraver().systems(EngravingRequest(load_source(path)))) == [0, 1, 2, 3]
 
 
 def test_a_file_without_beams_is_beamed_by_the_beat(tmp_path):
     (system,) = BatchEngraver().systems(
-        EngravingRequest(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3))
+        EngravingRequest(load_source(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3)))
     )
-    assert len(list(etree.fromstring(system.svg).iter(f"{SVG}polygon"))) == 3
+    assert len(list(etree.fromstring(system.ink.svg).iter(f"{SVG}polygon"))) == 3
 
 
 def test_a_clef_change_survives_a_blank_bar_on_its_staff(tmp_path):
@@ -82,13 +86,13 @@ def test_a_clef_change_survives_a_blank_bar_on_its_staff(tmp_path):
     bass = "<attributes><clef number='2'><sign>F</sign><line>4</line></clef></attributes>"
     lower = note("C", extra="<voice>5</voice><staff>2</staff>")
     path = write(tmp_path, lower, note("D", extra="<staff>1</staff>"), bass + lower, style=two)
-    (system,) = BatchEngraver().systems(EngravingRequest(path))
+    (system,) = BatchEngraver().systems(EngravingRequest(load_source(path)))
     before, _, after = (box.heads[0].y for box in system.boxes)
     assert after < before - 50  # the same note stands far higher in the bass clef
 
 
 def test_bars_tile_the_system_and_hold_their_notes():
-    system = BatchEngraver().systems(EngravingRequest(RAG))[1]
+    system = BatchEngraver().systems(EngravingRequest(load_source(RAG)))[1]
     assert system.boxes[-1].right == pytest.approx(SYSTEM_WIDTH, abs=5)
     for box, after in zip(system.boxes, system.boxes[1:], strict=False):
         assert box.right == after.left
@@ -103,8 +107,10 @@ def test_words_become_flat_text_and_symbols_become_paths(tmp_path):
         f"<direction><direction-type>{mark}</direction-type></direction>"
         for mark in (words, metronome)
     )
-    (system,) = BatchEngraver().systems(EngravingRequest(write(tmp_path, marks + note("C"))))
-    root = etree.fromstring(system.svg)
+    (system,) = BatchEngraver().systems(
+        EngravingRequest(load_source(write(tmp_path, marks + note("C"))))
+    )
+    root = etree.fromstring(system.ink.svg)
     texts = [text.text for text in root.iter(f"{SVG}text")]
     assert "<b>dolce & 静か" in texts
     assert "60" in "".join(texts)
@@ -114,7 +120,7 @@ def test_words_become_flat_text_and_symbols_become_paths(tmp_path):
 
 @pytest.mark.parametrize("path", [RAG, MAZURKA], ids=lambda path: path.name)
 def test_a_draft_of_the_opening_comes_before_the_whole(path):
-    systems = list(Engraving(EngravingRequest(path, draft=True)))
+    systems = list(Engraving(EngravingRequest(load_source(path), draft=True)))
     draft = written_ids(system for system in systems if system.is_draft)
     whole = written_ids(system for system in systems if not system.is_draft)
     assert systems[0].is_draft
@@ -127,7 +133,9 @@ def test_a_draft_of_the_opening_comes_before_the_whole(path):
 def test_excerpts_hold_just_their_bars(path, style):
     bars = read_score(path).bars.written_id.tolist()
     systems = BatchEngraver().systems(
-        EngravingRequest(path, style, excerpts=((bars[30], bars[33]), (bars[5], bars[5])))
+        EngravingRequest(
+            load_source(path), style, excerpts=((bars[30], bars[33]), (bars[5], bars[5]))
+        )
     )
     assert written_ids(system for system in systems if system.excerpt == 0) == bars[30:34]
     assert written_ids(system for system in systems if system.excerpt == 1) == [bars[5]]
@@ -135,7 +143,7 @@ def test_excerpts_hold_just_their_bars(path, style):
 
 def test_a_dead_engraver_is_followed_by_a_plainer_style():
     before = set(multiprocessing.active_children())
-    engraving = Engraving(EngravingRequest(RAG))
+    engraving = Engraving(EngravingRequest(load_source(RAG)))
     for child in set(multiprocessing.active_children()) - before:
         child.kill()
     systems = list(engraving)
@@ -145,13 +153,13 @@ def test_a_dead_engraver_is_followed_by_a_plainer_style():
 
 def test_after_a_crash_in_mid_score_other_line_breaks_are_tried():
     before = set(multiprocessing.active_children())
-    systems = iter(Engraving(EngravingRequest(RAG)))
+    systems = iter(Engraving(EngravingRequest(load_source(RAG))))
     first = next(systems)
     for child in set(multiprocessing.active_children()) - before:
         child.kill()
     again = {system.index: system for system in systems}
     assert again[0].style is Style.WRITTEN
-    assert again[0].svg != first.svg
+    assert again[0].ink.svg != first.ink.svg
     assert written_ids(again[index] for index in sorted(again)) == list(
         range(len(read_score(RAG).bars))
     )
@@ -159,12 +167,12 @@ def test_after_a_crash_in_mid_score_other_line_breaks_are_tried():
 
 def test_a_hung_engraver_is_given_up():
     with pytest.raises(HardbarsError, match=r"maple_leaf_rag\.mxl could not be drawn"):
-        list(Engraving(EngravingRequest(RAG), patience_seconds=0.001))
+        list(Engraving(EngravingRequest(load_source(RAG)), patience_seconds=0.001))
 
 
 def test_cancelling_ends_the_process_and_the_systems():
     before = set(multiprocessing.active_children())
-    engraving = Engraving(EngravingRequest(RAG))
+    engraving = Engraving(EngravingRequest(load_source(RAG)))
     engraving.cancel()
     assert list(engraving) == []
     assert set(multiprocessing.active_children()) <= before
@@ -178,3 +186,15 @@ def test_a_file_that_crashes_verovio_gets_our_own_notation():
 @needs_data
 def test_a_recording_is_a_piano_roll():
     assert compare(min((DATA / "asap/performances").iterdir())) == (Style.PIANO_ROLL, [], set())
+
+
+def test_verovio_is_never_given_the_users_folder(monkeypatch):
+    """On Windows it could not open a path such as C:\\Users\\José, and would draw nothing."""
+    given, set_path = [], verovio.setDefaultResourcePath
+    monkeypatch.setattr(verovio, "setDefaultResourcePath", lambda p: given.append(p) or set_path(p))
+    monkeypatch.chdir(CASES)
+    try:
+        (system,) = engrave(EngravingRequest(load_source(CASES / "worked-example.musicxml")))
+    finally:
+        set_path(str(package_folder("verovio") / "data"))
+    assert (given, len(system.boxes)) == (["data"], 4)

@@ -11,8 +11,10 @@ import pandas as pd
 import pytest
 
 import hardbars
-from core.features.tables import cache, collection, writers
+from core.features.tables import collection, writers
 from core.features.tables.settings import load_settings
+from core.support import cache
+from core.support.cancellation import Cancelled, cancellable
 from core.support.pool import Done
 from tests.core.features.music import DUO, melody
 from tests.support import CASES
@@ -86,20 +88,21 @@ def test_the_cache_is_keyed_by_settings_and_version(computed, monkeypatch, home)
 
     table(DUO, unfold=True)
     table(DUO, cache=False)
-    monkeypatch.setattr(cache, "model_version", lambda: "retrained")
+    monkeypatch.setattr(cache, "program_version", lambda: "retrained")
     table(DUO)
 
     assert len(computed) == 4
     assert len(list((home / "cache" / "features").iterdir())) == 1
 
 
-def test_an_edit_to_a_reader_is_a_new_version(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "features" / "cache.py"))
-    write(tmp_path / "readers" / "kern.py", "one")
-    before = cache.program_version()
-    write(tmp_path / "readers" / "kern.py", "two")
+@pytest.mark.parametrize("name", ["readers/kern.py", "difficulty.json"])
+def test_an_edit_to_a_reader_or_a_model_is_a_new_version(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(cache, "package_folder", lambda _: tmp_path)
+    write(tmp_path / name, "one")
+    before = cache.program_version.__wrapped__()
+    write(tmp_path / name, "two")
 
-    assert cache.program_version() != before
+    assert cache.program_version.__wrapped__() != before
 
 
 def test_a_damaged_or_unwritable_cache_does_no_harm(computed, home):
@@ -216,14 +219,10 @@ def test_the_three_formats_hold_the_same_table(tmp_path, computed):
 def test_a_cancelled_export_leaves_the_earlier_table(tmp_path):
     target, seen = write(tmp_path / "t.csv", "earlier"), []
 
-    report = export(
-        [DUO, CASES / "two-hands.krn"],
-        target,
-        lambda *step: seen.append(step),
-        cancelled=lambda: len(seen) > 1,
-    )
+    with pytest.raises(Cancelled), cancellable(lambda: len(seen) > 1):
+        export([DUO, CASES / "two-hands.krn"], target, lambda *step: seen.append(step))
 
-    assert (report, seen, target.read_text()) == (None, [(0, 2), (1, 2)], "earlier")
+    assert (seen, target.read_text()) == ([(0, 2), (1, 2)], "earlier")
 
 
 def test_the_api_reads_and_rates_a_score_named_by_a_string():

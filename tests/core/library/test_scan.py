@@ -34,7 +34,7 @@ def titles(snapshot):
 
 
 def without_workers(monkeypatch):
-    def map_paths(task, paths, cancelled):
+    def map_paths(task, paths, cancelled=None):
         assert list(paths) == []
         yield from ()
 
@@ -93,7 +93,7 @@ def test_tags_follow_an_edit_and_outlive_the_cache(folder, home, spoil):
     comment(store, piece, 5)
     list(scan(store, cancelled=lambda: True))
     write(folder / "a.krn", tune(1)[1:], title="Minuet")
-    (cache,) = (home / "cache").iterdir()
+    (cache,) = (home / "cache").rglob("*.sqlite")
     spoil(cache)
     tags = {entry.title: entry.tags for entry in scanned().entries}
     assert tags == {"Minuet": ("Anna",), "untitled": ()}
@@ -104,7 +104,7 @@ def test_her_own_tempo_applies_to_the_level(folder):
     store, path = Store(), folder / "a.krn"
     store.change_details(piece_at(path), Details(), Details(qpm=200))
     assert scanned().is_unsettled
-    list(apply_settings(store, lambda: False))
+    list(apply_settings(store))
     snapshot = load_snapshot(store)
     summary = snapshot.entries[snapshot.rows[str(path)]].summary
     assert not snapshot.is_unsettled

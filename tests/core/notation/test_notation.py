@@ -14,7 +14,7 @@ from core.readers.read import read_score
 from tests.core.readers.midi_files import key, line, metre, note, read, tempo
 from tests.support import CASES
 
-SCORES = sorted(path for path in CASES.iterdir() if path.suffix != ".json")
+SCORES = sorted(path for path in CASES.glob("*.*") if path.suffix != ".json")
 
 
 def tree(*tracks):

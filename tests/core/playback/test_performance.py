@@ -155,7 +155,7 @@ def test_the_second_half_of_a_split_bar_has_no_downbeat():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(set(CASES.iterdir()) - {CASES / "expected.json"}), ids=lambda path: path.name
+    "path", sorted(set(CASES.glob("*.*")) - {CASES / "expected.json"}), ids=lambda path: path.name
 )
 def test_every_written_pitch_sounds(path):
     score = read_score(path)

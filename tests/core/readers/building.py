@@ -77,3 +77,6 @@ def read(folder, content, name=None, part=None):
         content = content.encode()
     (folder / name).write_bytes(content)
     return read_score(folder / name, part)
+
+
+SLOW_ABC = "X:1\nL:1/16\nK:C\n" + "CDEF GABc CDEF GABc|\n" * 9000

@@ -3,7 +3,7 @@
 import struct
 
 from core.readers.hands.assign import with_hands
-from core.readers.midi import read_midi
+from core.readers.midi.reader import read_midi
 
 TICKS = 480
 
@@ -69,4 +69,4 @@ def chunk(body, tag=b"MTrk"):
 
 
 def read(*tracks, part=None, **options):
-    return with_hands(read_midi(midi(*tracks, **options), part))
+    return with_hands(read_midi(midi(*tracks, **options), () if part is None else (part,)))

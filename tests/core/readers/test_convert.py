@@ -2,16 +2,16 @@ import os
 import re
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from core.model.score import Hand, TempoOrigin
-from core.readers import limits
 from core.readers.conversion.musescore import find_musescore
 from core.readers.read import read_score
+from core.support import limits
+from core.support.cancellation import Cancelled, cancellable
 from core.support.errors import HardbarsError
-from tests.core.readers.building import read
+from tests.core.readers.building import SLOW_ABC, read
 from tests.support import CASES
 
 ABC = (CASES / "study.abc").read_text(encoding="utf-8")
@@ -30,8 +30,8 @@ def stand_in(tmp_path, monkeypatch):
     if sys.platform == "win32":
         pytest.skip("needs a shell")
 
-    def install(script):
-        program = tmp_path / "mscore"
+    def install(script, name="mscore"):
+        program = tmp_path / name
         program.write_text(f"#!/bin/sh\n{script}\n")
         program.chmod(0o755)
         monkeypatch.setenv("HARDBARS_MUSESCORE", str(program))
@@ -104,18 +104,57 @@ def test_a_real_musescore_file(tmp_path, name):
     assert score.seconds == pytest.approx(original.seconds)
 
 
-@pytest.mark.parametrize(("version", "forced"), [("3.02", True), ("4.20", False)])
-def test_a_file_that_may_be_too_new_is_not_forced(tmp_path, stand_in, version, forced):
-    stand_in(f'echo "$3" > "{tmp_path}/seen"; cp "{EXAMPLE}" "$2"')
-    read(tmp_path, f'<museScore version="{version}"/>', "a.mscx")
-    assert ((tmp_path / "seen").read_text() == "-f\n") == forced
+@pytest.mark.parametrize("version", ["3.02", "4.20"])
+def test_musescore_is_forced_past_an_ill_filled_bar(tmp_path, stand_in, version):
+    stand_in(f'[ "$3" = -f ] && cp "{EXAMPLE}" "$2"')
+    assert len(read(tmp_path, f'<museScore version="{version}"/>', "a.mscx").bars) == 4
 
 
-def test_a_file_is_converted_once_even_when_two_ask_together(tmp_path, stand_in):
-    stand_in(f'echo run >> "{tmp_path}/runs"; sleep 0.2; cp "{EXAMPLE}" "$2"')
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda name: read(tmp_path, MSCX, name), ["a.mscx", "copy.mscx"]))
-    read(tmp_path, MSCX, "a.mscx")
+def test_an_older_musescores_guess_at_a_newer_file_is_refused(tmp_path, stand_in):
+    software = "<identification><encoding><software>MuseScore 3.2.3</software></encoding>"
+    guess = EXAMPLE.read_text().replace("<part-list>", f"{software}</identification><part-list>")
+    (tmp_path / "guess").write_text(guess)
+    stand_in(f'cp "{tmp_path}/guess" "$2"')
+    with pytest.raises(HardbarsError, match="later version"):
+        read(tmp_path, '<museScore version="4.20"/>', "a.mscx")
+
+
+def test_a_good_file_counts_though_musescore_aborts_after_writing_it(tmp_path, stand_in):
+    stand_in(f'cp "{EXAMPLE}" "$2"; kill -ABRT $$')
+    assert len(read(tmp_path, MSCX, "a.mscx").bars) == 4
+
+
+def test_a_flatpak_is_given_a_folder_that_it_can_see(tmp_path, stand_in, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    sandbox = f"{tmp_path}/.var/app/org.musescore.MuseScore"
+    stand_in(f'case "$2" in {sandbox}/*) cp "{EXAMPLE}" "$2";; esac', "org.musescore.MuseScore")
+    assert len(read(tmp_path, MSCX, "a.mscx").bars) == 4
+
+
+def test_cancelling_kills_musescore(tmp_path, stand_in):
+    stand_in(f'echo $$ > "{tmp_path}/new"; mv "{tmp_path}/new" "{tmp_path}/pid"; exec sleep 600')
+    with pytest.raises(Cancelled), cancellable((tmp_path / "pid").exists):
+        read(tmp_path, MSCX, "a.mscx")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_a_slow_conversion_can_be_cancelled_and_the_next_is_not_confused(tmp_path):
+    with pytest.raises(Cancelled), cancellable(lambda: True):
+        read(tmp_path, SLOW_ABC, "slow.abc")
+    assert read(tmp_path, ABC, "a.abc").title == "Little Study"
+
+
+def test_a_conversion_has_a_time_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0.2)
+    with pytest.raises(HardbarsError, match=r"slow\.abc: converting it took longer than the limit"):
+        read(tmp_path, SLOW_ABC, "slow.abc")
+
+
+def test_a_file_is_converted_once(tmp_path, stand_in):
+    stand_in(f'echo run >> "{tmp_path}/runs"; cp "{EXAMPLE}" "$2"')
+    for name in ("a.mscx", "copy.mscx"):
+        read(tmp_path, MSCX, name)
     assert (tmp_path / "runs").read_text() == "run\n"
     read(tmp_path, MSCX + "\n", "a.mscx")
     assert (tmp_path / "runs").read_text() == "run\nrun\n"
@@ -138,7 +177,11 @@ def test_a_frozen_build_keeps_its_libraries_from_musescore(tmp_path, stand_in, m
 
 @pytest.mark.parametrize(
     ("script", "cause"),
-    [("exit 1", "could not convert"), ("true", "could not convert"), ("exec sleep 9", "too long")],
+    [
+        ("exit 1", "could not convert"),
+        (f'head -c 900 "{EXAMPLE}" > "$2"', "could not convert"),
+        ("exec sleep 9", "too long"),
+    ],
 )
 def test_musescore_failing_says_how_to_export(tmp_path, stand_in, monkeypatch, script, cause):
     stand_in(script)

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from core.difficulty.analysis import analyse
+from core.readers.find import find_scores
 from core.readers.read import read_score
-from core.readers.source import find_scores
 from core.support.errors import HardbarsError
 from tests.support import DATA, needs_data
 

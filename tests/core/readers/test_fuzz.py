@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from core.difficulty.analysis import analyse
-from core.readers import limits
+from core.support import limits
 from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, words
 from tests.support import CASES

@@ -6,7 +6,7 @@ import verovio
 
 from core.model.score import Hand, NoteFlag
 from core.model.tonality import outside_signature
-from core.readers.source import kern_lines, kern_note_id, load_source
+from core.readers.kern.lines import kern_lines, kern_note_id
 from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, read
 from tests.support import hardbars
@@ -29,7 +29,7 @@ def score_of(tmp_path):
 def test_bars_and_notes_are_the_ones_that_verovio_draws(tmp_path, score_of, text):
     score = score_of(text)
     toolkit = verovio.toolkit()
-    toolkit.loadData("\n".join(kern_lines(load_source(tmp_path / "score.krn"))))
+    toolkit.loadData("\n".join(kern_lines((tmp_path / "score.krn").read_bytes())))
     drawn = toolkit.getMEI()
     lines = [int(line) for line in re.findall(r'"measure-L(\d+)', drawn)]
     assert score.bars.written_id.tolist() == [1, *lines[1:]]

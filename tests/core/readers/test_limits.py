@@ -8,8 +8,8 @@ import zlib
 
 import pytest
 
-from core.readers import limits
 from core.readers.read import read_score
+from core.support import limits
 from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, zipped
 from tests.support import ROOT

@@ -6,7 +6,7 @@ import pytest
 from core.model.score import Hand, TempoOrigin
 from core.notation.musicxml import to_musicxml
 from core.readers.hands.assign import with_hands
-from core.readers.midi import read_midi
+from core.readers.midi.reader import read_midi
 from core.readers.read import read_score
 from core.support.errors import HardbarsError
 from tests.core.readers.midi_files import (
@@ -112,7 +112,7 @@ def test_sources_are_unique_and_velocities_kept():
 
 def test_running_status_survives_other_events_and_foreign_chunks_are_skipped():
     body = b"\0\x90\x3c\x50" + b"\x60\xf0\x02\x01\xf7" + b"\0\x3c\0" + b"\0\x3e\x50\x60\x3e\0"
-    score = read_midi(HEADER + chunk(b"junk", b"XFIH") + chunk(body), None)
+    score = read_midi(HEADER + chunk(b"junk", b"XFIH") + chunk(body), ())
     assert score.notes.pitch_midi.tolist() == [60, 62]
 
 
@@ -255,7 +255,7 @@ def test_real_files_are_told_apart():
 )
 def test_refusals(data, cause):
     with pytest.raises(HardbarsError, match=cause):
-        read_midi(data, None)
+        read_midi(data, ())
 
 
 def mutations(count, seed):
@@ -276,7 +276,7 @@ def mutations(count, seed):
 def check_mutation(data):
     """Whether the file was read. If so, it is a sound Score."""
     try:
-        score = with_hands(read_midi(data, None))
+        score = with_hands(read_midi(data, ()))
     except HardbarsError:
         return False
     notes, bars = score.notes, score.bars

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from core.readers.find import find_scores
 from core.readers.read import read_score
-from core.readers.source import find_scores
 from core.support.errors import HardbarsError
 from tests.core.readers.building import kern, musicxml, note, part, read, zipped
 from tests.support import CASES, ROOT
@@ -47,6 +47,15 @@ def test_any_way_of_saving_gives_the_same_score(tmp_path, text, name, way):
 @pytest.mark.parametrize("title", ["練習曲 ♭", "più", "Этюд"])
 def test_a_title_in_any_script(tmp_path, text, title):
     assert read(tmp_path, text.replace(TITLE, title)).title == title
+
+
+@pytest.mark.parametrize("text", [XML, KERN], ids=["xml", "kern"])
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("più", "cp1252"), ("Вальс", "cp1251"), ("練習曲", "cp932"), ("致爱丽丝", "gb18030")],
+)
+def test_a_title_in_an_old_windows_encoding(tmp_path, text, title, encoding):
+    assert read(tmp_path, text.replace(TITLE, title).encode(encoding), "a.txt").title == title
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from core.model.annotation import Details
 from core.readers.read import read_score
-from core.store import fingerprint
-from core.store.fingerprint import Fingerprint, align
+from core.store import alignment
+from core.store.alignment import align
+from core.store.fingerprint import Edition
 from core.store.records import PieceKey, Progress, Record, Resume, State
 from core.store.store import Store
 from tests.core.store.tunes import comment, piece_at, placed, saved, tune, write
@@ -78,14 +79,14 @@ def test_many_small_edits_may_add_up_to_a_large_one(store, path):
 def test_other_music_under_the_same_name_gets_nothing(store, path, tmp_path):
     comment(store, saved(path, tune(1)), 3)
     other = saved(path, tune(2))
-    assert store.load(other) == Record()
+    assert store.load(other).marks == ()
     comment(store, other, 0, text="Other")
     assert placed(store, saved(tmp_path / "back.krn", tune(1))) == {"Slowly": (3, 3)}
 
 
 def test_the_next_exercise_on_the_same_pattern_is_another_piece(store, path):
     comment(store, saved(path, tune(1)), 3)
-    assert store.load(saved(path, [(*bar[:4], "gg") for bar in tune(1)])) == Record()
+    assert store.load(saved(path, [(*bar[:4], "gg") for bar in tune(1)])).marks == ()
 
 
 def test_a_near_copy_beside_its_original_is_another_piece(store, path, tmp_path):
@@ -132,7 +133,7 @@ def test_a_piece_is_the_same_whatever_its_part_and_tempo():
 
 
 def test_fingerprints_stay_as_stores_hold_them():
-    found = Fingerprint.of(read_score(CASES / "worked-example.musicxml"))
+    found = Edition.of(read_score(CASES / "worked-example.musicxml")).fingerprint
     assert found.digest == "a1e0f21655b62c8d741857fecebda27c"
     assert found.bars[2].nonzero()[0].tolist() == [46, 62]
 
@@ -143,11 +144,11 @@ def test_each_bar_that_is_left_is_found(tmp_path_factory, deleted, inserted_at, 
     bars = list(dict.fromkeys(tune(5, 60)))[:40]
     edited = [bar for place, bar in enumerate(bars) if place not in deleted]
     edited.insert(inserted_at, NEW_BAR)
-    old, new = (Fingerprint.of(read_score(write(path, each))) for each in (bars, edited))
+    old, new = (Edition.of(read_score(write(path, each))) for each in (bars, edited))
     with pytest.MonkeyPatch.context() as patch:
         if in_blocks:  # as scores of thousands of bars are aligned
-            patch.setattr(fingerprint, "_MOST_PAIRS", 500)
-            patch.setattr(fingerprint, "_CUT_BARS", 8)
-        moved_to = align.__wrapped__(old, new).moved_to
+            patch.setattr(alignment, "_MOST_PAIRS", 500)
+            patch.setattr(alignment, "_CUT_BARS", 8)
+        moved_to = align.__wrapped__(old.fingerprint, new).moved_to
     kept = [place for place in range(40) if place not in deleted]
     assert [edited[moved_to[place]] for place in kept] == [bars[place] for place in kept]

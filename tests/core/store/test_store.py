@@ -10,10 +10,10 @@ import pytest
 
 from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.player import Player, Reach
-from core.readers.read import read_score
 from core.store.backup import back_up, restore
 from core.store.exchange import read_marks, write_marks
-from core.store.store import Store, saved_for
+from core.store.records import Record
+from core.store.store import Store
 from core.support.errors import HardbarsError
 from tests.core.store.tunes import comment, placed, saved, tune
 from tests.support import ROOT
@@ -45,7 +45,7 @@ def execute(path, statement):
 
 
 def test_reading_creates_nothing(piece, home):
-    assert saved_for(piece.path, read_score(piece.path)) == (Details(), ())
+    assert Store().load(piece) == Record()
     assert Store().player() == Player()
     assert not home.exists()
 
@@ -55,8 +55,11 @@ def test_reading_changes_nothing_and_writing_leaves_the_score_alone(store, piece
     comment(store, piece, 1, 2, text := "<b>'; DROP TABLE entries; -- 慢\n🎹")
     store.change_details(piece, Details(), details := Details("Mine", "Me", 4.5, 80, 0))
     database = store.database.path.read_bytes()
-    read = saved_for(piece.path, read_score(piece.path))
-    assert read == (details, (Annotation(AnnotationKind.COMMENT, 1, 2, text),))
+    read = Store().load(piece)
+    assert (read.details, read.annotations) == (
+        details,
+        (Annotation(AnnotationKind.COMMENT, 1, 2, text),),
+    )
     assert (piece.path.read_bytes(), store.database.path.read_bytes()) == (score, database)
 
 
@@ -100,7 +103,7 @@ def overwrite_a_page(path):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "newer Hardbars"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer Hardbars"),
         (lambda path: execute(path, "PRAGMA application_id = 7"), "damaged"),
         (lambda path: path.write_text("not a database"), "damaged"),
         (lambda path: os.truncate(path, 10_000), "damaged"),
@@ -120,19 +123,19 @@ def test_a_newer_or_damaged_store_is_never_overwritten(store, piece, spoil, caus
 
 def test_restoring_keeps_what_it_replaces(store, piece, tmp_path):
     comment(store, piece, 3, text="Old")
-    back_up(store, backup := tmp_path / "backup.sqlite")
+    back_up(store.database, backup := tmp_path / "backup.sqlite")
     comment(store, piece, 4, text="New")
-    kept = restore(store, backup)
+    kept = restore(store.database, backup)
     assert list(placed(store, piece)) == ["Old"]
-    assert restore(store, kept) != kept
+    assert restore(store.database, kept) != kept
     assert list(placed(store, piece)) == ["Old", "New"]
 
 
 def test_restoring_moves_a_damaged_store_aside(store, piece, tmp_path):
     comment(store, piece, 3)
-    back_up(store, backup := tmp_path / "backup.sqlite")
+    back_up(store.database, backup := tmp_path / "backup.sqlite")
     store.database.path.write_text("ruined")
-    assert restore(store, backup).read_text() == "ruined"
+    assert restore(store.database, backup).read_text() == "ruined"
     assert placed(store, piece) == {"Slowly": (3, 3)}
 
 
@@ -143,7 +146,7 @@ def test_what_is_no_backup_is_not_restored(store, piece, tmp_path, content):
     if isinstance(content, bytes):
         backup.write_bytes(content)
     with pytest.raises(HardbarsError, match="backup"):
-        restore(store, backup)
+        restore(store.database, backup)
     assert placed(store, piece) == {"Slowly": (3, 3)}
 
 
@@ -159,12 +162,16 @@ def exported(store, piece, tmp_path):
 def test_marks_are_placed_in_the_pupils_edition(exported, tmp_path, encoding):
     exported.write_text(exported.read_text(encoding="utf-8"), encoding=encoding)
     read = read_marks(exported, saved(tmp_path / "pupil.krn", tune(1)[1:]))
-    assert [(mark.text, mark.bars) for mark in read] == [("Cut", None), ("Légèrement", (4, 5))]
+    assert [(mark.text, mark.bars) for mark in read.marks] == [
+        ("Cut", None),
+        ("Légèrement", (4, 5)),
+    ]
 
 
-def test_another_pieces_marks_are_refused(exported, tmp_path):
-    with pytest.raises(HardbarsError, match="other music, “Minuet”"):
-        read_marks(exported, saved(tmp_path / "other.krn", tune(2)))
+def test_another_pieces_marks_are_only_offered_on_the_same_bars(exported, tmp_path):
+    read = read_marks(exported, saved(tmp_path / "other.krn", tune(2, bars=6)))
+    assert (read.is_for_this_piece, read.title) == (False, "Minuet")
+    assert [mark.bars for mark in read.marks] == [(0, 0), (5, 5)]
 
 
 @pytest.mark.parametrize(

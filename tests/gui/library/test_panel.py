@@ -10,11 +10,13 @@ from core.library import scan as scanning
 from core.library.samples import samples
 from core.model.player import Player, Reach
 from core.store.store import Store
+from gui.common.worker import close_workers
 from gui.library.dialogs import FailuresDialog, TagsDialog
 from gui.library.panel import LibraryPanel
 from gui.marks.dialogs import DetailsDialog
 from gui.plots.radar import Radar
 from gui.plots.timeline import Timeline
+from gui.state.document import Document
 from tests.core.store.tunes import tune, write
 
 PATIENCE = 60_000
@@ -33,12 +35,14 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def new_panel(qtbot):
-    threads, panel = set(threading.enumerate()), LibraryPanel()
+    threads, document = set(threading.enumerate()), Document()
+    panel = LibraryPanel(document.link)
     qtbot.addWidget(panel)
     panel.setFixedSize(1280, 650)
     panel.show()
     yield panel
-    panel.shut_down()
+    close_workers(panel)
+    document.close()
     assert multiprocessing.active_children() == []
     assert set(threading.enumerate()) <= threads
 
@@ -182,5 +186,5 @@ def test_a_scan_stays_stopped_until_she_goes_on(folder, new_panel, qtbot):
 def test_shutting_down_in_mid_scan_leaves_nothing_running(folder, new_panel, qtbot):
     new_panel.add_folder(folder)
     qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=PATIENCE)
-    new_panel.shut_down()
+    close_workers(new_panel)
     assert multiprocessing.active_children() == []

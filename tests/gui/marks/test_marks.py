@@ -2,31 +2,34 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from core.difficulty.analysis import analyse
 from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.player import Player, Reach
-from core.readers.read import read_score
+from core.piece import open_piece
+from core.readers.source import load_source
+from core.store.database import Database
 from core.store.records import Progress, Resume, State
 from core.store.store import Store
+from core.store.write_queue import QueuedDatabase
+from core.support.errors import HardbarsError
 from gui.marks import actions, dialogs
 from gui.marks.panel import MarksPanel
 from gui.state.document import Document
-from gui.state.user_data import UserData
 from tests.core.store.tunes import piece_at, placed, tune, write
+from tests.gui.documents import open_in
 
 
 class Desk:
     def __init__(self, qtbot):
         self.qtbot, self.document, self.told = qtbot, Document(), []
-        self.marks = UserData(self.document)
-        self.panel = MarksPanel(self.marks)
+        self.marks = self.document.user_data
+        self.actions = actions.MarksActions(self.document, None)
+        self.panel = MarksPanel(self.document)
         self.document.told.connect(self.told.append)
         qtbot.addWidget(self.panel)
         self.panel.show()
 
     def open(self, path):
-        with self.qtbot.waitSignal(self.marks.loaded):
-            self.document.open(path, analyse(read_score(path)))
+        open_in(self.document, path)
 
     def type(self, text, first, last=None):
         self.document.select(first, last)
@@ -58,7 +61,7 @@ def new_desk(qtbot, path):
 
     yield make
     for desk in desks:
-        desk.marks.shut_down()
+        desk.document.close()
 
 
 @pytest.fixture
@@ -87,18 +90,18 @@ def test_closing_at_once_loses_nothing(desk, new_desk):
     desk.marks.set_practice(practice := Progress(1, 2, State.DONE, 0.9))
     desk.marks.set_resume(Resume(4))
     desk.marks.set_player(Player(Reach(12, 14)))
-    desk.marks.shut_down()
+    desk.document.close()
     again = new_desk()
     assert (again.listed, again.document.details) == (["Bar 1: Quick"], details)
     assert (again.marks.record.practice, again.marks.record.resume) == ((practice,), Resume(4))
-    assert again.marks.player == Player(Reach(12, 14))
+    again.qtbot.waitUntil(lambda: again.marks.player == Player(Reach(12, 14)))
 
 
 def test_a_comment_stays_with_its_piece_when_another_is_opened(desk, path, tmp_path):
     desk.type("First", 1)
     desk.open(write(tmp_path / "other.krn", tune(2)))
     assert (desk.listed, desk.document.annotations) == ([], ())
-    assert not desk.marks.actions.undo.isEnabled()
+    assert not desk.actions.undo.isEnabled()
     desk.open(path)
     assert desk.listed == ["Bar 2: First"]
 
@@ -112,12 +115,12 @@ def test_undo_and_redo_take_whole_steps(desk, path, qtbot):
     qtbot.keyClicks(desk.panel.editor, "Fast")
     qtbot.keyClick(desk.panel.editor, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert desk.panel.editor.toPlainText() == "Slowly"
-    desk.marks.actions.undo.trigger()
+    desk.actions.undo.trigger()
     assert (desk.panel.hard.isChecked(), desk.panel.not_hard.isChecked()) == (True, False)
-    desk.marks.actions.undo.trigger()
-    desk.marks.actions.undo.trigger()
+    desk.actions.undo.trigger()
+    desk.actions.undo.trigger()
     assert desk.listed == []
-    desk.marks.actions.redo.trigger()
+    desk.actions.redo.trigger()
     assert desk.marks.link.flush()
     assert placed(Store(), piece_at(path)) == {"Slowly": (1, 1)}
 
@@ -127,6 +130,7 @@ def test_an_unplaced_comment_can_be_placed_again_or_deleted(desk, path):
     desk.type("Lost", 4)
     desk.open(write(path, tune(1)[:4] + tune(1)[5:]))
     assert desk.listed == ["Bar 9: Kept", "Unplaced, was at bar 5: Lost"]
+    assert "1 mark are no longer in this file" in desk.told[-1]
     desk.panel.listing.setCurrentRow(0)
     assert desk.document.bars_in_focus == (8, 8)
     desk.panel.listing.setCurrentRow(1)
@@ -162,16 +166,81 @@ def test_a_full_disk_is_reported_and_the_comment_saved_once_there_is_room(desk, 
     assert placed(Store(), piece_at(path)) == {"Before": (0, 0), "After": (1, 1)}
 
 
-def test_a_damaged_store_is_reported_and_left_alone(qtbot, path, home, monkeypatch):
+def test_a_comment_that_waits_is_in_the_backup_and_outlasts_a_change_of_score(
+    desk, path, tmp_path, monkeypatch
+):
+    def full(self):
+        raise HardbarsError("The disk is full.")
+
+    desk.type("Before", 0)
+    assert desk.marks.link.flush()
+    monkeypatch.setattr(QueuedDatabase, "writing", full)
+    desk.type("Waiting", 1)
+    desk.open(write(tmp_path / "other.krn", tune(2)))
+    desk.open(path)
+    assert desk.listed == ["Bar 1: Before", "Bar 2: Waiting"]
+    choose_file(monkeypatch, backup := tmp_path / "backup.sqlite")
+    desk.actions.back_up.trigger()
+    desk.qtbot.waitUntil(lambda: any("Backed up" in message for message in desk.told))
+    assert list(placed(Store(Database(backup)), piece_at(path))) == ["Before", "Waiting"]
+    assert list(placed(Store(), piece_at(path))) == ["Before"]
+
+
+@pytest.mark.parametrize("has_seen_it", [False, True])
+def test_undo_and_redo_keep_what_another_window_added(desk, new_desk, path, qtbot, has_seen_it):
+    desk.type("Slowly", 1)
+    assert desk.marks.link.flush()
+    other = new_desk()
+    other.type(" and softly", 1)
+    assert other.marks.link.flush()
+    if has_seen_it:
+        qtbot.waitUntil(lambda: desk.listed == ["Bar 2: Slowly and softly"])
+    for action, text in (
+        (desk.actions.undo, "and softly"),
+        (desk.actions.redo, "Slowly and softly"),
+    ):
+        action.trigger()
+        assert desk.marks.link.flush()
+        assert placed(Store(), piece_at(path)) == {text: (1, 1)}
+
+
+def test_a_sentence_stays_whole_when_the_file_is_saved_again_in_the_middle_of_it(desk, path, qtbot):
+    desk.type("Keep the ", 3)
+    read_meanwhile = open_piece(
+        load_source(write(path, [tune(2)[0], *tune(1)])), saved=Store().load
+    )
+    qtbot.keyClicks(desk.panel.editor, "wrist ")
+    desk.document.open(read_meanwhile)
+    qtbot.keyClicks(desk.panel.editor, "loose")
+    assert desk.listed == ["Bar 5: Keep the wrist loose"]
+    assert desk.marks.link.flush()
+    assert placed(Store(), piece_at(path)) == {"Keep the wrist loose": (4, 4)}
+    desk.actions.undo.trigger()
+    assert desk.listed == []
+
+
+def test_marks_of_other_music_are_offered_on_import(desk, path, tmp_path, monkeypatch):
+    desk.type("For Anna", 3)
+    choose_file(monkeypatch, tmp_path / "marks.json")
+    desk.answer(desk.actions.export_marks)
+    desk.open(write(tmp_path / "other.krn", tune(2)))
+    with desk.qtbot.waitSignal(desk.document.offered) as offer:
+        desk.actions.import_marks.trigger()
+    assert desk.listed == []
+    (accept,) = offer.args[1].values()
+    accept()
+    assert desk.listed == ["Bar 4: For Anna"]
+
+
+def test_a_damaged_store_is_reported_and_left_alone(qtbot, path, home):
     (home / "data").mkdir(parents=True)
     Store().database.path.write_text("ruined")
     desk = Desk(qtbot)
-    desk.document.open(path, analyse(read_score(path)))
+    desk.document.open(open_piece(load_source(path)))
     qtbot.waitUntil(lambda: any("damaged" in message for message in desk.told))
     desk.type("Unsaved", 0)
-    monkeypatch.setattr(dialogs, "confirm", lambda *_: False)
-    assert not desk.marks.actions.may_close()
-    desk.marks.shut_down()
+    assert not desk.marks.link.flush()
+    desk.document.close()
     assert Store().database.path.read_text() == "ruined"
 
 
@@ -179,22 +248,22 @@ def test_exported_marks_are_imported_once_and_never_replace_a_score(desk, path, 
     desk.type("For Anna", 3)
     score = path.read_bytes()
     choose_file(monkeypatch, path)
-    assert desk.answer(desk.marks.actions.export_marks).startswith("Exported 1 mark")
+    assert desk.answer(desk.actions.export_marks).startswith("Exported 1 mark")
     assert path.read_bytes() == score
     desk.panel.delete.click()
     choose_file(monkeypatch, f"{path}.json")
-    assert desk.answer(desk.marks.actions.import_marks) == "Imported 1 mark."
-    assert "you already had 1" in desk.answer(desk.marks.actions.import_marks)
+    assert desk.answer(desk.actions.import_marks) == "Imported 1 mark."
+    assert "you already had 1" in desk.answer(desk.actions.import_marks)
     assert desk.listed == ["Bar 4: For Anna"]
 
 
 def test_a_restored_backup_shows_at_once(desk, tmp_path, monkeypatch, qtbot):
     desk.type("Old", 0)
     choose_file(monkeypatch, tmp_path / "backup.sqlite")
-    desk.answer(desk.marks.actions.back_up)
+    desk.answer(desk.actions.back_up)
     desk.type("New", 1)
     monkeypatch.setattr(actions, "confirm", lambda *_: True)
-    assert desk.answer(desk.marks.actions.restore).startswith("Restored")
+    assert desk.answer(desk.actions.restore).startswith("Restored")
     qtbot.waitUntil(lambda: desk.listed == ["Bar 1: Old"])
 
 

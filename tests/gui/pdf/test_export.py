@@ -52,7 +52,7 @@ def test_the_annotated_score_has_real_text_links_bookmarks_and_metadata(tmp_path
     assert not any(page.images for page in pdf.pages)
     assert (pdf.metadata.title, pdf.metadata.author) == ("Maple Leaf Rag", "Scott Joplin")
     band = 1 + (int(round(analysis["level"], 1) + 0.5) - 1) // 3
-    assert pdf.metadata.keywords == f"forScore-difficulty:{band}"
+    assert pdf.metadata.keywords == f"difficulty:{band}, keysf:-4, keymi:0"
     passages, links = pdf.outline[2:], summary.annotations
     assert len(passages) == len(links) == len(analysis["passages"]) > 0
     for rank, (bookmark, link) in enumerate(zip(passages, links, strict=True), start=1):
@@ -71,7 +71,7 @@ def test_her_words_stay_text_and_a_long_comment_is_whole(tmp_path):
     assert all(each in text for each in ("<b>Легко</b> &", "<i>Étude</i> (1)\\", "For Zoë"))
     assert set(words) <= set(text.split())
     assert pdf.metadata.title == "<i>Étude</i> (1)\\"
-    assert pdf.metadata.keywords == "forScore-difficulty:3"
+    assert pdf.metadata.keywords.startswith("difficulty:3")
     assert "word1" not in text_of(*export(EXAMPLE, tmp_path / "out.pdf", "--no-marks").pages)
 
 
@@ -127,7 +127,7 @@ def test_a_title_in_any_script_prints_without_complaint(tmp_path):
 def test_a_failed_export_leaves_the_earlier_pdf(tmp_path):
     (target := tmp_path / "out.pdf").write_bytes(b"earlier")
     (bad := tmp_path / "cut.mxl").write_bytes(RAG.read_bytes()[:5000])
-    result = hardbars("export", bad, "-o", target)
+    result = hardbars("export", bad, "-o", target, "--force")
     assert result.returncode == 1
     assert result.stderr.startswith("Cannot read cut.mxl")
     assert target.read_bytes() == b"earlier"

@@ -8,7 +8,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core.difficulty.analysis import analyse
 from core.model.annotation import AnnotationKind
 from core.model.player import Player, Reach
 from core.model.score import Hand
@@ -21,8 +20,8 @@ from gui.practice.bar import PracticeBar
 from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
 from gui.state.document import Document
-from gui.state.user_data import UserData
 from tests.core.playback.scores import kern
+from tests.gui.documents import open_in
 from tests.support import ROOT
 
 PATIENCE_MS = 20_000
@@ -36,12 +35,11 @@ class Room(QWidget):
             lambda: bool(condition()), timeout=PATIENCE_MS
         )
         self.click = lambda widget: qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
-        self._qtbot = qtbot
         self.document = Document(self)
-        self.marks = UserData(self.document, self)
+        self.marks = self.document.user_data
         self.told = []
         self.document.told.connect(self.told.append)
-        self.practice = Practice(self.document, self.marks, self, AudioPlayer(silent=True))
+        self.practice = Practice(self.document, self, AudioPlayer(silent=True))
         self.do, self.transport = self.practice.actions, self.practice.transport
         self.bar, self.panel = PracticeBar(self.practice), PracticePanel(self.practice)
         layout = column(self)
@@ -51,8 +49,7 @@ class Room(QWidget):
         self.show()
 
     def open(self, path):
-        with self._qtbot.waitSignal(self.marks.loaded, timeout=PATIENCE_MS):
-            self.document.open(path, analyse(read_score(path)))
+        open_in(self.document, path)
 
     def row(self, bars):
         def find():
@@ -65,7 +62,7 @@ class Room(QWidget):
 
     def closeEvent(self, event):
         self.practice.shut_down()
-        self.marks.shut_down()
+        self.document.close()
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrinter
 
+from gui.pages.music import SystemBlock
 from gui.pdf.dialog import ExportDialog
+from tests.core.store.tunes import tune, write
 from tests.support import CASES
 
 
@@ -70,3 +72,20 @@ def test_cancelling_stops_the_engraver(user, polonaise):
     user.qtbot.keyClick(user.window.findChild(ExportDialog), Qt.Key.Key_Escape)
     user.until(lambda: user.window.findChild(ExportDialog) is None)
     assert not user.window.banner.isVisible()
+
+
+def test_saving_the_file_again_does_not_change_an_export_under_way(user, tmp_path):
+    path = write(tmp_path / "piece.krn", tune(1))
+    user.open(path).window.export([])
+    dialog = dialog_of(user)
+    write(path, tune(1) * 3)
+    user.until(lambda: len(user.document.analysis.bar_levels) == 48)
+    shown, dialog.preview.booklet = dialog.preview.booklet, None
+    dialog.form.bars.setText("1-")
+    user.until(lambda: dialog.preview.booklet)
+    for booklet in (shown, dialog.preview.booklet):
+        systems = [each.block for each in booklet.placed if isinstance(each.block, SystemBlock)]
+        assert (
+            sum(len(each.boxes) for each in systems) == len(booklet.sheet.analysis.bar_levels) == 16
+        )
+    dialog.reject()

@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -10,9 +11,14 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 
 from core.engraving.system import Style
 from core.library.samples import samples
+from core.model.annotation import Details
+from core.store.records import Resume
+from core.store.store import Store
 from core.support.folders import package_folder
 from gui.window.faults import report_fault
-from tests.support import CASES, hardbars
+from tests.core.readers.building import SLOW_ABC
+from tests.core.store.tunes import comment, piece_at, saved, tune, write
+from tests.support import CASES, ROOT, hardbars
 
 EXAMPLE = CASES / "worked-example.musicxml"
 SONG = package_folder("music21") / "corpus/schumann_robert/opus48no2.mxl"
@@ -80,13 +86,14 @@ def test_a_resaved_file_reloads_in_place(user, tmp_path):
         (tmp_path / "new").replace(path)
         user.until(lambda qpm=qpm: user.document.analysis.score.tempo.qpm[0] == qpm)
         user.settle(path)
-    assert b"60" in user.document.systems[0].svg
+    assert b"60" in user.document.systems[0].ink.svg
     assert (user.document.bars_in_focus, user.document.analysis.tempo) == ((1, 1), 0.5)
 
 
 def test_the_window_outlives_its_engraver(user, polonaise):
     before = set(multiprocessing.active_children())
     user.window.open(polonaise)
+    user.until(lambda: user.window.opener.is_engraving)
     for child in set(multiprocessing.active_children()) - before:
         child.kill()
     user.settle(polonaise)
@@ -97,7 +104,7 @@ def test_the_window_outlives_its_engraver(user, polonaise):
 
 
 def test_in_a_song_only_the_chosen_part_is_tinted(user):
-    user.open(SONG).until(lambda: user.window.panels.marks.piece)
+    user.open(SONG).until(lambda: user.window.panels.marks.key)
     bar = int(user.document.analysis.bar_levels.argmax())
     assert user.tint_of(bar).name() == "#ffffff" != user.tint_of(bar, down=0.62).name()
     user.window.do.parts.aboutToShow.emit()
@@ -142,3 +149,46 @@ def test_a_part_that_only_rests_cannot_be_chosen(user, tmp_path):
     menu = user.open(path).window.do.parts
     menu.aboutToShow.emit()
     assert [action.isEnabled() for action in menu.actions()] == [True, True, False, True]
+
+
+def test_her_tempo_and_part_are_in_effect_from_the_first_level_shown(user):
+    Store().change_details(piece_at(SONG), Details(), Details(qpm=44, part=0))
+    Store().set_resume(piece_at(SONG), Resume(3, None, 0.5))
+    shown = set()
+
+    def note():
+        analysis = user.document.sheet.analysis
+        shown.add((analysis.score.tempo.qpm[0], analysis.score.played_parts, analysis.tempo))
+
+    user.document.appearance_changed.connect(note)
+    user.open(SONG)
+    assert shown == {(44, (0,), 0.5)}
+
+
+def test_the_marks_of_music_that_was_saved_over_are_offered(user, tmp_path):
+    comment(Store(), saved(path := tmp_path / "piece.krn", tune(1)), 3)
+    banner = user.open(path).window.banner
+    write(path, tune(2))
+    user.until(banner.isVisible)
+    assert ("1 mark" in banner.message.text(), user.document.annotations) == (True, ())
+    user.click(banner.buttons[0])
+    assert [(each.bars, each.text) for each in user.document.annotations] == [((3, 3), "Slowly")]
+
+
+def test_a_slow_conversion_does_not_hold_up_the_next_file(user, tmp_path):
+    (slow := tmp_path / "slow.abc").write_text(SLOW_ABC)
+    before = set(multiprocessing.active_children())
+    user.window.open(slow)
+    user.until(lambda: set(multiprocessing.active_children()) - before)
+    (converter,) = set(multiprocessing.active_children()) - before
+    user.open(EXAMPLE)
+    assert not converter.is_alive()
+
+
+def test_the_window_is_built_without_numpy():
+    code = (
+        "import sys; from gui.cli import window; from gui.window import application as a;"
+        "qt = a.Application([]); a.configure(); a.MainWindow().grab();"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0

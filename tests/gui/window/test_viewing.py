@@ -114,7 +114,7 @@ def test_the_advised_tempo_brings_the_bars_to_the_level(user, polonaise):
 
 
 def test_the_users_own_tempo_is_applied_and_kept(user, polonaise, monkeypatch):
-    user.open(polonaise).until(lambda: user.window.panels.marks.piece)
+    user.open(polonaise).until(lambda: user.window.panels.marks.key)
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (57, True))
     user.click(user.window.panels.piece.set_tempo)
     user.until(lambda: "Quarter = 57, as you set it" in user.window.panels.piece.facts.text())
@@ -149,7 +149,7 @@ def test_zoom_and_fit_are_remembered(user, polonaise, qtbot):
 
 
 def test_a_comment_gets_room_of_its_own_under_its_system(user, polonaise):
-    user.open(polonaise).until(lambda: user.window.panels.marks.piece)
+    user.open(polonaise).until(lambda: user.window.panels.marks.key)
     user.click_bar(1)
     below = user.view.pages.rows[1][1].y()
     user.press(Key.Key_C)

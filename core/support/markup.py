@@ -1,24 +1,14 @@
-"""Turning a file's bytes into text or a safe XML tree."""
-
-import math
+"""Turning a file's bytes into a safe XML tree."""
 
 from lxml import etree
 
-from core.readers import limits
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.text import decode
 
 Element = etree._Element
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _ENTITIES = "its XML defines entities, which could read other files or expand without bound"
-
-
-def decode(data: bytes) -> str:
-    import charset_normalizer
-
-    readings = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
-    # The library ranks by how much like prose a reading looks, which says nothing about a score.
-    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 def parse_xml(data: bytes) -> Element:

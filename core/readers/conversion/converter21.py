@@ -1,19 +1,20 @@
-"""MEI to MusicXML through converter21. music21's own importer loses tempo, titles and ties."""
+"""MEI and kern to MusicXML through converter21. music21's importers lose tempo, titles and ties."""
 
-import io
-from contextlib import redirect_stderr
+from collections.abc import Callable
+from typing import Any
 
 from lxml import etree
 
-from core.readers import limits
 from core.readers.conversion.movements import joined
-from core.readers.markup import Element, number, parse_xml
+from core.readers.kern.lines import kern_lines
+from core.support import limits
 from core.support.errors import HardbarsError
+from core.support.markup import Element, number, parse_xml
 
 _NAMESPACE = "http://www.music-encoding.org/ns/mei"
 
 
-def mei_to_musicxml(data: bytes) -> bytes:
+def from_mei(data: bytes) -> bytes:
     limits.check_size(len(data), limits.MAX_MEI_BYTES)
     root = parse_xml(data)
     if root.tag not in ("mei", "meiCorpus"):
@@ -24,8 +25,16 @@ def mei_to_musicxml(data: bytes) -> bytes:
     # The converter refuses all but versions 4 and 5, which read their neighbours well enough.
     root.set("meiversion", "4.0.0" if root.get("meiversion", "5") < "5" else "5.0")
     root.set("xmlns", _NAMESPACE)
-    with redirect_stderr(io.StringIO()):  # its remarks are meant for encoders
-        return joined(map(parse_xml, _convert(etree.tostring(root, encoding="unicode"))))
+    from converter21.mei.meireader import MeiReader
+
+    return _export(lambda: MeiReader(etree.tostring(root, encoding="unicode")).run(), "MEI")
+
+
+def from_kern(data: bytes) -> bytes:
+    from converter21.HumdrumConverter import HumdrumConverter
+
+    text = "\n".join(kern_lines(data)) + "\n"
+    return _export(lambda: HumdrumConverter().parseData(text), "kern", mend=False)
 
 
 def _check_limits(root: Element) -> None:
@@ -36,8 +45,8 @@ def _check_limits(root: Element) -> None:
     limits.check_limit(sum(events) + len(events), limits.MAX_MEI_EVENTS, "notes, rests and bars")
 
 
-def _convert(mei: str) -> list[bytes]:
-    from converter21.mei.meireader import MeiReader
+def _export(read: Callable[[], Any], name: str, mend: bool = True) -> bytes:
+    """To `mend` is to let music21 add beams and rests, which also fills up every short bar."""
     from music21.metadata import Metadata
     from music21.musicxml.m21ToXml import GeneralObjectExporter
     from music21.stream import Opus
@@ -45,10 +54,12 @@ def _convert(mei: str) -> list[bytes]:
     # converter21 4.0.1 calls this method by the name that it had before music21 10.5.
     Metadata._convertValue = staticmethod(Metadata.convertValue)  # type: ignore[attr-defined]
     try:
-        music = MeiReader(mei).run()
+        music = read()
         scores = music.scores if isinstance(music, Opus) else [music]
-        return [GeneralObjectExporter(score).parse() for score in scores]
+        exporter = GeneralObjectExporter()
+        exporter.makeNotation = mend
+        exported = [exporter.parse(score) for score in scores]
     except Exception as error:  # damaged input raises exceptions of every type
-        raise HardbarsError(
-            "its MEI is damaged, or uses notation that cannot be converted"
-        ) from error
+        cause = f"its {name} is damaged, or uses notation that cannot be converted"
+        raise HardbarsError(cause) from error
+    return joined(map(parse_xml, exported))

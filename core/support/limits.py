@@ -6,7 +6,7 @@ MEGABYTE = 1_000_000
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
-# The converters of MEI and ABC are slow, and cannot be stopped.
+# The converters of MEI and ABC are slow.
 MAX_MEI_BYTES = 10 * MEGABYTE
 MAX_MEI_EVENTS = 25_000  # notes, rests and bars
 MAX_MEI_EVENTS_A_BAR = 1_000  # a bar's time grows with the square of these

@@ -1,0 +1,30 @@
+"""Where the bars, staves and note heads of a system are, whatever it is drawn with.
+
+Lengths are in tenths of a millimetre on A4, from the system's top left corner.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class StaffLines:
+    number: int  # from 0 at the top
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class NoteHead:
+    written_id: int  # `Notes.written_id`
+    x: float  # of its centre
+    y: float
+
+
+@dataclass(frozen=True)
+class BarBox:
+    written_id: int  # `Bars.written_id`
+    left: float
+    right: float
+    staves: tuple[StaffLines, ...]
+    heads: tuple[NoteHead, ...]
+    bars: int = 1  # more for a rest of several bars

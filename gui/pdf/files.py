@@ -1,0 +1,19 @@
+"""The names of Hardbars's PDFs, and telling them from other people's."""
+
+from pathlib import Path
+
+CREATOR = "Hardbars"
+_BY_QT = rb"/Producer (\376\377\000Q\000t"
+
+
+def pdf_name(score: Path, practice_sheet: bool) -> str:
+    return f"{score.stem}{' - practice sheet' if practice_sheet else ''}.pdf"
+
+
+def is_own_pdf(path: Path) -> bool:
+    """Not so once another program has saved it again, as it does when she pencils on it."""
+    with path.open("rb") as file:
+        if file.read(4) != b"%PDF":
+            return False
+        data = file.read()
+    return f"/Creator ({CREATOR})".encode() in data and _BY_QT in data and data.count(b"%%EOF") == 1
