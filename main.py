@@ -15,6 +15,8 @@ COMMANDS = {
     "analyze": ("core.cli.analyze", "report levels and hard passages"),
     "export": ("gui.cli.export", "write an annotated PDF or a practice sheet"),
     "render": ("core.cli.render", "write a passage as WAV or MIDI"),
+    "finger": ("core.cli.finger", "write a score with suggested fingering"),
+    "simplify": ("core.cli.simplify", "write an easier version of a score"),
     "convert": ("core.cli.convert", "write a score as MusicXML"),
     "features": ("core.cli.features", "write a table of descriptive features"),
     "classify": ("core.cli.classify", "test how well feature sets predict labels"),
@@ -53,6 +55,8 @@ def main() -> int:
     except HardbarsError as error:
         print(error, file=sys.stderr)
         return 1
+    except argparse.ArgumentError as error:
+        parser.error(str(error))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
