@@ -89,6 +89,13 @@ class Notes(Table):
     written_id: Ints
     grace_order: Ints = _zeros_if_left_out()  # 1 for the first grace note or chord of a group
     finger: Ints = _zeros_if_left_out()  # as printed, from 1 for the thumb; 0 where there is none
+    # The staff on which the note is printed, counted as `staff` is. Left out, it is `staff`.
+    written_staff: Ints = _zeros_if_left_out()
+
+    def __post_init__(self) -> None:
+        if self.written_staff is _LEFT_OUT:
+            object.__setattr__(self, "written_staff", self.staff)
+        super().__post_init__()
 
     def has(self, flag: NoteFlag) -> Bools:
         return np.asarray((self.flags & int(flag)) != 0)

@@ -111,7 +111,11 @@ class Draft:
             bar.astype(np.int64), offset, duration, *(column.astype(np.int64) for column in rest)
         )
 
-    def finish(self, notes: DraftNotes, chosen: tuple[int, ...]) -> Score:
+    def finish(
+        self, notes: DraftNotes, chosen: tuple[int, ...], written_staff: Ints | None = None
+    ) -> Score:
+        """`written_staff` is where each note is printed in its part, if not on `notes.staff`."""
+        written_staff = notes.staff if written_staff is None else written_staff
         counts = np.bincount(notes.part, minlength=len(self.parts)).tolist()
         syllables = Counter(lyric.part for lyric in self.lyrics)
         silent = [index for index, count in enumerate(counts) if not count]
@@ -119,7 +123,7 @@ class Draft:
         played = choose_parts(self.parts, chosen, silent, sung)
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
-        struck, tied = join_ties(self._notes(notes, bars), bars)
+        struck, tied = join_ties(self._notes(notes, written_staff, bars), bars)
 
         def markings(texts: list[Placed]) -> tuple[Marking, ...]:
             timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
@@ -175,7 +179,7 @@ class Draft:
                 from_bar[min(bar, len(self.bars))] = largest.key_fifths, largest.key_exceptions
         return np.repeat(list(from_bar.values()), np.diff([*from_bar, len(self.bars)]), axis=0)
 
-    def _notes(self, written: DraftNotes, bars: Bars) -> Notes:
+    def _notes(self, written: DraftNotes, written_staff: Ints, bars: Bars) -> Notes:
         bar, offset, duration, pitch, spelling, part, staff, voice = written[:8]
         flags, velocity, written_id = written.flags, written.velocity_midi, written.written_id
         if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
@@ -200,6 +204,7 @@ class Draft:
             velocity_midi=velocity,
             written_id=written_id,
             finger=self._fingers(written_id),
+            written_staff=top_staff[part] + written_staff,
         )
         return notes.take(np.lexsort((pitch, notes.onset_quarter)))
 

@@ -56,7 +56,8 @@ def read_musicxml(root: Element, chosen: tuple[int, ...]) -> Score:
         bar.length_quarter = extent.length(bar.metre)
     if "Finale" in (root.findtext("identification/encoding/software") or ""):
         draft.tempo_marks = without_default(draft.tempo_marks)
-    return draft.finish(send_voices_home(draft.take_notes()), chosen)
+    notes = draft.take_notes()
+    return draft.finish(send_voices_home(notes), chosen, notes.staff)
 
 
 @dataclass(slots=True)

@@ -330,3 +330,10 @@ def test_a_sign_to_repeat_the_bar(solo, content):
 
     score = solo(WHOLE, sign("start") + content, content, sign("stop") + note("r", 4))
     assert struck(score) == [(0, 4, 60), (4, 4, 60), (8, 4, 60)]
+
+
+def test_a_cross_staff_note_knows_its_voices_staff_and_its_own(tmp_path):
+    upper = note("C5") + note("D5") + note("E5") + note("G3", staff=2)
+    bar = upper + back(4) + note("C3", 4, staff=2, voice=5)
+    notes = read(tmp_path, musicxml(part(bar, staves=2))).notes
+    assert (notes.staff[-1], notes.written_staff[-1]) == (0, 1)
