@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SLOWEST_QPM, FASTEST_QPM = 10, 600  # quarter notes a minute, whether in a file or from the user
+_FASTEST_CLICK = 208  # a minute; the end of a metronome's scale
 
 
 class Metre(NamedTuple):
@@ -28,3 +29,9 @@ class Metre(NamedTuple):
         """The beat that is conducted. It is the counted one, except that 3/8 has one to a bar."""
         is_one_in_a_bar = self.beats == 3 and self.beat_type >= 8
         return self.bar_quarter if is_one_in_a_bar else self.beat_quarter
+
+    def tempo_unit_quarter(self, qpm: float) -> float:
+        """The note in which a tempo is given: the beat, or the whole bar of a quick 3/8."""
+        if self.beat_type not in (1, 2, 4, 8, 16, 32):
+            return 1.0
+        return self.pulse_quarter if qpm / self.beat_quarter > _FASTEST_CLICK else self.beat_quarter

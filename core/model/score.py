@@ -8,7 +8,7 @@ are written out, and invisible and unpitched notes are absent. Pitch is the soun
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, IntFlag, StrEnum
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,7 +36,7 @@ class NoteFlag(IntFlag):
 
 
 class TempoOrigin(StrEnum):
-    MARKED = "marked"
+    MARKED = "marked"  # the file gives a number, in print or for playback
     WORD = "word"
     ASSUMED = "assumed"
     USER = "user"
@@ -155,6 +155,15 @@ class Bars(Table):
         return np.array([metre.pulse_quarter for metre in self.metres])
 
 
+class TempoChange(NamedTuple):
+    """Where the tempo that holds from one moment on came from."""
+
+    onset_quarter: float
+    origin: TempoOrigin
+    words: str = ""
+    is_playback: bool = False  # the number is in the file, but not on the page
+
+
 @dataclass(frozen=True, eq=False)
 class Tempo:
     """A tempo that changes in steps. The first step is at 0."""
@@ -163,6 +172,12 @@ class Tempo:
     qpm: Floats
     origin: TempoOrigin
     words: str = ""  # the opening tempo words, such as "Allegro con brio"
+    is_playback: bool = False  # the opening number is in the file, but not on the page
+    changes: tuple[TempoChange, ...] = ()  # for the later steps; left out, they are as the first
+
+    def cause_at(self, quarter: float) -> TempoChange:
+        opening = TempoChange(0.0, self.origin, self.words, self.is_playback)
+        return next((c for c in reversed(self.changes) if c.onset_quarter <= quarter), opening)
 
     def qpm_at(self, quarter: ArrayLike) -> Floats:
         return np.asarray(self.qpm[self._step(quarter)])

@@ -1,6 +1,9 @@
 """Figures put as a piano teacher would say them."""
 
-from core.model.score import Bars, Tempo, TempoOrigin
+import numpy as np
+
+from core.model.bar_range import BarRange
+from core.model.score import Bars, Score, Tempo, TempoChange, TempoOrigin
 
 _INTERVALS = (
     "a unison", "a semitone", "a tone", "a third", "a third", "a fourth", "a tritone", "a fifth",
@@ -77,3 +80,61 @@ def tempo_sentence(tempo: Tempo, factor: float = 1.0) -> str:
     if factor == 1:
         return f"Quarter = {opening:.0f}, {origin}."
     return f"Quarter = {opening * factor:.0f}: {factor:.0%} of {opening:.0f}, {origin}."
+
+
+def tempo_unit(score: Score, position: int = 0) -> tuple[str, float]:
+    """The note in which to show or ask for a bar's tempo: ("dotted quarter", 1.5) in 6/8."""
+    qpm = float(score.tempo.qpm_at(score.bars.start_quarter[position]))
+    quarters = score.bars.metres[position].tempo_unit_quarter(qpm)
+    return (name, quarters) if (name := note_value(quarters)) else ("quarter", 1.0)
+
+
+def metronome_mark(score: Score, bars: BarRange | None = None, factor: float = 1.0) -> str:
+    """Such as "dotted quarter = 60" for the opening, or "half = 48 to 60" for bars that vary."""
+    name, rates = _tempo_rates(score, bars)
+    return f"{name} = {_span(rates, factor)}"
+
+
+def describe_tempo(score: Score, factor: float = 1.0, bars: BarRange | None = None) -> str:
+    """A sentence on the tempo of the opening or of `bars`, its source, and a practice `factor`."""
+    tempo = score.tempo
+    start, end = _quarters(score, bars)
+    onsets = [start, *(c.onset_quarter for c in tempo.changes if start < c.onset_quarter < end)]
+    if tempo.origin is not TempoOrigin.USER:
+        sources = list(dict.fromkeys(_tempo_source(tempo.cause_at(onset)) for onset in onsets))
+        source = ", then ".join(sources[:2]) + (", and so on" if len(sources) > 2 else "")
+    elif _tempo_rates(score, bars)[1] == [tempo.qpm[0] / tempo_unit(score)[1]]:
+        source = "as you set it"
+    else:
+        source = "in proportion to the tempo that you set"
+    mark = metronome_mark(score, bars, factor).capitalize()
+    if factor == 1:
+        return f"{mark}, {source}."
+    return f"{mark}: {factor:.0%} of {_span(_tempo_rates(score, bars)[1], 1)}, {source}."
+
+
+def _quarters(score: Score, bars: BarRange | None) -> tuple[float, float]:
+    if bars is None:
+        return 0.0, 0.0
+    return float(score.bars.start_quarter[bars.first]), float(score.bars.end_quarter[bars.last])
+
+
+def _tempo_rates(score: Score, bars: BarRange | None) -> tuple[str, list[float]]:
+    """The name of the tempo's note, and each rate at which it goes, the slowest first."""
+    name, unit = tempo_unit(score, bars.first if bars else 0)
+    start, end = _quarters(score, bars)
+    onsets = score.tempo.onset_quarter
+    qpm = score.tempo.qpm_at([start, *onsets[(onsets > start) & (onsets < end)]])
+    return name, np.unique(qpm / unit).tolist()
+
+
+def _span(rates: list[float], factor: float) -> str:
+    return " to ".join(dict.fromkeys(f"{rate * factor:.0f}" for rate in (rates[0], rates[-1])))
+
+
+def _tempo_source(cause: TempoChange) -> str:
+    if cause.origin is TempoOrigin.WORD:
+        return f"judged from “{cause.words}”" if cause.words else "judged from a word"
+    if cause.origin is TempoOrigin.MARKED:
+        return "the file's playback tempo" if cause.is_playback else "as marked in the score"
+    return "assumed because the score gives no tempo"

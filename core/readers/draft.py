@@ -9,7 +9,8 @@ import numpy as np
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
 from core.readers.parts import choose_parts
 from core.readers.signature import Signature
-from core.readers.tempo.tempo_map import TempoMark, build_tempo
+from core.readers.tempo.mark import TempoMark
+from core.readers.tempo.tempo_map import build_tempo
 from core.readers.ties import TIE_START, TIE_STOP, join_ties
 from core.support import limits
 from core.support.errors import HardbarsError

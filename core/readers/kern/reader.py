@@ -11,8 +11,8 @@ from core.readers.kern.header import KernStaff, plain_text
 from core.readers.kern.lines import kern_note_id
 from core.readers.kern.tokens import read_token
 from core.readers.signature import Signature
+from core.readers.tempo.mark import TempoMark, concerns_tempo
 from core.readers.tempo.metronome import rate
-from core.readers.tempo.tempo_map import TempoMark, concerns_tempo
 from core.support import limits
 from core.support.errors import HardbarsError
 from core.support.markup import number
@@ -297,7 +297,7 @@ class _KernReader:
     def _interpret(self, token: str, spine: _Spine, staff: KernStaff) -> None:
         if token.startswith("*MM"):
             words = token[3:].strip("[]") if rate(token) is None else ""
-            mark = TempoMark(self._bar_index, self.now, words, playback_qpm=rate(token))
+            mark = TempoMark(self._bar_index, self.now, words, None, rate(token), True)
             self.draft.tempo_marks.append(mark)
         elif match := _METRE.match(token):
             beats = sum(map(int, match[1].split("+"))) * int(match[3] or 1)

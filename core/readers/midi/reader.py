@@ -9,7 +9,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Score, Tempo, TempoOrigin
+from core.model.score import (
+    Bars,
+    Floats,
+    Hand,
+    Ints,
+    Marking,
+    Notes,
+    Score,
+    Tempo,
+    TempoChange,
+    TempoOrigin,
+)
 from core.readers.midi.bars import MetreChange, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
 from core.readers.midi.parts import Layout, lay_out
@@ -64,6 +75,7 @@ def read_midi(data: bytes, chosen: tuple[int, ...]) -> Score:
     tempo = clock.tempo
     if timing is Timing.WRITTEN and not events.is_timecode:
         tempo = _written_tempo(events, bars, notes.onset_quarter.min())
+    tempo = _as_playback(tempo)
     notes = notes.take(np.lexsort((notes.pitch_midi, notes.onset_quarter)))
     bar = np.searchsorted(bars.start_quarter, notes.onset_quarter + 1e-9) - 1
     signatures = _signatures(events, keys.track[np.isin(layout.part, played_parts)], clock)
@@ -102,6 +114,15 @@ def _written_tempo(events: Events, bars: Bars, first_onset: float) -> Tempo:
     if marks and bar[0] <= first_full_bar(bars, first_onset):
         return stepped({0.0: steps[onsets[0]]} | steps, TempoOrigin.MARKED)
     return stepped({0.0: ASSUMED_QPM} | steps, TempoOrigin.ASSUMED)
+
+
+def _as_playback(tempo: Tempo) -> Tempo:
+    """A MIDI file prints nothing, so every tempo that it gives is a playback tempo."""
+    if tempo.origin is TempoOrigin.MARKED:
+        return replace(tempo, is_playback=True)
+    later = tempo.onset_quarter[1:2].tolist()
+    changes = tuple(TempoChange(onset, TempoOrigin.MARKED, is_playback=True) for onset in later)
+    return replace(tempo, changes=changes)
 
 
 def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:

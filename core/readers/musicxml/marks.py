@@ -5,8 +5,8 @@ import re
 from core.readers.draft import Draft, DraftBar, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.signature import Signature
+from core.readers.tempo.mark import TempoMark, concerns_tempo
 from core.readers.tempo.metronome import NOTE_QUARTERS, Metronome, rate
-from core.readers.tempo.tempo_map import TempoMark, concerns_tempo
 from core.support.errors import HardbarsError
 from core.support.markup import Element, number
 
@@ -96,6 +96,9 @@ def read_direction(
             playback = number(element.get("tempo"), 0) or playback
         elif tag == "metronome":
             printed = _metronome(element)
+            if printed and printed.unit_quarter and element.get("print-object") == "no":
+                playback = printed.per_minute * printed.unit_quarter
+                printed = None
         else:
             text += _SYMBOLS.get(element.text or "", "")
     if text:

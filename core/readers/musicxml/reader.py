@@ -12,7 +12,7 @@ from core.readers.musicxml.fingers import printed_fingers
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
 from core.readers.musicxml.voices import NO_VOICE, send_voices_home
-from core.readers.tempo.tempo_map import without_default
+from core.readers.tempo.defaults import without_palette_tempos
 from core.readers.ties import TIE_START, TIE_STOP
 from core.support import limits
 from core.support.errors import HardbarsError
@@ -54,8 +54,8 @@ def read_musicxml(root: Element, chosen: tuple[int, ...]) -> Score:
         draft.parts.append(header.describe_part(entries.get(element.get("id")), staves))
     for bar, extent in zip(draft.bars, extents, strict=True):
         bar.length_quarter = extent.length(bar.metre)
-    if "Finale" in (root.findtext("identification/encoding/software") or ""):
-        draft.tempo_marks = without_default(draft.tempo_marks)
+    if "MuseScore" in (root.findtext("identification/encoding/software") or ""):
+        draft.tempo_marks = without_palette_tempos(draft.tempo_marks)
     notes = draft.take_notes()
     return draft.finish(send_voices_home(notes), chosen, notes.staff)
 

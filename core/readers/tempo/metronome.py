@@ -37,6 +37,7 @@ _MARK = (
 )
 _BARE = r"(?:\bM\.? ?M\.?|(?i:\bbpm:?|\btempo:)) ?(\d{2,3})\b|\b(\d{2,3}) ?(?i:bpm)\b"
 _BACKWARDS = r"\b(\d{2,3}) ?= ?([♩♪]\.?)"
+_FRACTION = r"\b([13])/(2|4|8|16) ?= ?(?=\D{0,9}\d\d)"  # "1/4=84", as in ABC
 _NOT_A_MARK = r"\b([A-G]|\d+) ?=|\] ?\d"  # a tuning, a sum or a reference
 _SLOWEST_BARE = 30
 
@@ -60,6 +61,8 @@ def rate(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def typed_mark(text: str) -> Metronome | None:
+    if (fraction := re.search(_FRACTION, text)) and (per_minute := rate(text[fraction.end() :])):
+        return Metronome(per_minute, 4 * int(fraction[1]) / int(fraction[2]))
     text = re.sub(_BACKWARDS, r"\2 = \1", text)
     if match := re.search(_MARK, text) if any(sign in text for sign in f"{_EQUALS}]♩♪") else None:
         if match["unit"]:
@@ -74,7 +77,10 @@ def typed_mark(text: str) -> Metronome | None:
 
 def words_only(text: str) -> str:
     """A tempo direction without its metronome mark."""
-    text = re.sub(r"\bM\. ?M\.?|[\ue000-\uf8ff]", "", re.sub(_BARE, "", re.sub(_MARK, "", text)))
+    text = re.sub(_FRACTION, "= ", text)
+    text = re.sub(
+        r"\bM\. ?M\.?|\bMM\b|[\ue000-\uf8ff]", "", re.sub(_BARE, "", re.sub(_MARK, "", text))
+    )
     return " ".join(re.sub(r"[(\[][\s.]*[)\]]|[(\[]\s*$", "", text).split()).strip(" .,:;")
 
 

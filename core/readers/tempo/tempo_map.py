@@ -1,38 +1,28 @@
 """Turning a score's metronome marks, playback tempos and words into one tempo map."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM, Metre
-from core.model.score import Bars, Tempo, TempoOrigin
-from core.readers.tempo.metronome import Metronome, typed_mark, words_only
+from core.model.score import Bars, Tempo, TempoChange, TempoOrigin
+from core.readers.tempo.defaults import without_defaults
+from core.readers.tempo.mark import TempoMark
+from core.readers.tempo.metronome import words_only
 from core.readers.tempo.tempo_words import Cue, Meaning, interpret, interpret_heading
 
 ASSUMED_QPM = 100.0
-_EDITORS_DEFAULT_QPM = 120.0
 _LONGEST_EPISODE_BARS = 8  # "a tempo" after more than this means the new tempo, not the old
+# The length of one note value over another's, where an edition has printed the wrong one.
+_MISPRINTS = (1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 2, 2, 3, 4)
 
 
-class TempoMark(NamedTuple):
-    bar: int
-    offset_quarter: float
-    text: str = ""
-    printed: Metronome | None = None
-    playback_qpm: float | None = None
-
-
-def concerns_tempo(text: str) -> bool:
-    return bool(interpret(text) or typed_mark(text))
-
-
-def without_default(marks: Sequence[TempoMark]) -> list[TempoMark]:
-    """For an editor that writes its default tempo into every file, even one headed "Adagio"."""
-    default = TempoMark(0, 0.0, playback_qpm=_EDITORS_DEFAULT_QPM)
-    meaning, _ = _opening_words([mark.text for mark in marks if mark.bar <= 1], [])
-    return [mark for mark in marks if mark != default or meaning is None]
+class _Number(NamedTuple):
+    qpm: float
+    is_playback: bool
 
 
 def first_full_bar(bars: Bars, first_onset: float) -> int:
@@ -53,39 +43,51 @@ def stepped(steps: dict[float, float], origin: TempoOrigin, words: str = "") -> 
 def build_tempo(
     marks: Sequence[TempoMark], headings: Sequence[str], bars: Bars, first_onset: float
 ) -> Tempo:
-    """A number wins, else a word read with the metre, else 100."""
+    """A number wins unless it is an editor's default, else a word read with the metre, else 100."""
     marks = [_past_the_barline(mark, bars) for mark in marks]
     marks.sort(key=lambda mark: (mark.bar, mark.offset_quarter))
-    by_bar = {bar: list(group) for bar, group in groupby(marks, key=lambda mark: mark.bar)}
-    numbers = {bar: found for bar in by_bar if (found := _numbers(by_bar[bar], bars))}
     first_full = first_full_bar(bars, first_onset)
-
     texts = [mark.text for mark in marks if mark.bar <= first_full]
     meaning, words = _opening_words(texts, headings)
-    headed = _numbers([TempoMark(first_full, 0.0, heading) for heading in headings], bars)
-    if opening := next((numbers[bar] for bar in numbers if bar <= first_full), headed):
-        qpm, origin = next(iter(opening.values())), TempoOrigin.MARKED
+    headed = [TempoMark(first_full, 0.0, heading) for heading in headings]
+    marks = without_defaults([*marks, *headed], bars.metres, first_full, meaning)[: len(marks)]
+    by_bar = {bar: list(group) for bar, group in groupby(marks, key=lambda mark: mark.bar)}
+    numbers = {bar: found for bar in by_bar if (found := _numbers(by_bar[bar], bars))}
+
+    if opening := next((numbers[b] for b in numbers if b <= first_full), _numbers(headed, bars)):
+        (qpm, is_playback), origin = next(iter(opening.values())), TempoOrigin.MARKED
     elif meaning:
-        qpm, origin = meaning.qpm(bars.metres[first_full]), TempoOrigin.WORD
+        qpm, is_playback, origin = meaning.qpm(bars.metres[first_full]), False, TempoOrigin.WORD
     else:
-        qpm, origin = ASSUMED_QPM, TempoOrigin.ASSUMED
+        qpm, is_playback, origin = ASSUMED_QPM, False, TempoOrigin.ASSUMED
 
     conductor = _Conductor(qpm, meaning, bars.metres[first_full])
     steps = {0.0: qpm}
+    causes = {qpm: TempoChange(0.0, origin, words, is_playback)}  # of each tempo met so far
+    changes = {}
     for bar, in_bar in by_bar.items():
         start = float(bars.start_quarter[bar])
         for offset, number in numbers.get(bar, {}).items():
-            steps[start + offset] = number
+            steps[start + offset] = number.qpm
+            cause = TempoChange(start + offset, TempoOrigin.MARKED, "", number.is_playback)
+            changes[start + offset] = cause
+            if not number.is_playback or number.qpm not in causes:
+                causes[number.qpm] = cause
             said = [interpret(mark.text) for mark in in_bar if mark.offset_quarter == offset]
-            conductor.take_number(number, next(filter(None, said), None), bars.metres[bar])
+            conductor.take_number(number.qpm, next(filter(None, said), None), bars.metres[bar])
         # Words are often anchored a bar away from the number that goes with them.
         if bar > first_full and bar not in numbers:
             is_beside_number = bar - 1 in numbers or bar + 1 in numbers
             for mark in in_bar:
                 if worded := conductor.follow(mark, bars.metres[bar], is_beside_number):
-                    steps[start + mark.offset_quarter] = worded
+                    onset = start + mark.offset_quarter
+                    cause = TempoChange(onset, TempoOrigin.WORD, words_only(mark.text))
+                    steps[onset] = worded
+                    changes[onset] = causes.setdefault(worded, cause)._replace(onset_quarter=onset)
                     break
-    return stepped(steps, origin, words)
+    tempo = stepped(steps, origin, words)
+    later = tuple(changes[onset] for onset in tempo.onset_quarter[1:].tolist())
+    return replace(tempo, is_playback=is_playback, changes=later)
 
 
 def _past_the_barline(mark: TempoMark, bars: Bars) -> TempoMark:
@@ -145,26 +147,30 @@ def _opening_words(texts: Sequence[str], headings: Sequence[str]) -> tuple[Meani
     return None, ""
 
 
-def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, float]:
+def _numbers(marks: list[TempoMark], bars: Bars) -> dict[float, _Number]:
     """The tempo at each offset of one bar that has a number."""
     numbers = {}
     for offset, group in groupby(marks, key=lambda mark: mark.offset_quarter):
-        here = list(group)
-        printed = [found for mark in here if (found := mark.printed or typed_mark(mark.text))]
-        printed.sort(key=lambda found: found.unit_quarter is None)
-        stated = [found.qpm(bars.metres[here[0].bar]) for found in printed]
-        playback = [mark.playback_qpm for mark in reversed(here) if mark.playback_qpm]
-        # Old editions misprint the note of a mark, and encoders put that right in the playback
-        # tempo. But a playback tempo that is the default, or ignores the note, was not thought of.
-        careless = {
-            _EDITORS_DEFAULT_QPM,
-            *(each.per_minute for each in printed if each.unit_quarter),
-        }
-        considered = [qpm for qpm in playback if round(qpm, 2) not in careless]
-        known = stated if printed and printed[0].unit_quarter else []
-        for qpm in (*considered, *known, *playback, *stated):
-            # Any other number is a trick to make playback pause or skip.
-            if SLOWEST_QPM <= qpm <= FASTEST_QPM:
-                numbers[offset] = round(qpm, 2)
-                break
+        if number := _number(list(group), bars.metres[marks[0].bar]):
+            numbers[offset] = number
     return numbers
+
+
+def _number(marks: list[TempoMark], metre: Metre) -> _Number | None:
+    """Of marks at one place. The printed number wins, but playback may know its note better."""
+    printed = [found for mark in marks if (found := mark.metronome)]
+    printed.sort(key=lambda found: found.unit_quarter is None)
+    # A number outside the limits is a trick to make playback pause or skip.
+    stated = [qpm for each in printed if SLOWEST_QPM <= (qpm := each.qpm(metre)) <= FASTEST_QPM]
+    played = [mark.playback_qpm or 0 for mark in reversed(marks)]
+    playback = next((round(qpm, 2) for qpm in played if SLOWEST_QPM <= qpm <= FASTEST_QPM), None)
+    if not stated:
+        return _Number(playback, is_playback=True) if playback else None
+    if playback and any(abs(playback / stated[0] / ratio - 1) < 0.01 for ratio in _MISPRINTS):
+        if printed[0].unit_quarter is None:
+            return _Number(playback, is_playback=False)
+        # Old editions misprint the note of a mark, and encoders put that right in the playback
+        # tempo. But one that only repeats the printed figure has ignored the note.
+        if playback != printed[0].per_minute:
+            return _Number(playback, is_playback=True)
+    return _Number(round(stated[0], 2), is_playback=False)

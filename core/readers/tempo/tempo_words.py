@@ -43,6 +43,7 @@ _MOODS = _table(
     (62, "sostenuto, getragen, feierlich, mesto, funebre, solemn, solemnly"),
     (76, "tranquillo, ruhig, calme, calm, calmly, gently, cantabile, innig, zart, doux"),
     (84, "maestoso, majestic, stately"),
+    (92, "poco moto, poco di moto"),
     (100, "comodo, commodo, grazioso, gemachlich, flowing, fliessend, tempo giusto"),
     (112, "con moto, mosso, bewegt, mouvemente, scherzando"),
     (124, "animato, anime, animated, munter, frisch, lustig, frohlich, gai, bright, brightly"),

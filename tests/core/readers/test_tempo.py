@@ -40,6 +40,8 @@ def course(tmp_path):
         ("dotted quarter = 80", "6/8", 120),
         ("Poco mosso . = 52", "3/4", 156),
         ("Allegro ( = 80)", "6/8", 120),
+        ("Moderato MM 1/4=84", "4/4", 84),
+        ("3/8 = 60", "6/8", 90),
         ("M.M. 92", "4/4", 92),
         ("90 bpm", "4/4", 90),
         ("Tempo: 90", "4/4", 90),
@@ -112,11 +114,46 @@ def test_playback_tempo_against_the_printed_mark(tempo_of, text, sound, qpm):
     assert tempo_of(text, sound=sound).qpm.tolist() == [qpm]
 
 
-@pytest.mark.parametrize(("editor", "qpm"), [("Finale 2014", 52), ("Dorico", 120)])
-def test_finales_default_tempo_gives_way_to_a_word(tmp_path, editor, qpm):
+def test_a_printed_mark_beats_any_other_playback_tempo(tempo_of):
+    tempo = tempo_of("♩ = 132", sound=80)
+    assert (tempo.qpm.tolist(), tempo.is_playback) == ([132], False)
+
+
+@pytest.mark.parametrize(
+    "bar", ['<sound tempo="120"/>' + words("Adagio"), words("Adagio", 119.9998)]
+)
+def test_an_editors_default_gives_way_to_a_word(tmp_path, bar):
+    tempo = read(tmp_path, musicxml(part(bar + WHOLE))).tempo
+    assert (tempo.qpm.tolist(), tempo.origin) == ([52], TempoOrigin.WORD)
+
+
+@pytest.mark.parametrize(
+    ("directions", "qpms"),
+    [
+        ([("♩ = 132", 120), ("a tempo", 120), ("risoluto", 120), ("", 120)], [132] * 4),
+        ([("♩ = 60", 60), ("Allegro", 120), ("rit.", 120)], [60, 132, 132]),
+        ([("", 144), ("rit.", 120), ("a tempo", 120)], [144, 120, 144]),
+        ([("", 120), ("Adagio", 120)], [120, 52]),
+        ([("Adagio", 40), ("♩ = 120", 120)], [40, 120]),
+    ],
+)
+def test_a_default_gives_way_anywhere_but_a_chosen_120_stands(course, directions, qpms):
+    assert course(*(words(*each) for each in directions)) == qpms
+
+
+@pytest.mark.parametrize(("editor", "qpm"), [("MuseScore 3.6", 58), ("Dorico", 92)])
+def test_musescores_stock_tempo_for_a_word_gives_way_to_the_word(tempo_of, editor, qpm):
     header = f"<identification><encoding><software>{editor}</software></encoding></identification>"
-    bar = '<sound tempo="120"/>' + words("Adagio") + WHOLE
-    assert read(tmp_path, musicxml(part(bar), header=header)).tempo.qpm.tolist() == [qpm]
+    assert tempo_of("Andante", "3/8", header, sound=92).qpm.tolist() == [qpm]
+
+
+def test_a_hidden_metronome_mark_is_a_playback_tempo(tmp_path):
+    mark = (
+        '<direction><direction-type><metronome print-object="no"><beat-unit>half</beat-unit>'
+        "<per-minute>40</per-minute></metronome></direction-type></direction>"
+    )
+    tempo = read(tmp_path, musicxml(part(mark + WHOLE))).tempo
+    assert (tempo.qpm.tolist(), tempo.is_playback) == ([80], True)
 
 
 def test_later_words_change_the_tempo_and_come_back(course):
@@ -167,6 +204,8 @@ def test_an_offset_delays_a_tempo_if_it_sounds(tmp_path, sounds, onset):
         ("**kern / !LO:TX:a:t=Lento M&colon;M&colon; [quarter-dot] = 40 / 1c", [60]),
         ("**kern / *MM70 / 1c / = / 1c / = / !!!OMD: Presto / 1c", [70, 168]),
         ("**kern / 1c / *- / !!!OMD: Adagio", [52]),
+        ("!!!OMD: Adagio / **kern / *MM120 / 1c", [52]),
+        ("!!!OMD: Allegro / **kern / *MM120 / 1c", [120]),
         ("**kern / *MM[Adagio] / 1c", [52]),
         ("**kern / *M4/4 / 1c / *MM60 / = / 1c", [100, 60]),
     ],
