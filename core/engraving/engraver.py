@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import verovio
+from lxml import etree
 
 from core.engraving import kern, musicxml
+from core.engraving.fingers import add_fingers
+from core.engraving.mei import parse_mei
 from core.engraving.svg import Names, to_system
 from core.engraving.system import EngravingRequest, Style, System
 from core.readers.formats import Format
@@ -36,7 +39,7 @@ _OPTIONS = {
     "smuflTextFont": "none",
     "spacingLinear": 0.3,
     "spacingStaff": 10,
-    "svgAdditionalAttribute": ["staff@n", "multiRest@num"],
+    "svgAdditionalAttribute": ["staff@n", "note@staff", "chord@staff", "multiRest@num"],
     "svgFormatRaw": True,
     "svgViewBox": True,
     "systemMaxPerPage": 1,
@@ -119,8 +122,15 @@ def _draw(music: _Music, request: EngravingRequest) -> Iterator[System]:
     toolkit.setOptions(_OPTIONS | {"pageWidth": 2000 if request.larger else 2200})
     if request.excerpts:
         toolkit.setOptions({"breaks": "none"})  # spares laying out the whole
-    toolkit.setInputFrom(music.format)
-    if not toolkit.loadData(music.text) or toolkit.getPageCount() == 0:
+    text, form = music.text, music.format
+    if request.fingers:
+        toolkit.setInputFrom(form)
+        toolkit.loadData(text)
+        mei = parse_mei(toolkit.getMEI())
+        add_fingers(mei, request.fingers, music.names)
+        text, form = etree.tostring(mei, encoding="unicode"), "mei"
+    toolkit.setInputFrom(form)
+    if not toolkit.loadData(text) or toolkit.getPageCount() == 0:
         raise HardbarsError(f"{request.source.path.name} could not be drawn.")
     for excerpt in _select_each(toolkit, music.names, request.excerpts):
         count = toolkit.getPageCount()

@@ -5,6 +5,8 @@ Lengths are in tenths of a millimetre on A4, from the system's top left corner.
 
 from dataclasses import dataclass
 
+FINGER_SIZE = 25.0  # the font size of the finger numbers for which the engraver keeps room
+
 
 @dataclass(frozen=True)
 class StaffLines:
@@ -18,6 +20,16 @@ class NoteHead:
     written_id: int  # `Notes.written_id`
     x: float  # of its centre
     y: float
+    staff: int = 0  # `StaffLines.number` of the staff on which it is drawn
+
+
+@dataclass(frozen=True)
+class FingerPlace:
+    """Room that was kept for one of `EngravingRequest.fingers`. Nothing is drawn in it."""
+
+    written_id: int  # `Notes.written_id`
+    x: float  # of the digit's centre
+    y: float
 
 
 @dataclass(frozen=True)
@@ -28,3 +40,4 @@ class BarBox:
     staves: tuple[StaffLines, ...]
     heads: tuple[NoteHead, ...]
     bars: int = 1  # more for a rest of several bars
+    fingers: tuple[FingerPlace, ...] = ()

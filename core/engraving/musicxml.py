@@ -5,6 +5,7 @@ from copy import deepcopy
 from lxml import etree
 
 from core.engraving.svg import Names
+from core.notation.accidentals import add_accidentals
 from core.notation.add_beams import add_beams
 
 NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(name, "n"))
@@ -46,6 +47,8 @@ def repaired(root: etree._Element) -> str:
         for part in root.iterchildren("part"):
             if part.find(".//lyric") is None:  # old vocal music flags each syllable on purpose
                 add_beams(part)
+    for part in root.iterchildren("part"):
+        add_accidentals(part)
     for clef in root.findall("part/measure/attributes/clef"):
         _keep_clef(clef)
     # A multi-measure rest swallows bars. Page layout is ours to make.

@@ -59,7 +59,7 @@ def _system(score: Score, bars: range, width: float) -> System:
             f' height="{_KEY_HEIGHT}" fill="{_INK[hand]}"/>'
         )
         if bar in heads:
-            heads[bar].append(NoteHead(written_id, x + 2, y))
+            heads[bar].append(NoteHead(written_id, x + 2, y, int(y > height / 2)))
     staves = (StaffLines(0, 0.0, height / 2), StaffLines(1, height / 2, height))
     boxes = tuple(
         BarBox(int(score.bars.written_id[bar]), left, right, staves, tuple(heads[bar]))

@@ -7,10 +7,14 @@ from typing import cast
 
 from lxml import etree
 
-from core.engraving.geometry import BarBox, NoteHead, StaffLines
+from core.engraving.geometry import BarBox, FingerPlace, NoteHead, StaffLines
 from core.engraving.system import SYSTEM_WIDTH, Style, SvgInk, System
 from core.engraving.text import SVG, flatten
 
+XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+FINGER_PREFIX = "finger-"  # with a `Notes.written_id`, the id of a finger that is given no ink
+
+_HALF_DIGIT = 100  # of a finger number's height, in Verovio's units
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _SHAPES = [f"{SVG}{name}" for name in ("path", "polygon", "polyline", "rect", "ellipse")]
 _HALF_HEAD = 155  # of a note head's width, in the music font's units
@@ -26,10 +30,12 @@ def _groups(condition: str) -> Callable[[etree._Element], list[etree._Element]]:
 _MEASURES = _groups("@class='measure' or starts-with(@class, 'measure ')")
 _MULTI_RESTS = _groups("@class='multiRest'")
 _HEADS = _groups("@class='notehead'")
+_FINGERS = _groups(f"starts-with(@id, '{FINGER_PREFIX}')")
 _BARE = _groups("not(@transform or @stroke)")
 # The page painter prints bar numbers, so that excerpts have them too.
 _UNWANTED = _groups(
     "contains(@class, 'placeholder') or starts-with(@class, 'mNum') or @visibility='hidden'"
+    f" or starts-with(@id, '{FINGER_PREFIX}')"
 )
 
 
@@ -44,8 +50,8 @@ class Names:
 def to_system(page: str, names: Names, style: Style) -> System:
     root = etree.fromstring(page.encode(), _PARSER)
     drawing = next(root.iterchildren(f"{SVG}svg"))
-    _, _, width, height = _numbers(drawing, "viewBox")
-    margin, _ = _numbers(next(drawing.iterchildren(f"{SVG}g")), "transform")
+    _, _, width, height = numbers(drawing, "viewBox")
+    margin, _ = numbers(next(drawing.iterchildren(f"{SVG}g")), "transform")
     geometry = _Geometry(names, margin, SYSTEM_WIDTH / width)
     boxes = tuple(box for measure in _MEASURES(drawing) if (box := geometry.box(measure)))
     _rewrite(root, drawing, width - margin)
@@ -65,8 +71,8 @@ class _Geometry:
         for staff in measure:
             lines = list(staff.iterchildren(f"{SVG}path")) if _kind(staff) == "staff" else []
             if lines:
-                left, top, right, _ = _numbers(lines[0], "d")[:4]
-                bottom = _numbers(lines[-1], "d")[1]
+                left, top, right, _ = numbers(lines[0], "d")[:4]
+                bottom = numbers(lines[-1], "d")[1]
                 number = int(staff.get("data-n", 1)) - 1
                 staves.append(StaffLines(number, top * self.scale, bottom * self.scale))
         if written_id is None or not staves:
@@ -74,14 +80,24 @@ class _Geometry:
         rests = [int(g.get("data-num", 1)) for g in _MULTI_RESTS(measure)]
         heads = tuple(self._heads(measure))
         bars = max(rests, default=1)
-        return BarBox(written_id, self._x(left), self._x(right), tuple(staves), heads, bars)
+        fingers = tuple(self._fingers(measure))
+        left, right = self._x(left), self._x(right)
+        return BarBox(written_id, left, right, tuple(staves), heads, bars, fingers)
+
+    def _fingers(self, measure: etree._Element) -> Iterator[FingerPlace]:
+        for finger in _FINGERS(measure):
+            written_id = int(finger.get("id", "").removeprefix(FINGER_PREFIX))
+            for text in finger.iterchildren(f"{SVG}text"):
+                x, y = float(text.get("x", 0)), float(text.get("y", 0)) - _HALF_DIGIT
+                yield FingerPlace(written_id, self._x(x), y * self.scale)
 
     def _heads(self, measure: etree._Element) -> Iterator[NoteHead]:
         for head in _HEADS(measure):
             written_id = self.names.note(next(head.iterancestors()).get("id", ""))
             if written_id is not None and len(head) and head[0].get("transform"):
-                x, y, size = _numbers(head[0], "transform")[:3]
-                yield NoteHead(written_id, self._x(x + _HALF_HEAD * size), y * self.scale)
+                x, y, size = numbers(head[0], "transform")[:3]
+                x = self._x(x + _HALF_HEAD * size)
+                yield NoteHead(written_id, x, y * self.scale, staff_of(head))
 
     def _x(self, x: float) -> float:
         return (x + self.margin) * self.scale
@@ -108,9 +124,17 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
     etree.strip_tags(drawing, "bare")
 
 
+def staff_of(group: etree._Element) -> int:
+    """The staff, from 0, on which part of a note is drawn. It may have crossed from its own."""
+    for each in group.iterancestors():
+        if number := each.get("data-staff") or each.get("data-n"):
+            return int(number.split()[0]) - 1
+    return 0
+
+
 def _kind(group: etree._Element) -> str:
     return group.get("class", "").partition(" ")[0]
 
 
-def _numbers(element: etree._Element, attribute: str) -> list[float]:
+def numbers(element: etree._Element, attribute: str) -> list[float]:
     return [float(number) for number in _NUMBER.findall(element.get(attribute, ""))]

@@ -25,6 +25,15 @@ class Style(Enum):
 
 
 @dataclass(frozen=True)
+class PrintedFinger:
+    """A finger number that the caller will paint, in place of any that the file gives the note."""
+
+    written_id: int  # `Notes.written_id`
+    finger: int
+    is_above: bool  # the staff; else below it
+
+
+@dataclass(frozen=True)
 class EngravingRequest:
     source: Source
     style: Style = Style.WRITTEN
@@ -33,6 +42,7 @@ class EngravingRequest:
     excerpts: tuple[tuple[int, int], ...] = ()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
     larger: bool = False  # slightly, so that the systems break at other bars
+    fingers: tuple[PrintedFinger, ...] = ()  # each gets a `FingerPlace`, but not in a piano roll
 
 
 @dataclass(frozen=True)

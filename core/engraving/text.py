@@ -14,7 +14,7 @@ from core.engraving.system import TEXT_FONT
 from core.support.folders import package_folder
 
 SVG = "{http://www.w3.org/2000/svg}"
-_FONTS = package_folder("verovio") / "data"
+FONTS = package_folder("verovio") / "data"
 _BOLD_CLASSES = {"ending", "fing", "reh", "tempo"}
 _ITALIC_CLASSES = {"dir", "dynam"}
 
@@ -119,7 +119,7 @@ def _drawn(run: _Run, x: float, y: float) -> Iterator[etree._Element]:
 @cache
 def _advances(font: str) -> dict[int, float]:
     """Each character's width in ems."""
-    root = etree.parse(_FONTS / f"{font}.xml").getroot()
+    root = etree.parse(FONTS / f"{font}.xml").getroot()
     em = float(root.attrib["units-per-em"])
     return {int(g.attrib["c"], 16): _advance(g) / em for g in root.iterchildren("g")}
 
@@ -131,5 +131,5 @@ def _advance(glyph: etree._Element) -> float:
 
 @cache
 def _outline(symbol: str) -> str:
-    glyph = etree.parse(_FONTS / "Leipzig" / f"{ord(symbol):04X}.xml").getroot()
+    glyph = etree.parse(FONTS / "Leipzig" / f"{ord(symbol):04X}.xml").getroot()
     return " ".join(path.get("d", "") for path in glyph.iter("path"))

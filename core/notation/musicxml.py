@@ -10,6 +10,7 @@ from core.model.metre import Metre
 from core.model.score import Bars, Hand, Score, TempoOrigin
 from core.notation.grid import QUARTER
 from core.notation.note_values import Shape, bar_shapes
+from core.notation.pedal import pedal_marks
 from core.notation.staff import StaffWriter, backup, direction
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -56,6 +57,7 @@ def _measures(score: Score, hands: list[Hand], is_pianist: bool) -> str:
     staves = [StaffWriter(score, hand, number, shapes) for number, hand in enumerate(hands, 1)]
     keys = np.clip(bars.key_fifths, -7, 7).tolist()
     tempos = _tempo_marks(score, shapes) if is_pianist else {}
+    pedals = pedal_marks(score, shapes, len(staves)) if is_pianist else {}
     named: set[int] = set()
     text: list[str] = []
     for position, shape in enumerate(shapes):
@@ -67,6 +69,7 @@ def _measures(score: Score, hands: list[Hand], is_pianist: bool) -> str:
             f'<measure{name} number="{_text(bars.label[position])}"{short}>{opening}',
             _attributes(position, keys, bars.metres, staves),
             tempos.get(position, ""),
+            pedals.get(position, ""),
             f"{notes}{closing}</measure>\n",
         )
     return "".join(text)

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.model.pitch import letter_and_alteration, spelling_in_key, staff_step
 from core.model.score import Floats, Hand, Ints, NoteFlag, Score
+from core.notation.accidentals import SIGN_NAMES
 from core.notation.clefs import BASS, TREBLE, Clef, choose_clefs
 from core.notation.grid import QUARTER, Cell
 from core.notation.note_values import PLAIN_VALUES, VALUES, Shape
@@ -17,7 +18,6 @@ from core.notation.voices import Head, two_voices
 _NAMES = ("breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th")
 _TYPES = {value: f"<type>{name}</type>" for value, name in zip(PLAIN_VALUES, _NAMES, strict=True)}
 _TYPES |= {value: _TYPES[value * 2 // 3] + "<dot/>" for value in VALUES if value not in _TYPES}
-_ACCIDENTALS = {-2: "flat-flat", -1: "flat", 0: "natural", 1: "sharp", 2: "double-sharp"}
 _CHORD_MARKS = (
     (NoteFlag.STACCATO.value, "<articulations><staccato/></articulations>"),
     (NoteFlag.TRILL.value, "<ornaments><trill-mark/></ornaments>"),
@@ -33,10 +33,9 @@ _NUMBERED_TUPLETS = 4  # a longer run of one figure goes on without numbers, as 
 class _Bar:
     """What the notes of one bar share as they are written."""
 
-    signs: dict[
-        tuple[int, int], str
-    ]  # accidentals to print, by the id of a list of heads, and pitch
+    signs: dict[tuple[int, int], str]  # to print, by the id of a list of heads, and pitch
     named: set[int]  # the written_ids that have their id already
+    finger_side: str
     text: list[str] = field(default_factory=list)
 
 
@@ -44,6 +43,7 @@ class StaffWriter:
     def __init__(self, score: Score, hand: Hand, number: int, shapes: list[Shape]) -> None:
         self._number = number  # within its part, from 1
         self._shapes = shapes
+        self._side = "below" if hand is Hand.LEFT else "above"
         starts = np.cumsum([0, *(shape.length for shape in shapes)])
         heads = _heads(score, hand, starts)
         # A player's timing is loose, and legato overlaps are not held notes.
@@ -78,7 +78,7 @@ class StaffWriter:
         # The fuller voice prints all its rests. It comes last, as an octave bracket ends there.
         voices.sort(key=lambda voice: sum(s.length for s in voice[1] if s.chord))
         upper = max(voices, key=lambda voice: _mean_height(voice[1]))[0]
-        bar = _Bar(_accidentals([symbols for _, symbols in voices], key_fifths), named)
+        bar = _Bar(_accidentals([symbols for _, symbols in voices], key_fifths), named, self._side)
         bar.text.append(self._bracket(position, position - 1))
         for number, symbols in voices:
             is_second = number != voices[-1][0]
@@ -191,7 +191,7 @@ def _heads(score: Score, hand: Hand, starts: Ints) -> list[Head]:
     is_printable = (abs(fifths - 2) <= 17) & ((fifths * 7 - pitch) % 12 == 0)
     fifths = np.where(is_printable, fifths, spelling_in_key(pitch))
     step = staff_step(pitch, fifths)
-    as_read = (notes.bar, notes.flags, notes.written_id, notes.grace_order)
+    as_read = (notes.bar, notes.flags, notes.written_id, notes.grace_order, notes.finger)
     columns = (onset, end, pitch, fifths, step, *as_read)
     return sorted(map(Head, *(column.tolist() for column in columns)), key=lambda h: (h[0], h[2]))
 
@@ -218,7 +218,7 @@ def _accidentals(voices: list[list[Symbol]], key_fifths: int) -> dict[tuple[int,
             in_key = key_fifths - 1 + (fifths - key_fifths + 1) % 7
             if in_force.get(head.step, in_key) != fifths:
                 in_force[head.step] = fifths
-                signs[id(heads), head.pitch_midi] = _ACCIDENTALS[letter_and_alteration(fifths)[1]]
+                signs[id(heads), head.pitch_midi] = SIGN_NAMES[letter_and_alteration(fifths)[1]]
     return signs
 
 
@@ -235,20 +235,29 @@ def _write_chord(
     bar: _Bar, heads: list[Head], grace: str, timing: str, tails: tuple[str, str], is_tied: bool
 ) -> None:
     """`tails` close the first note and the others: Verovio drops chord notes that have a beam."""
-    for index, head in enumerate(heads):
-        name = sign = ""
+    # Fingers are stacked outwards from the staff in the order of their notes.
+    is_reversed = bar.finger_side == "below" and any(head.finger for head in heads)
+    for index, head in enumerate(heads[::-1] if is_reversed else heads):
+        name = sign = finger = ""
         if not is_tied:
             if head.written_id not in bar.named:  # the strokes of a tremolo share one written_id
                 bar.named.add(head.written_id)
                 name = f' id="n{head.written_id}"'
+                finger = _fingering(head.finger, bar.finger_side)
             if accidental := bar.signs.get((id(heads), head.pitch_midi)):
                 sign = f"<accidental>{accidental}</accidental>"
         letter, alteration = letter_and_alteration(head.spelling_fifths)
         alter = f"<alter>{alteration}</alter>" if alteration else ""
         bar.text.append(
             f"<note{name}>{grace}{'<chord/>' if index else ''}<pitch><step>{letter}</step>{alter}"
-            f"<octave>{head.step // 7}</octave></pitch>{timing}{sign}{tails[index > 0]}</note>"
+            f"<octave>{head.step // 7}</octave></pitch>{timing}{sign}{tails[index > 0]}"
+            f"{finger}</note>"
         )
+
+
+def _fingering(finger: int, side: str) -> str:
+    mark = f'<technical><fingering placement="{side}">{finger}</fingering></technical>'
+    return _notations(mark) if finger else ""
 
 
 def _beam(state: str) -> str:

@@ -17,6 +17,7 @@ class Head(NamedTuple):
     flags: int
     written_id: int
     grace_order: int
+    finger: int = 0
 
 
 @dataclass(slots=True)

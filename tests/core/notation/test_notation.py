@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+from core.model.score import Pedal
+from core.notation.grid import QUARTER
 from core.notation.musicxml import to_musicxml
 from core.readers.read import read_score
 from tests.core.readers.midi_files import key, line, metre, note, read, tempo
@@ -183,3 +185,26 @@ def test_reading_our_notation_gives_the_same_notes(tmp_path):
     again = read_score(path).played
     for column in ("onset_quarter", "duration_quarter", "pitch_midi", "spelling_fifths", "hand"):
         np.testing.assert_allclose(getattr(again, column), getattr(score.played, column))
+
+
+def test_fingers_are_written_on_their_notes():
+    score = read(melody(1, 1, 1, 1))
+    score = replace(score, notes=replace(score.notes, finger=np.array([1, 0, 3, 5])))
+    notes = etree.fromstring(to_musicxml(score)).xpath("//note[pitch]")
+    assert [each.findtext(".//fingering") for each in notes] == ["1", None, "3", "5"]
+
+
+def test_pedalling_is_written_at_the_notes_that_it_catches():
+    pedal = Pedal(np.array([0.1, 2.2, 5.0]), np.array([2.05, 4.0, 8.0]))
+    root = etree.fromstring(to_musicxml(replace(read(melody(*[1] * 8)), pedal=pedal)))
+    marks = [
+        [
+            (mark.find(".//pedal").get("type"), int(mark.findtext("offset", "0")) / QUARTER)
+            for mark in bar.xpath("direction[.//pedal]")
+        ]
+        for bar in root.iter("measure")
+    ]
+    assert marks == [
+        [("start", 0), ("change", 2), ("stop", 3.875)],
+        [("start", 1), ("stop", 3.875)],
+    ]
