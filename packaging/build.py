@@ -1,6 +1,7 @@
 """Builds the download into dist/: a folder that needs no Python, and an archive of it."""
 
 import ast
+import platform
 import shutil
 import subprocess
 import sys
@@ -28,11 +29,19 @@ def main() -> None:
     product = DIST / "Hardbars.app" if sys.platform == "darwin" else FOLDER
     licences = product / ("Contents/Resources/licences" if sys.platform == "darwin" else "licences")
     collect_licences(licences)
+    if sys.platform == "darwin":  # adding the licences broke the signature that PyInstaller made
+        subprocess.run(["codesign", "--force", "--deep", "--sign", "-", product], check=True)
     kind = "zip" if sys.platform == "win32" else "gztar"
-    name = DIST / f"Hardbars-{sysconfig.get_platform()}"
+    name = DIST / archive_name()
     archive = Path(shutil.make_archive(str(name), kind, DIST, product.name))
     size = sum(path.lstat().st_size for path in product.rglob("*"))
     print(f"{product}: {size / 1e6:.0f} MB\n{archive}: {archive.stat().st_size / 1e6:.0f} MB")
+
+
+def archive_name() -> str:
+    """By this machine: a universal Python still makes a build for one kind of processor."""
+    system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
+    return f"Hardbars-{system}-{platform.machine().lower()}"
 
 
 def draw_icon(target: Path) -> None:

@@ -13,12 +13,13 @@ from core.library import catalogue
 from core.library.catalogue import File
 from core.library.samples import samples
 from core.library.summary import Summary, summarise
+from core.readers.books import file_of
 from core.readers.find import find_scores
+from core.readers.source import load_source
 from core.store.fingerprint import Edition
 from core.store.records import PieceKey
 from core.store.store import Store
 from core.support.errors import HardbarsError
-from core.support.limits import MAX_FILE_BYTES
 from core.support.pool import Done, Failed, map_paths
 
 _BATCH_SECONDS = 0.3
@@ -134,7 +135,7 @@ class _Reading:
 
 def stamp_of(path: str) -> str:
     try:
-        status = os.stat(path)  # noqa: PTH116
+        status = os.stat(file_of(Path(path)) if "#" in path else path)  # noqa: PTH116
     except OSError:
         return ""
     # Copying tools keep a file's modification time, but cannot keep its time of last change.
@@ -142,9 +143,9 @@ def stamp_of(path: str) -> str:
 
 
 def _content(path: Path) -> str:
-    """Empty for what the readers will refuse, with a better reason than could be given here."""
-    with suppress(OSError):
-        if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
-            digest = hashlib.sha256(path.read_bytes()).hexdigest()[:32]
-            return digest + ascii(path.suffix.lower())  # the suffix can decide how it is read
-    return ""
+    """Empty for what cannot be read, which the worker will then report."""
+    try:
+        digest = hashlib.sha256(load_source(path).data).hexdigest()[:32]
+    except HardbarsError:
+        return ""
+    return digest + ascii(path.suffix.lower())  # the suffix can decide how it is read

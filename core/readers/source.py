@@ -6,11 +6,12 @@ file that is being saved again. The window imports this before its first paint: 
 
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from core.readers import books
 from core.readers.formats import Content, identify
 from core.support import limits
 from core.support.errors import HardbarsError
@@ -31,8 +32,26 @@ class Source:
 
 
 def load_source(path: Path) -> Source:
+    """Of a book, the path must name one piece: see `pieces_in`."""
+    file, number = books.place_in_book(path)
     with naming(path):
-        return Source(path, _read(path))
+        data = _read(file)
+        count = len(books.tunes_in(data)) if books.may_be_book(path) else 1
+        if number > count if number else count > 1:
+            first, last = (books.piece_path(file, each).name for each in (1, count))
+            raise HardbarsError(
+                f"it holds {count:,} tunes, so name one, from “{first}” to “{last}”"
+            )
+    return Source(path, books.tunes_in(data)[number - 1].data if number else data)
+
+
+def pieces_in(file: Path) -> dict[Path, str]:
+    """The path and title of each piece of a book. Empty for any other file."""
+    if books.may_be_book(file):
+        with suppress(HardbarsError):  # whoever reads the file will report that
+            if len(tunes := books.tunes_in(_read(file))) > 1:
+                return {books.piece_path(file, n): tune.title for n, tune in enumerate(tunes, 1)}
+    return {}
 
 
 @contextmanager

@@ -6,8 +6,10 @@ Two files that exist side by side are one piece only if they are the same editio
 
 import os
 from functools import cached_property
+from pathlib import Path
 from sqlite3 import Connection
 
+from core.readers.books import file_of, place_in_book
 from core.store import pieces
 from core.store.alignment import align, is_edit, untouched_share
 from core.store.fingerprint import Fingerprint
@@ -31,16 +33,16 @@ class Identities:
 
     def is_stale(self, piece: PieceKey) -> bool:
         """Whether `follow` has anything to note."""
-        seen, found = self._last_seen(piece), self.by_notes(piece)
+        seen, found = self._last_seen(piece.path), self.by_notes(piece)
         if seen[0] != piece.fingerprint if seen else found is not None:
             return True
-        return self._moved_origin(piece, found) is not None
+        return bool(self._moved_origin(piece, found) or (found is None and self._book_of(piece)))
 
     def follow(self, piece: PieceKey) -> int | None:
         """Note that the file now holds this music, and give its piece if it has one."""
         path, found = os.fsencode(piece.path), self.by_notes(piece)
         origin = None
-        if (seen := self._last_seen(piece)) and seen[0] != piece.fingerprint:
+        if (seen := self._last_seen(piece.path)) and seen[0] != piece.fingerprint:
             if seen[1] == found or is_edit(seen[0], piece.edition):
                 origin = seen[1]
             else:
@@ -50,6 +52,8 @@ class Identities:
             found = self._inherit(origin, found, piece)
         elif found and self._is_held_otherwise(found, piece):
             found = self._inherit(found, None, piece)
+        if found is None and (book := self._book_of(piece)):
+            found = self._share_of_book(book, piece)
         if found is None:
             self._db.execute("DELETE FROM files WHERE path = ?", (path,))
         else:
@@ -107,18 +111,37 @@ class Identities:
         )
         return origin if likeness >= _MOVED_LIKENESS else None
 
+    def _book_of(self, piece: PieceKey) -> int | None:
+        """The piece that the whole file was, if that held this tune, alone or among others."""
+        file, number = place_in_book(piece.path)
+        seen = self._last_seen(file) if number else None
+        return seen[1] if seen and untouched_share(seen[0], piece.fingerprint) >= 0.75 else None
+
+    def _share_of_book(self, book: int, piece: PieceKey) -> int:
+        """A new piece with the book's data, less what stands on the bars of its other tunes."""
+        pieces.copy_data(self._db, book, heir := pieces.create(self._db))
+        rows = self._db.execute(
+            "SELECT id, digest, bars, first, last FROM entries JOIN editions ON edition = digest"
+            " WHERE entries.piece = ?",
+            (heir,),
+        )
+        for name, digest, bars, first, last in rows.fetchall():
+            if align(Fingerprint(digest, bars), piece.edition).place(first, last) is None:
+                self._db.execute("DELETE FROM entries WHERE piece = ? AND id = ?", (heir, name))
+        return heir
+
     @cached_property
     def _missing(self) -> list[tuple[Fingerprint, int]]:
         files = self._db.execute("SELECT path, piece FROM files JOIN editions ON edition = digest")
-        present = {piece for path, piece in files if os.path.exists(path)}
+        present = {piece for path, piece in files if _is_present(path)}
         rows = self._db.execute("SELECT digest, bars, piece FROM editions WHERE piece NOT NULL")
         return [(Fingerprint(*row[:2]), row[2]) for row in rows if row[2] not in present]
 
-    def _last_seen(self, piece: PieceKey) -> tuple[Fingerprint, int] | None:
+    def _last_seen(self, path: Path) -> tuple[Fingerprint, int] | None:
         row = self._db.execute(
             "SELECT digest, bars, piece FROM files JOIN editions ON edition = digest"
             " WHERE path = ?",
-            (os.fsencode(piece.path),),
+            (os.fsencode(path),),
         ).fetchone()
         return (Fingerprint(*row[:2]), row[2]) if row else None
 
@@ -128,10 +151,14 @@ class Identities:
             " WHERE piece = ? AND digest != ? AND path != ?",
             (found, piece.fingerprint.digest, os.fsencode(piece.path)),
         )
-        return any(os.path.exists(path) for (path,) in others.fetchall())
+        return any(_is_present(path) for (path,) in others.fetchall())
 
     def _link(self, piece: PieceKey, found: int) -> None:
         digest = piece.fingerprint.digest
         self.keep(piece.fingerprint)
         self._db.execute("UPDATE editions SET piece = ? WHERE digest = ?", (found, digest))
         self._db.execute("REPLACE INTO files VALUES (?, ?)", (os.fsencode(piece.path), digest))
+
+
+def _is_present(path: bytes) -> bool:
+    return os.path.exists(file_of(Path(os.fsdecode(path))))

@@ -12,7 +12,8 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from core.engraving.process import Engraving, start_early
 from core.engraving.system import EngravingRequest, Style, System
 from core.model.overrides import Overrides
-from core.readers.source import Source, load_source
+from core.readers.books import file_of
+from core.readers.source import Source, load_source, pieces_in
 from core.support.errors import HardbarsError
 from gui.common.worker import Worker
 from gui.state.document import Document
@@ -70,7 +71,7 @@ class Opener(QObject):
         database, earlier = self._document.database, self._document.piece
 
         def read() -> Iterator[Callable[[], None]]:
-            source = load_source(path)
+            source = load_source(next(iter(pieces_in(path)), path))  # a book opens at its first
             yield partial(self._start_engraving, source)
             yield partial(self._accept, _read(source, Overrides(), database, earlier), saved_at)
 
@@ -185,7 +186,7 @@ class Opener(QObject):
     def _watch(self, path: Path) -> None:
         if watched := self._watcher.files() + self._watcher.directories():
             self._watcher.removePaths(watched)
-        self._watcher.addPaths([str(path), str(path.parent)])
+        self._watcher.addPaths([str(file_of(path)), str(path.parent)])
 
     def _touched(self) -> None:
         self._settled.start()
@@ -229,6 +230,6 @@ def _then_none(engraving: Engraving) -> Iterator[System | None]:
 
 def _saved_at(path: Path) -> int | None:
     try:
-        return path.stat().st_mtime_ns
+        return file_of(path).stat().st_mtime_ns
     except OSError:
         return None

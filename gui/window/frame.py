@@ -9,6 +9,7 @@ from gui.state.document import Document
 from gui.state.opener import Opener
 from gui.window import choices
 from gui.window.actions import Actions
+from gui.window.contents import Contents
 from gui.window.status import Banner, StatusBar
 from gui.window.toolbar import Toolbar
 
@@ -27,6 +28,7 @@ class Frame(QMainWindow):
         self.view = ScoreView(self.document)
         self.toolbar = Toolbar(self.do, self.document)
         self.banner, self.status = Banner(), StatusBar(self.document, self.opener)
+        self.contents = Contents(self.document)
         self.side, self.timeline_place = QWidget(), QWidget()
         self._arrange()
 
@@ -40,6 +42,7 @@ class Frame(QMainWindow):
     def _arrange(self) -> None:
         music = QWidget()
         self.under_score = column(music, margin=0, spacing=0)
+        self.under_score.addWidget(self.contents)
         self.under_score.addWidget(self.view, 1)
         self.under_score.addWidget(self.timeline_place)
         self.timeline_place.setFixedHeight(_TIMELINE_HEIGHT)

@@ -98,6 +98,7 @@ class MainWindow(Frame):
         do.about.triggered.connect(self._about)
         do.register.triggered.connect(self._register)
         do.show_folder.triggered.connect(self._show_data)
+        self.contents.chosen.connect(self.open)
         view.zoomed.connect(self._show_fit)
         document.told.connect(self.banner.tell)
         document.offered.connect(self.banner.tell)

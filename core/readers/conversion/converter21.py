@@ -1,11 +1,11 @@
 """MEI and kern to MusicXML through converter21. music21's importers lose tempo, titles and ties."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from lxml import etree
 
-from core.readers.conversion.movements import joined
+from core.readers.conversion.mei_repairs import repair, without_repeated_ids
 from core.readers.kern.lines import kern_lines
 from core.support import limits
 from core.support.errors import HardbarsError
@@ -16,11 +16,12 @@ _NAMESPACE = "http://www.music-encoding.org/ns/mei"
 
 def from_mei(data: bytes) -> bytes:
     limits.check_size(len(data), limits.MAX_MEI_BYTES)
-    root = parse_xml(data)
+    root = parse_xml(without_repeated_ids(data))
     if root.tag not in ("mei", "meiCorpus"):
         raise HardbarsError(f"it is XML but not an MEI score (it opens with <{root.tag}>)")
     if root.find(".//music//measure") is None:
         raise HardbarsError("it holds no bars of modern notation")
+    repair(root)
     _check_limits(root)
     # The converter refuses all but versions 4 and 5, which read their neighbours well enough.
     root.set("meiversion", "4.0.0" if root.get("meiversion", "5") < "5" else "5.0")
@@ -62,4 +63,17 @@ def _export(read: Callable[[], Any], name: str, mend: bool = True) -> bytes:
     except Exception as error:  # damaged input raises exceptions of every type
         cause = f"its {name} is damaged, or uses notation that cannot be converted"
         raise HardbarsError(cause) from error
-    return joined(map(parse_xml, exported))
+    return _joined(map(parse_xml, exported))
+
+
+def _joined(scores: Iterable[Element]) -> bytes:
+    """MusicXML scores, one after another under the heading of the first."""
+    whole, *others = scores
+    parts = whole.findall("part")
+    for other in others:
+        added = other.findall("part")
+        if len(added) != len(parts):
+            raise HardbarsError("its movements have different parts, so save one of them by itself")
+        for part, more in zip(parts, added, strict=True):
+            part.extend(more.findall("measure"))
+    return etree.tostring(whole, encoding="utf-8")

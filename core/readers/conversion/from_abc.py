@@ -6,34 +6,36 @@ from xml.etree import ElementTree
 
 from lxml import etree
 
-from core.readers.conversion.movements import joined
+from core.readers.books import tunes_in
 from core.support import limits
 from core.support.errors import HardbarsError
 from core.support.markup import Element, parse_xml
-from core.support.text import decode
 
 
 def abc_to_musicxml(data: bytes) -> bytes:
-    """The tunes of a file follow one another, as movements."""
+    """Of a file that holds one tune."""
     limits.check_limit(len(data), limits.MAX_ABC_BYTES, "bytes of ABC")
-    text = "\n".join(decode(data).splitlines()) + "\n"
+    text = tunes_in(data)[0].data.decode()
     if not re.search(r"^\s*K:", text, re.MULTILINE):
         raise HardbarsError("it is not an ABC tune (it has no K: line)")
     music = re.sub(r'^\s*[A-Za-z]:.*|%.*|"[^"\n]*"', "", text, flags=re.MULTILINE)
     rests = sum(int(count[:9]) for count in re.findall(r"[ZX](\d+)", music))
     limits.check_limit(rests, limits.MAX_BARS, "bars")
-    preamble, *tunes = re.split(r"^[ \t]*X:", text, flags=re.MULTILINE)
-    if not tunes:
-        return joined([_tune(f"X:1\n{text}")])
-    fields = "".join(re.findall(r"^(?:[A-Z]:|%).*\n", preamble, re.MULTILINE))
-    return joined(_tune(f"{fields}X:{_without_prose(tune)}") for tune in tunes)
+    score = _tune(text)
+    for first_bar in score.iterfind("part/measure[1]"):
+        _gather_opening_clefs(first_bar)
+    return etree.tostring(score, encoding="utf-8")
 
 
-def _without_prose(tune: str) -> str:
-    """The library would play the letters of the remarks that stand between tunes."""
-    first, *others = re.split(r"\n\s*\n", tune)
-    music = [text for text in others if re.search(r"\||^[A-Za-z]:", text, re.MULTILINE)]
-    return "\n".join([first, *music]) + "\n"
+def _gather_opening_clefs(measure: Element) -> None:
+    """A lower staff's clef comes after the upper staff's notes, where it looks like a change."""
+    opening = measure.findall("attributes[1]/clef")
+    for clef in measure.findall("attributes/clef") if opening else ():
+        before = next(clef.iterancestors()).getprevious()
+        is_first_of_staff = clef.get("number") not in [each.get("number") for each in opening]
+        if is_first_of_staff and before is not None and before.tag != "note":
+            opening[-1].addnext(clef)
+            opening.append(clef)
 
 
 def _tune(text: str) -> Element:

@@ -7,7 +7,10 @@ import pytest
 
 from core.model.score import Hand, TempoOrigin
 from core.readers.conversion.musescore import find_musescore
+from core.readers.find import find_scores
+from core.readers.musicxml.tree import musicxml_root
 from core.readers.read import read_score
+from core.readers.source import Source
 from core.support import limits
 from core.support.cancellation import Cancelled, cancellable
 from core.support.errors import HardbarsError
@@ -53,13 +56,43 @@ def test_an_abc_tempo_word_is_not_taken_for_a_number(tmp_path):
     assert score.tempo.origin is TempoOrigin.WORD
 
 
-def test_abc_tunes_follow_one_another(tmp_path):
-    assert (
-        len(
-            read(tmp_path, f"A book of tunes\n\n{ABC}\nA faded cafe ballad.\n\n{ABC}", "a.abc").bars
-        )
-        == 8
-    )
+def test_a_book_of_abc_tunes_is_several_pieces(tmp_path):
+    second = "X:2\nT:Rêverie\nL:1/4\nK:C\nCDEF|\n"
+    (book := tmp_path / "book.abc").write_text(f"A book\n\n{ABC}\nA faded ballad.\n\n{second}")
+    scores = {path.name: read_score(path) for path in find_scores([tmp_path])}
+    assert {name: (score.title, len(score.bars)) for name, score in scores.items()} == {
+        "book#1.abc": ("Little Study", 4),
+        "book#2.abc": ("Rêverie", 1),
+    }
+    for path in (book, tmp_path / "book#3.abc"):
+        with pytest.raises(HardbarsError, match=r"holds 2 tunes, so name one, from “book#1\.abc”"):
+            read_score(path)
+
+
+def test_an_abc_grand_staff_opens_with_both_clefs(tmp_path):
+    tune = "X:1\n%%score {1|2}\nL:1/4\nK:C\nV:1 treble\nV:2 bass\nV:1\nc4|\nV:2\nC,4|\n"
+    root = musicxml_root(Source(tmp_path / "a.abc", tune.encode()).content.data)
+    assert [sign.text for sign in root.iterfind("part/measure/attributes[1]/clef/sign")] == [
+        "G",
+        "F",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "origin", "qpm", "notes", "quarters"),
+    [
+        ("id-twice", "assumed", 100, 2, 4),
+        ("mei-copyof", "assumed", 100, 18, 8),
+        ("mei-space-without-length", "assumed", 100, 8, 4),
+        ("mei-tempo-in-header", "word", 52, 5, 4),
+        ("mei-tempo-in-scoredef", "marked", 144, 5, 4),
+        ("mei-word-called-marked", "word", 52, 5, 4),
+    ],
+)
+def test_what_mei_leaves_unsaid(name, origin, qpm, notes, quarters):
+    score = read_score(CASES / "mei" / f"{name}.mei")
+    assert (score.tempo.origin, score.tempo.qpm[0]) == (origin, qpm)
+    assert (len(score.notes), score.bars.end_quarter[-1]) == (notes, quarters)
 
 
 @pytest.mark.parametrize("version", ["4.0.1", "5.1", "6.0-dev"])

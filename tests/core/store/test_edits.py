@@ -114,3 +114,13 @@ def test_a_copy_that_parts_from_its_original_takes_every_table_along(store, save
 )
 def test_two_rewordings_lose_no_added_word(base, mine, theirs, both):
     assert merged_text(base, mine, theirs) == both
+
+
+def test_marks_stay_with_their_tune_when_a_file_becomes_a_book(store, tmp_path):
+    tunes = ["CDEF|GABc|cBAG|FEDC|", "C2E2|G2c2|e2c2|G4|"]
+    (path := tmp_path / "book.abc").write_text(f"X:1\nL:1/4\nM:4/4\nK:C\n{''.join(tunes)}\n")
+    comment(store, piece_at(path), 1, text="First")
+    comment(store, piece_at(path), 6, text="Second")
+    path.write_text("".join(f"X:1\nL:1/4\nM:4/4\nK:C\n{each}\n\n" for each in tunes))
+    found = [placed(store, piece_at(tmp_path / f"book#{number}.abc")) for number in (1, 2)]
+    assert found == [{"First": (1, 1)}, {"Second": (2, 2)}]

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from core.library.samples import samples
+from core.readers.conversion.convert import idle_converters
 from gui.window.application import configure
 from tests.gui.window.driver import Driver
 
@@ -17,6 +18,8 @@ def user(qtbot, home):
     assert driver.window.close()
     driver.window.deleteLater()
     qtbot.wait(1)
+    while idle_converters:
+        idle_converters.pop().kill()
     assert set(multiprocessing.active_children()) <= before
 
 

@@ -192,3 +192,13 @@ def test_the_window_is_built_without_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0
+
+
+def test_a_piece_is_chosen_from_a_book(user, tmp_path):
+    tunes = (f"X:1\nT:{title}\nL:1/4\nK:C\nCDEF|\n\n" for title in ("Reel", "<b>Jig"))
+    (book := tmp_path / "book.abc").write_text("".join(tunes))
+    user.window.open(book)
+    user.until(user.window.contents.isVisible)
+    user.qtbot.keyClick(user.window.contents.pieces, Qt.Key.Key_Down)
+    user.until(lambda: user.window.windowTitle() == "<b>Jig – Hardbars")
+    user.open(EXAMPLE).until(user.window.contents.isHidden)
