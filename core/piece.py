@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.difficulty.analysis import Analysis, analyse
+from core.model.annotation import Annotation
 from core.model.overrides import Overrides
 from core.model.score import Score
+from core.readers.own_hands import hand_annotations
 from core.readers.read import read_source
 from core.readers.source import Source
 from core.store.alignment import Alignment, align, is_edit
@@ -35,6 +37,10 @@ class Piece:
     def key(self) -> PieceKey:
         return PieceKey.of(self.source.path, self.score)
 
+    @cached_property
+    def hand_annotations(self) -> tuple[Annotation, ...]:
+        return hand_annotations(self.score, self.overrides)
+
     def alignment_with(self, earlier: "Piece | None") -> Alignment | None:
         """Where the bars of `earlier` now stand, if this is that file saved again with edits."""
         if earlier is None or earlier.source.path != self.source.path:
@@ -46,11 +52,11 @@ class Piece:
 def open_piece(
     source: Source, overrides: Overrides = Overrides(), saved: LoadRecord | None = None
 ) -> Piece:
-    """`saved` gives the user's stored data. Its tempo and part fill in for `overrides`."""
+    """`saved` gives the user's stored data. Its settings fill in for `overrides`."""
     score = read_source(source, overrides)
     # The store knows a piece by its notes, so they are read before its settings are known.
     record = saved(PieceKey.of(source.path, score)) if saved else Record()
-    if (in_effect := overrides.over(record.details.overrides)) != overrides:
+    if (in_effect := overrides.over(record.overrides)) != overrides:
         with suppress(HardbarsError):  # a saved part that has fallen silent must not lock her out
             return Piece(source, in_effect, read_source(source, in_effect), record)
     return Piece(source, overrides, score, record)

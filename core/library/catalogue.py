@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, fields
 from typing import TypeVar
 
 from core.library.summary import Summary
-from core.model.overrides import Overrides
+from core.store.listings import Listing
 from core.support.cache import versioned_folder
 from core.support.errors import HardbarsError
 
@@ -30,9 +30,9 @@ class File:
     failure: str = ""  # why it could not be read
 
 
-def variant(content: str, overrides: Overrides) -> str:
-    """The key of the summary at the user's own tempo and part."""
-    return content if overrides == Overrides() else f"{content} {overrides}"
+def variant(content: str, listing: Listing | None, part_count: int) -> str:
+    """The key of the summary at the user's own tempo, parts and hands."""
+    return content + listing.reading_key(part_count) if listing else content
 
 
 def files() -> list[File]:

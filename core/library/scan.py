@@ -57,24 +57,20 @@ def scan(
 
 
 def apply_settings(store: Store) -> Iterator[ScanProgress]:
-    """Summarise the pieces that have a tempo or part of the user's own, where that is new."""
+    """Summarise the pieces with the user's own tempo, parts or hands, where that is new."""
     listings, editions = store.listings(), catalogue.digests()
-    wanted = {}
+    wanted, overrides = {}, {}
     for file in catalogue.files() if listings else ():
         digest, parts = editions.get(file.content, ("", 0))
-        if listing := listings.get(digest):
-            overrides = listing.details_for(parts).overrides
-            if catalogue.variant(file.content, overrides) not in editions:
-                wanted[Path(file.path)] = file, overrides
-    task = partial(summarise, {path: overrides for path, (_, overrides) in wanted.items()})
-    with closing(map_paths(task, wanted)) as outcomes:
+        key = catalogue.variant(file.content, listings.get(digest), parts)
+        if key not in editions and (plain := catalogue.summary(file.content)):
+            wanted[Path(file.path)] = file, key, plain
+            overrides[Path(file.path)] = store.load(piece_of(file.path, plain)).overrides
+    with closing(map_paths(partial(summarise, overrides), wanted)) as outcomes:
         for outcome in outcomes:
-            file, overrides = wanted[outcome.path]
-            summary = (
-                outcome.value if isinstance(outcome, Done) else catalogue.summary(file.content)
-            )
-            if summary and stamp_of(file.path) == file.stamp:
-                catalogue.add([], {catalogue.variant(file.content, overrides): summary})
+            file, key, plain = wanted[outcome.path]
+            if stamp_of(file.path) == file.stamp:
+                catalogue.add([], {key: outcome.value if isinstance(outcome, Done) else plain})
                 yield ScanProgress(0, 0)
 
 

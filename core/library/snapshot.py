@@ -129,7 +129,7 @@ def load_snapshot(store: Store) -> LibrarySnapshot:
         if summary := summaries.get(file.content):
             listing = listings.get(summary.digest)
             details = listing.details_for(summary.parts) if listing else _NO_DETAILS
-            adjusted = summaries.get(catalogue.variant(file.content, details.overrides))
+            adjusted = summaries.get(catalogue.variant(file.content, listing, summary.parts))
             summary, is_unsettled = adjusted or summary, is_unsettled or not adjusted
             own = summary.title, summary.composer
             if not summary.title or file.path in sample_paths:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.model.bar_range import BarRange
-from core.model.overrides import Overrides
 
 
 class AnnotationKind(Enum):
@@ -12,6 +11,7 @@ class AnnotationKind(Enum):
     HARD = auto()  # the user finds these bars hard, whatever the estimate
     NOT_HARD = auto()
     REACH = auto()  # a chord beyond the user's hand
+    HAND = auto()  # notes that the user has given to the other hand
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,4 @@ class Details:
     composer: str = ""
     level: float | None = None
     qpm: float | None = None
-    part: int | None = None
-
-    @property
-    def overrides(self) -> Overrides:
-        return Overrides(self.qpm, () if self.part is None else (self.part,))
+    parts: tuple[int, ...] = ()

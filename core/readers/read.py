@@ -7,6 +7,7 @@ from core.model.score import Score
 from core.readers.formats import Content, Format
 from core.readers.graces import with_grace_order
 from core.readers.hands.assign import with_hands
+from core.readers.own_hands import with_own_hands
 from core.readers.source import Source, load_source, naming
 
 
@@ -15,6 +16,7 @@ def read_source(source: Source, overrides: Overrides = Overrides()) -> Score:
     content = source.content
     with naming(source.path):
         score = with_hands(with_grace_order(_read(content, overrides.parts)))
+    score = with_own_hands(score, overrides)
     return score.with_tempo(overrides.qpm) if overrides.qpm else score
 
 

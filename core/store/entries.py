@@ -1,11 +1,13 @@
-"""The stored rows that stand on bars: marks, practice, and the place to resume."""
+"""The stored rows that stand on bars: marks, fingers, hands, practice and the place to resume."""
 
+import json
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from core.model.note_address import NoteAddress
 from core.store.fingerprint import Fingerprint
 from core.store.identity import Identities
-from core.store.records import Anchor
+from core.store.records import Anchor, NoteMark, NoteMarkKind
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,21 @@ class Entry:
 
 
 def read_entries(db: Connection, piece: int) -> list[Entry]:
+    """The oldest first."""
+    editions = db.execute(
+        "SELECT digest, bars FROM editions"
+        " WHERE digest IN (SELECT edition FROM entries WHERE piece = ?)",
+        (piece,),
+    )
+    by_digest = {digest: Fingerprint(digest, bars) for digest, bars in editions}
     rows = db.execute(
-        "SELECT id, kind, digest, bars, first, last, written_at, text, tempo"
-        " FROM entries JOIN editions ON edition = digest"
-        " WHERE entries.piece = ? ORDER BY entries.rowid",
+        "SELECT id, kind, edition, first, last, written_at, text, tempo FROM entries"
+        " WHERE piece = ? ORDER BY rowid",
         (piece,),
     )
     return [
-        Entry(name, kind, Anchor(Fingerprint(digest, bars), first, last), *rest)
-        for name, kind, digest, bars, first, last, *rest in rows
+        Entry(name, kind, Anchor(by_digest[digest], first, last), *rest)
+        for name, kind, digest, first, last, *rest in rows
     ]
 
 
@@ -43,3 +51,17 @@ def put_entry(db: Connection, piece: int, entry: Entry) -> None:
 
 def delete_entries(db: Connection, piece: int, ids: list[str]) -> None:
     db.executemany("DELETE FROM entries WHERE piece = ? AND id = ?", [(piece, i) for i in ids])
+
+
+def note_mark_entry(mark: NoteMark) -> Entry:
+    bar, *note = mark.written
+    text = json.dumps({"note": note, "value": mark.value})
+    return Entry(mark.id, mark.kind.value, Anchor(mark.edition, bar, bar), text=text)
+
+
+def note_mark_of(entry: Entry) -> NoteMark:
+    """Not yet placed in any edition."""
+    fields = json.loads(entry.text)
+    address = NoteAddress(entry.anchor.first, *fields["note"])
+    kind = NoteMarkKind(entry.kind)
+    return NoteMark(kind, entry.anchor.edition, address, fields["value"], id=entry.id)

@@ -6,24 +6,25 @@ It holds no tags, since those may be other pupils' names, and no path.
 import base64
 import json
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from core.model.note_address import NoteAddress
 from core.store.alignment import is_edit
 from core.store.fingerprint import Fingerprint
-from core.store.records import Anchor, Mark, PieceKey
+from core.store.records import Anchor, Mark, NoteMark, NoteMarkKind, PieceKey, Record
 from core.store.store import KIND_NAMES, MARK_KINDS
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.limits import MAX_BARS, MEGABYTE
 
-_FORMAT, _VERSION = "Hardbars marks", 1
+_FORMAT, _VERSION = "Hardbars marks", 2
 _MOST_MEGABYTES = 10
+_VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6)}
 
 
-def write_marks(target: Path, piece: PieceKey, title: str, marks: Iterable[Mark]) -> None:
+def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> None:
     document = {
         "format": _FORMAT,
         "version": _VERSION,
@@ -35,7 +36,12 @@ def write_marks(target: Path, piece: PieceKey, title: str, marks: Iterable[Mark]
                 "written_at": mark.written_at,
                 "text": mark.text,
             }
-            for mark in marks
+            for mark in record.marks
+        ],
+        "notes": [
+            {"kind": kind.value, "value": value, **address._asdict()}
+            for kind in NoteMarkKind
+            for address, value in record.values(kind).items()
         ],
         "digest": piece.fingerprint.digest,
         "fingerprint": base64.b64encode(piece.fingerprint.packed).decode(),
@@ -49,6 +55,7 @@ def write_marks(target: Path, piece: PieceKey, title: str, marks: Iterable[Mark]
 class MarksFile:
     title: str
     marks: list[Mark]
+    note_marks: list[NoteMark]  # none where they are for other music
     is_for_this_piece: bool  # if not, the marks are on the same bar positions, to be offered
 
 
@@ -72,7 +79,9 @@ def read_marks(path: Path, piece: PieceKey) -> MarksFile:
         marks = [_mark(fields, edition) for fields in document["marks"]]
         is_same = is_edit(edition, piece.edition)
         placed = [mark.placed_in(piece) if is_same else mark.copied_to(piece) for mark in marks]
-        return MarksFile(_text(document["title"]), placed, is_same)
+        on_notes = [_note_mark(fields, edition) for fields in document.get("notes", ())]
+        on_notes = [mark.placed_in(piece) for mark in on_notes if is_same]
+        return MarksFile(_text(document["title"]), placed, on_notes, is_same)
     except OSError as error:
         raise refusal((error.strerror or str(error)).lower()) from error
     except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
@@ -90,6 +99,15 @@ def _mark(fields: Any, edition: Fingerprint) -> Mark:
     anchor = Anchor(edition, first, last)
     texts = _text(fields["written_at"]), _text(fields["text"])
     return Mark(MARK_KINDS[fields["kind"]], anchor, None, *texts)
+
+
+def _note_mark(fields: Any, edition: Fingerprint) -> NoteMark:
+    kind, value = NoteMarkKind(fields["kind"]), fields["value"]
+    address = NoteAddress(*(fields[name] for name in NoteAddress._fields))
+    is_sound = all(type(each) is int and 0 <= each < 1 << 24 for each in (*address, value))
+    if not (is_sound and value in _VALUES[kind] and address.bar < len(edition.bars)):
+        raise ValueError(fields)
+    return NoteMark(kind, edition, address, value)
 
 
 def _text(value: Any) -> str:

@@ -67,6 +67,12 @@ class Edition:
     def bar_count(self) -> int:
         return int(self._numbers[0])
 
+    def strikes(self, bar: int, tick: int, pitch_midi: int) -> bool:
+        """Grace notes do not count."""
+        wanted = (bar << 32) + tick * 128 + pitch_midi
+        place = int(self._struck.searchsorted(wanted))
+        return place < len(self._struck) and self._struck[place] == wanted
+
     def bars(self, semitones: int = 0, only_tune: bool = False) -> BarBits:
         """As `Fingerprint.bars`, for the music transposed."""
         bar, bit = self.bits(semitones, only_tune)

@@ -8,6 +8,8 @@ from typing import Self
 
 from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.bar_range import BarRange
+from core.model.note_address import NoteAddress
+from core.model.overrides import Overrides
 from core.model.score import Score
 from core.store.alignment import align
 from core.store.fingerprint import Edition, Fingerprint
@@ -65,6 +67,35 @@ class Mark:
         return replace(self, anchor=Anchor(piece.fingerprint, *ends), id=new_id()).placed_in(piece)
 
 
+class NoteMarkKind(StrEnum):
+    HAND = "hand"  # its value is a Hand
+    FINGER = "finger"  # its value is from 1 to 5
+
+
+@dataclass(frozen=True)
+class NoteMark:
+    """Something said of one note. `written` is its address in the edition in which it was said."""
+
+    kind: NoteMarkKind
+    edition: Fingerprint
+    written: NoteAddress
+    value: int
+    address: NoteAddress | None = None  # in the file as it is now; None where the note is gone
+    id: str = field(default_factory=new_id)
+
+    def placed_in(self, piece: PieceKey) -> Self:
+        """It follows its bar, also where the piece is transposed or its hand moves by an octave."""
+        alignment, note = align(self.edition, piece.edition), self.written
+        if (bars := alignment.place(note.bar, note.bar)) is None:
+            return replace(self, address=None)
+        shift = alignment.semitones
+        pitches = (note.pitch_midi + each for each in (shift, 0, shift - 12, shift + 12))
+        struck = (pitch for pitch in pitches if piece.edition.strikes(bars.first, note.tick, pitch))
+        pitch = note.pitch_midi + shift if note.grace_order else next(struck, None)
+        moved = None if pitch is None else note._replace(bar=bars.first, pitch_midi=pitch)
+        return replace(self, address=moved)
+
+
 class State(StrEnum):
     TO_DO = "to do"
     WORKING = "working"
@@ -100,6 +131,15 @@ class Record:
     practice: tuple[Progress, ...] = ()  # by bar
     resume: Resume | None = None
     displaced: tuple[Mark, ...] = ()  # of other music that the file held before, and none holds now
+    note_marks: tuple[NoteMark, ...] = ()  # the oldest first
+
+    @property
+    def overrides(self) -> Overrides:
+        hands = tuple(self.values(NoteMarkKind.HAND).items())
+        return Overrides(self.details.qpm, self.details.parts, hands)
+
+    def values(self, kind: NoteMarkKind) -> dict[NoteAddress, int]:
+        return {m.address: m.value for m in self.note_marks if m.address and m.kind is kind}
 
     @property
     def annotations(self) -> tuple[Annotation, ...]:

@@ -32,6 +32,10 @@ _VERSION_1 = (
 _VERSION_2 = (
     """CREATE TABLE displaced (path BLOB NOT NULL, edition TEXT NOT NULL REFERENCES editions,
         PRIMARY KEY (path, edition))""",
+    "ALTER TABLE pieces RENAME COLUMN parts TO part_count",
+    "ALTER TABLE pieces ADD COLUMN parts TEXT NOT NULL DEFAULT ''",
+    "UPDATE pieces SET parts = part WHERE part NOT NULL",
+    "ALTER TABLE pieces DROP COLUMN part",
 )
 _STEPS = (_VERSION_1, _VERSION_2)
 VERSION = len(_STEPS)

@@ -5,9 +5,8 @@ A write waits for the disk, so a window makes it off the GUI thread.
 """
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -15,10 +14,29 @@ from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.player import Player, Reach
 from core.store.database import Database, Transaction, in_memory
-from core.store.entries import Entry, delete_entries, put_entry, read_entries
+from core.store.entries import (
+    Entry,
+    delete_entries,
+    note_mark_entry,
+    note_mark_of,
+    put_entry,
+    read_entries,
+)
 from core.store.identity import Identities
+from core.store.listings import Listing, read_listings
 from core.store.merging import merged_marks
-from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume, State, new_id
+from core.store.records import (
+    Anchor,
+    Mark,
+    NoteMark,
+    NoteMarkKind,
+    PieceKey,
+    Progress,
+    Record,
+    Resume,
+    State,
+    new_id,
+)
 
 MARK_KINDS = {
     "comment": AnnotationKind.COMMENT,
@@ -27,20 +45,6 @@ MARK_KINDS = {
 }
 KIND_NAMES = {kind: name for name, kind in MARK_KINDS.items()}
 _RESUME, _LOOP = "resume", "loop"  # each is both the kind and the id of a piece's one such entry
-
-
-@dataclass(frozen=True)
-class Listing:
-    """What the library's table shows of the user's data on a piece."""
-
-    details: Details
-    parts: int | None  # how many the score had when she chose one
-    tags: tuple[str, ...]
-
-    def details_for(self, parts: int) -> Details:
-        """A part is chosen by position, which means nothing once parts are added or removed."""
-        is_same = self.details.part is None or parts == self.parts
-        return self.details if is_same else replace(self.details, part=None)
 
 
 def by_bar(marks: Iterable[Mark]) -> tuple[Mark, ...]:
@@ -83,7 +87,7 @@ class Store:
     def listings(self) -> dict[str, Listing]:
         """For all pieces, by the digest of each of their editions."""
         with self.database.reading() as db:
-            listings = _listings(db)
+            listings = read_listings(db)
             editions = db.execute("SELECT digest, piece FROM editions WHERE piece NOT NULL")
             return {digest: listings[piece] for digest, piece in editions}
 
@@ -97,6 +101,15 @@ class Store:
                 kind = KIND_NAMES[mark.kind]
                 put_entry(db, found, Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
 
+    def change_note_marks(
+        self, piece: PieceKey, remove: Iterable[NoteMark], add: Iterable[NoteMark]
+    ) -> None:
+        with self.database.writing() as db:
+            found = Identities(db).claim(piece)
+            delete_entries(db, found, [mark.id for mark in remove])
+            for mark in add:
+                put_entry(db, found, note_mark_entry(mark))
+
     def forget_displaced(self, piece: PieceKey) -> None:
         """Stop offering the marks of what the file held before. They stay with their own music."""
         with self.database.writing() as db:
@@ -106,8 +119,8 @@ class Store:
     def change_details(self, piece: PieceKey, old: Details, new: Details) -> None:
         """Stores only what differs, so that another window's change to the rest is kept."""
         changes = {name: now for name, now in asdict(new).items() if now != getattr(old, name)}
-        if "part" in changes:
-            changes["parts"] = piece.parts
+        if "parts" in changes:
+            changes |= {"parts": " ".join(map(str, new.parts)), "part_count": piece.parts}
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             for column, value in changes.items():
@@ -186,8 +199,10 @@ def _record(db: Connection, piece: PieceKey) -> Record:
     displaced = tuple(mark for other in identities.displaced(piece) for mark in _marks(db, other))
     if (found := identities.by_notes(piece)) is None:
         return Record(displaced=displaced)
-    listing = _listings(db, found)[found]
-    placed = [(entry, entry.anchor.bars_in(piece)) for entry in read_entries(db, found)]
+    listing = read_listings(db, found)[found]
+    entries = read_entries(db, found)
+    on_notes = [note_mark_of(entry) for entry in entries if entry.kind in list(NoteMarkKind)]
+    placed = [(e, e.anchor.bars_in(piece)) for e in entries if e.kind not in list(NoteMarkKind)]
     practice = {
         bars: Progress(*bars, State(each.kind), each.tempo)
         for each, bars in placed
@@ -200,6 +215,7 @@ def _record(db: Connection, piece: PieceKey) -> Record:
         tuple(practice[bars] for bars in sorted(practice)),
         _resume({each.id: (each, bars) for each, bars in placed}),
         displaced,
+        tuple(mark.placed_in(piece) for mark in on_notes),
     )
 
 
@@ -210,18 +226,6 @@ def _marks(db: Connection, piece: int) -> list[Mark]:
         for each in read_entries(db, piece)
         if each.kind in MARK_KINDS
     ]
-
-
-def _listings(db: Connection, only: int | None = None) -> dict[int, Listing]:
-    tags = defaultdict(list)
-    for piece, tag in db.execute("SELECT * FROM tags WHERE piece = ifnull(?, piece)", (only,)):
-        tags[piece].append(tag)
-    return {
-        piece: Listing(Details(*details), parts, tuple(sorted(tags[piece], key=str.casefold)))
-        for piece, *details, parts in db.execute(
-            "SELECT * FROM pieces WHERE id = ifnull(?, id)", (only,)
-        )
-    }
 
 
 def _resume(placed: dict[str, tuple[Entry, BarRange | None]]) -> Resume | None:

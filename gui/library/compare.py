@@ -13,6 +13,7 @@ from core.library.snapshot import Entry
 from core.model import words
 from core.piece import open_piece
 from core.readers.source import load_source
+from core.store.store import Store
 from core.support.errors import HardbarsError
 from gui.common.heat import HeatView
 from gui.common.widgets import capitalised, column, label, scrolling
@@ -26,8 +27,9 @@ class Comparison(QWidget):
     open_requested = Signal(Path)
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
+        self._store = store
         self.worker = Worker(self)
         self.back = QPushButton("Back to the library")
         self.back.clicked.connect(self.closed)
@@ -59,7 +61,9 @@ class Comparison(QWidget):
             self._grid.addWidget(_line(entry.composer, quiet=True), 1, place)
             self._grid.setColumnStretch(place, 1)
         self.worker.stream(
-            lambda: ((place, entry, _read(entry)) for place, entry in enumerate(entries)),
+            lambda: (
+                (place, entry, _read(entry, self._store)) for place, entry in enumerate(entries)
+            ),
             lambda read: self._show(*read),
         )
 
@@ -98,10 +102,10 @@ def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False)
     return line
 
 
-def _read(entry: Entry) -> Analysis | HardbarsError:
+def _read(entry: Entry, store: Store) -> Analysis | HardbarsError:
     import_module("pyqtgraph")  # here, or it would stall the GUI thread
     try:
-        analysis = open_piece(load_source(Path(entry.path)), entry.details.overrides).analysis
+        analysis = open_piece(load_source(Path(entry.path)), saved=store.load).analysis
         _ = analysis.passages  # found now, or the GUI thread would have to
         return analysis
     except HardbarsError as error:

@@ -46,7 +46,7 @@ class LibraryPanel(QWidget):
             Commands(self),
         )
         self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
-        self.comparison = Comparison()
+        self.comparison = Comparison(link.store)
         self.count = status_line()
         self.scanning = Activity("Progress of the scan")
         self.failures = QPushButton(flat=True)

@@ -1,6 +1,6 @@
 """The menu actions for the user's data, and what each does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from core.library.samples import names
 from core.model.words import plural
 from core.store import backup, exchange
-from core.store.records import Mark, PieceKey
+from core.store.records import Mark, NoteMark, PieceKey
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
 from gui.state.document import Document
@@ -49,7 +49,9 @@ class MarksActions(QObject):
     def _enable(self) -> None:
         for action in (self.edit_details, self.import_marks):
             action.setEnabled(self._marks.key is not None)
-        self.export_marks.setEnabled(bool(self._marks.record.marks))
+        self.export_marks.setEnabled(
+            bool(self._marks.record.marks or self._marks.record.note_marks)
+        )
 
     def _names(self) -> tuple[str, str]:
         document = self._document
@@ -72,8 +74,10 @@ class MarksActions(QObject):
         target = ask_where_to_save(self._window, "Export marks", name, _MARKS_FILE)
         if piece and target:
             self._marks.link.ask(
-                lambda: exchange.write_marks(target, piece, title, record.marks),
-                lambda _: self._tell(f"Exported {plural(len(record.marks), 'mark')} to {target}."),
+                lambda: exchange.write_marks(target, piece, title, record),
+                lambda _: self._tell(
+                    f"Exported {_counted(record.marks, record.note_marks)} to {target}."
+                ),
             )
 
     def _import_marks(self) -> None:
@@ -84,7 +88,7 @@ class MarksActions(QObject):
             )
 
     def _import(self, piece: PieceKey, read: exchange.MarksFile) -> None:
-        adopt = partial(self._adopt, piece, read.marks)
+        adopt = partial(self._adopt, piece, read)
         if read.is_for_this_piece:
             adopt()
         else:
@@ -116,12 +120,12 @@ class MarksActions(QObject):
                 "In the Marks tab you can choose other bars for each, or delete it."
             )
 
-    def _adopt(self, piece: PieceKey, read: list[Mark]) -> None:
+    def _adopt(self, piece: PieceKey, read: exchange.MarksFile) -> None:
         if piece != self._marks.key:
             return
-        new = self._marks.adopt(read)
-        sentence = f"Imported {plural(len(new), 'mark')}"
-        if had := len(read) - len(new):
+        new = self._marks.adopt(read.marks, read.note_marks)
+        sentence = f"Imported {_counted(new, read.note_marks)}"
+        if had := len(read.marks) - len(new):
             sentence += f"; you already had {had}"
         if unplaced := sum(mark.bars is None for mark in new):
             sentence += f"; {unplaced} found no bars here, and are listed as unplaced"
@@ -151,3 +155,11 @@ class MarksActions(QObject):
         self._marks.history.clear()
         self._marks.link.flush()
         self._tell(f"Restored the backup. What you had before is kept in {kept}.")
+
+
+def _counted(marks: Sequence[Mark], note_marks: Sequence[NoteMark]) -> str:
+    """Such as "2 marks" or "1 mark, and fingers or hands on 12 notes"."""
+    notes = len({mark.address for mark in note_marks if mark.address})
+    return plural(len(marks), "mark") + f", and fingers or hands on {plural(notes, 'note')}" * bool(
+        notes
+    )

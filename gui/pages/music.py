@@ -81,6 +81,10 @@ class SystemBlock(Block):
         for box in self.system.boxes:
             yield from (self._point(head) for head in box.heads if head.written_id in written_ids)
 
+    def every_head(self) -> Iterator[tuple[int, QPointF]]:
+        for box in self.system.boxes:
+            yield from ((head.written_id, self._point(head)) for head in box.heads)
+
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         if sheet.shading is not None and self.bars:
             self._paint_heat(painter, sheet)

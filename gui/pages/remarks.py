@@ -18,6 +18,7 @@ _COLOURS = {
     AnnotationKind.HARD: "#a3322a",
     AnnotationKind.NOT_HARD: "#17715f",
     AnnotationKind.REACH: "#7a36a8",
+    AnnotationKind.HAND: "#1f56ad",
 }
 _CAPTIONS = {AnnotationKind.HARD: "Marked as hard", AnnotationKind.NOT_HARD: "Marked as not hard"}
 _SIZE = 25

@@ -10,5 +10,6 @@ from gui.state.sheet import Sheet
 
 def sheet_for(piece: Piece, heat: HeatView, reach: Reach, tempo: float = 1.0) -> Sheet:
     shading = Shading(piece.analysis.at_tempo(tempo), piece.analysis, heat)
-    annotations = piece.record.annotations + reach_annotations(beyond_reach(piece.score, reach))
+    annotations = piece.record.annotations + piece.hand_annotations
+    annotations += reach_annotations(beyond_reach(piece.score, reach))
     return Sheet.of(piece, shading, piece.record.details, annotations)

@@ -1,9 +1,9 @@
-"""What only the screen shows on the music: selection, highlighted notes and playback cursor."""
+"""What only the screen shows on the music: the selection, highlighted notes and playback cursor."""
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gui.common.theme import ACCENT
+from gui.common.theme import ACCENT, LEFT_HAND, RIGHT_HAND
 from gui.score.pages import Pages
 from gui.state.document import Document
 
@@ -11,6 +11,7 @@ _HIGHLIGHT = QColor(20, 100, 255, 110)
 
 
 def paint_overlay(painter: QPainter, area: QRectF, pages: Pages, document: Document) -> None:
+    by_hand = _selected_notes(document)
     for block, corner in pages.rows_in(area):
         if selection := document.selection:
             outline = block.span(selection.first, selection.last)
@@ -23,6 +24,11 @@ def paint_overlay(painter: QPainter, area: QRectF, pages: Pages, document: Docum
             painter.setBrush(_HIGHLIGHT)
             for head in block.heads(document.highlighted):
                 painter.drawEllipse(head + corner, 17, 15)
+        for colour, notes in by_hand.items():
+            painter.setPen(QPen(QColor(colour), 4))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for head in block.heads(notes):
+                painter.drawRoundedRect(QRectF(-19, -16, 38, 32).translated(head + corner), 7, 7)
     if line := cursor_line(pages, document):
         painter.setPen(QPen(_HIGHLIGHT, 22, c=Qt.PenCapStyle.FlatCap))
         painter.drawLine(line)
@@ -45,3 +51,16 @@ def cursor_line(pages: Pages, document: Document) -> QLineF | None:
     share = (quarter - score.bars.start_quarter[bar]) / max(score.bars.length_quarter[bar], 1e-6)
     x = max((h.x() + corner.x() for h in heads), default=area.left() + area.width() * min(share, 1))
     return QLineF(x, area.top(), x, area.bottom())
+
+
+def _selected_notes(document: Document) -> dict[str, frozenset[int]]:
+    """Their written ids, by the colour of their hand."""
+    if not (document.piece and document.selected_notes):
+        return {}
+    import numpy as np  # loaded by now, though not for the first page
+
+    score, rows = document.piece.score, np.array(document.selected_notes)
+    return {
+        colour.name(): score.written_ids(rows[score.played.hand[rows] == hand])
+        for hand, colour in enumerate((RIGHT_HAND, LEFT_HAND))
+    }

@@ -16,6 +16,7 @@ from gui.state.sheet import Sheet
 
 GAP = 36.0
 PITCH = A4_HEIGHT + GAP
+_NEAR_HEAD = 20.0
 
 
 class Pages:
@@ -53,6 +54,16 @@ class Pages:
                 if bars and block.column(box).contains(point - corner):
                     return bars.start
         return None
+
+    def note_at(self, point: QPointF) -> int | None:
+        """The `written_id` of the note whose head is under the point."""
+        heads = [
+            ((centre + corner - point).manhattanLength(), written_id)
+            for block, corner in self.rows_in(QRectF(point, point))
+            for written_id, centre in block.every_head()
+        ]
+        distance, written_id = min(heads, default=(_NEAR_HEAD, None))
+        return written_id if distance < _NEAR_HEAD else None
 
     def bar_beside(self, bar: int, rows_down: int) -> int:
         """The bar straight above or below."""

@@ -27,6 +27,7 @@ _LIFE_SIZE = 96 / 254  # pixels a page unit
 _LEAST_ZOOM, _MOST_ZOOM = 0.25, 6.0
 _WIDTH = PAGE_WIDTH + 2 * GAP
 _Key = Qt.Key
+_KEYS = "Arrow keys move from bar to bar, and Shift selects a range. Enter goes to the notes."
 
 
 class Fit(StrEnum):
@@ -47,10 +48,11 @@ class ScoreView(QAbstractScrollArea):
         self.pages = Pages((), Sheet())
         self._document = document
         self._wanted_bar: int | None = None  # to be shown as soon as it has been engraved
+        self._dragged_to: int | None = None
         self._stale = QTimer(self, singleShot=True, interval=100)
         self._stale.timeout.connect(self._lay_out)
         self.setAccessibleName("Score")
-        self.setAccessibleDescription("Arrow keys move from bar to bar; shift selects a range.")
+        self.setAccessibleDescription(_KEYS)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -125,16 +127,19 @@ class ScoreView(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            if (bar := self._bar_under(event)) is None:
-                self._document.clear_selection()
-            else:
-                self._move_to(bar, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        bar = self._dragged_to = self._bar_under(event)
+        if event.button() != Qt.MouseButton.LeftButton or self._click_note(event):
+            return
+        if bar is None:
+            self._document.clear_selection()
+        else:
+            self._move_to(bar, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         bar, selection = self._bar_under(event), self._document.selection
         dragging = event.buttons() & Qt.MouseButton.LeftButton
-        if dragging and bar is not None and selection and bar != selection.end:
+        if dragging and selection and bar is not None and bar != self._dragged_to:
+            self._dragged_to = bar
             self._move_to(bar, extend=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -143,6 +148,8 @@ class ScoreView(QAbstractScrollArea):
         steps: dict[int, int] = {_Key.Key_Left: -1, _Key.Key_Right: 1}
         rows: dict[int, int] = {_Key.Key_Up: -1, _Key.Key_Down: 1}
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if self._press_note_key(key, extend):
+            return
         if key == _Key.Key_Escape:
             document.clear_selection()
         elif key in (_Key.Key_Home, _Key.Key_End) and document.analysis:
@@ -172,6 +179,21 @@ class ScoreView(QAbstractScrollArea):
 
     def _bar_under(self, event: QMouseEvent) -> int | None:
         return self.pages.bar_at(self.to_screen().inverted()[0].map(event.position()))
+
+    def _click_note(self, event: QMouseEvent) -> bool:
+        note = self.pages.note_at(self.to_screen().inverted()[0].map(event.position()))
+        if note is None or self._document.analysis is None:
+            return False
+        from gui.score import note_choice  # brings NumPy, which the first page can spare
+
+        return note_choice.click_note(self._document, note, event.modifiers())
+
+    def _press_note_key(self, key: int, extend: bool) -> bool:
+        if self._document.selection is None:
+            return False
+        from gui.score import note_choice
+
+        return note_choice.press_key(self._document, key, extend)
 
     def _move_to(self, bar: int, extend: bool) -> None:
         selection = self._document.selection

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,36 +15,16 @@ from core.model.annotation import Annotation, Details
 from core.model.bar_range import BarRange
 from core.store.write_queue import QueuedDatabase
 from gui.common.heat import HeatView
+from gui.state.selection import Selection, moved_selection, resumed
 from gui.state.sheet import Sheet
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
     from core.piece import Piece
-    from core.store.alignment import Alignment
     from gui.state.store_link import StoreLink
     from gui.state.user_data import UserData
 
 SLOWEST_PERCENT, FASTEST_PERCENT = 20, 150  # of the piece's own tempo
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Bar positions. The anchor stays put while shift moves the other end."""
-
-    anchor: int
-    end: int
-
-    @property
-    def first(self) -> int:
-        return min(self.anchor, self.end)
-
-    @property
-    def last(self) -> int:
-        return max(self.anchor, self.end)
-
-    @property
-    def bars(self) -> BarRange:
-        return BarRange(self.first, self.last)
 
 
 class Document(QObject):
@@ -51,6 +32,7 @@ class Document(QObject):
     analysed = Signal()  # follows `opened`, and any change of tempo or part
     systems_changed = Signal()
     details_changed = Signal()
+    record_changed = Signal()  # `user_data.record`, for those who cannot wait for `user_data`
     selection_changed = Signal()
     appearance_changed = Signal()  # there is a new `sheet`
     highlight_changed = Signal()
@@ -111,6 +93,10 @@ class Document(QObject):
         return BarRange(0, len(self.analysis.bar_levels) - 1 if self.analysis else 0)
 
     @property
+    def selected_notes(self) -> tuple[int, ...]:
+        return self.selection.notes if self.selection else ()
+
+    @property
     def selected_passage(self) -> int | None:
         """The rank, from 0, of the hard passage that is exactly the selection."""
         passages = self.analysis.passages if self.analysis and self.selection else ()
@@ -121,9 +107,9 @@ class Document(QObject):
         """Another piece opens where she left it. In an edit of this one, she keeps her place."""
         alignment = piece.alignment_with(self.piece)
         if alignment and self.analysis:
-            tempo, self.selection = self.analysis.tempo, _moved(self.selection, alignment)
+            tempo, self.selection = self.analysis.tempo, moved_selection(self.selection, alignment)
         else:
-            tempo, self.selection = _resumed(piece)
+            tempo, self.selection = resumed(piece)
         self.systems, self.highlighted, self.cursor_quarter = systems, frozenset(), None
         self.user_data.open(piece, is_edit=alignment is not None)
         self.details = self.user_data.record.details
@@ -141,6 +127,12 @@ class Document(QObject):
 
     def set_reading(self, piece: Piece) -> None:
         """Take the same version of the file, read with other overrides."""
+        if (
+            self.selection
+            and self.piece
+            and piece.score.played_parts != self.piece.score.played_parts
+        ):
+            self._set_selection(replace(self.selection, notes=()))
         self._take(piece, self.analysis.tempo if self.analysis else 1.0)
         self.analysed.emit()
 
@@ -158,8 +150,18 @@ class Document(QObject):
         if self.analysis is None:
             return
         last = len(self.analysis.bar_levels) - 1
-        ends = (anchor, anchor if end is None else end)
-        self._set_selection(Selection(*(min(max(bar, 0), last) for bar in ends)))
+        anchor, end = (min(max(bar, 0), last) for bar in (anchor, anchor if end is None else end))
+        self._set_selection(Selection(anchor, end))
+
+    def select_notes(self, rows: Sequence[int]) -> None:
+        """With the bars that hold them. The view goes to the first."""
+        if self.piece and rows:
+            bars = self.piece.score.played.bar[list(rows)].tolist()
+            anchor = max(bars) if bars[0] == min(bars) else min(bars)
+            end = min(bars) if anchor == max(bars) else max(bars)
+            self._set_selection(Selection(anchor, end, tuple(rows)))
+        elif self.selection:
+            self._set_selection(replace(self.selection, notes=()))
 
     def select_passage(self, rank: int) -> None:
         if self.analysis and (passages := self.analysis.passages):
@@ -196,6 +198,7 @@ class Document(QObject):
 
     def _take(self, piece: Piece, tempo: float) -> None:
         self.piece = piece
+        self._annotations["hands"] = piece.hand_annotations
         self.analysis = piece.analysis if tempo == 1.0 else piece.analysis.at_tempo(tempo)
         self._redraw()
 
@@ -206,6 +209,7 @@ class Document(QObject):
             self.details = record.details
             self._redraw()
             self.details_changed.emit()
+        self.record_changed.emit()
 
     def _redraw(self) -> None:
         if self.piece and self.analysis:
@@ -218,18 +222,3 @@ class Document(QObject):
     def _set_selection(self, selection: Selection | None) -> None:
         self.selection, self.highlighted = selection, frozenset()
         self.selection_changed.emit()
-
-
-def _moved(selection: Selection | None, alignment: Alignment) -> Selection | None:
-    if selection is None or (bars := alignment.place(*selection.bars)) is None:
-        return None
-    return Selection(*bars) if selection.anchor <= selection.end else Selection(*reversed(bars))
-
-
-def _resumed(piece: Piece) -> tuple[float, Selection | None]:
-    """The practice tempo and the selection with which she left the piece."""
-    if (resume := piece.record.resume) is None:
-        return 1.0, None
-    if resume.loop:
-        return resume.tempo, Selection(*reversed(resume.loop))
-    return resume.tempo, Selection(resume.bar, resume.bar) if resume.bar else None

@@ -50,7 +50,7 @@ class Opener(QObject):
         self._rereader.failed.connect(document.told)
         self._collector.failed.connect(self._engraver_failed)
         self._collector.busy_changed.connect(self.progressed)
-        document.details_changed.connect(self._apply_details)
+        document.record_changed.connect(self._apply_overrides)
 
     @property
     def is_engraving(self) -> bool:
@@ -118,7 +118,6 @@ class Opener(QObject):
             self._collect(engraving, keep_on_show=path == self._document.path)
         self._watch(path)
         self._document.open(piece, (*self._engraved, *self._stand_ins_left))
-        self._apply_details()
         self._settled.start()  # in case it was saved again while it was being read
         self.progressed.emit()
 
@@ -174,9 +173,9 @@ class Opener(QObject):
         if piece := self._document.piece:
             self._collect(Engraving(self._request(piece.source, self._wanted)), keep_on_show=True)
 
-    def _apply_details(self) -> None:
-        piece, wanted, before = self._document.piece, self._document.details.overrides, self._wanted
-        if piece is None or wanted == before:
+    def _apply_overrides(self) -> None:
+        piece, wanted = self._document.piece, self._document.user_data.record.overrides
+        if piece is None or wanted == (before := self._wanted):
             return
         self._wanted = wanted
         self._rereader.run(partial(_read, piece.source, wanted), self._document.set_reading)

@@ -1,22 +1,33 @@
 """The user's data on the piece on show, kept in step with the store."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from core.model import words
 from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
+from core.model.note_address import NoteAddress
 from core.model.player import Player
 from core.piece import Piece
 from core.store.merging import merged_marks
-from core.store.records import Anchor, Mark, PieceKey, Progress, Record, Resume
+from core.store.records import (
+    Anchor,
+    Mark,
+    NoteMark,
+    NoteMarkKind,
+    PieceKey,
+    Progress,
+    Record,
+    Resume,
+)
 from core.store.store import KIND_NAMES, Store, by_bar
 from core.support.errors import HardbarsError
+from gui.state.history import Change, Typing
 from gui.state.store_link import StoreLink
 
 _OPPOSITE = {
@@ -50,9 +61,8 @@ class UserData(QObject):
         """Turn to another piece, or to an edit of this one. The caller announces that."""
         key, record = piece.key, piece.record
         if is_edit:  # she may have gone on typing while it was read
-            record = replace(
-                record, marks=by_bar(mark.placed_in(key) for mark in self.record.marks)
-            )
+            marks = by_bar(mark.placed_in(key) for mark in self.record.marks)
+            record = replace(record, marks=marks)
         else:
             self.history.clear()
         self._piece, self.record = piece, record
@@ -69,7 +79,9 @@ class UserData(QObject):
         if text == (old.text if old else ""):
             return old
         new = replace(old or self._new(AnnotationKind.COMMENT, bars), text=text) if text else None
-        _Change(self, "comment", [old] if old else [], [new] if new else [], is_typing=True).push()
+        self.history.push(
+            Typing("comment", self._swap_marks, [old] if old else [], [new] if new else [])
+        )
         return new
 
     def toggle(self, bars: BarRange, kind: AnnotationKind) -> None:
@@ -78,21 +90,45 @@ class UserData(QObject):
             self.delete(marked)
         else:
             opposed = self.at(bars, _OPPOSITE[kind])
-            _Change(self, f"marking as {KIND_NAMES[kind]}", opposed, [self._new(kind, bars)]).push()
+            self.history.push(
+                Change(
+                    f"marking as {KIND_NAMES[kind]}",
+                    self._swap_marks,
+                    opposed,
+                    [self._new(kind, bars)],
+                )
+            )
 
     def delete(self, marks: Sequence[Mark]) -> None:
-        _Change(self, "deleting a mark", marks, []).push()
+        self.history.push(Change("deleting a mark", self._swap_marks, marks, []))
 
     def place(self, mark: Mark, bars: BarRange) -> None:
         placed = replace(self._new(mark.kind, bars), text=mark.text, id=mark.id)
-        _Change(self, "placing a mark", [mark], [placed]).push()
+        self.history.push(Change("placing a mark", self._swap_marks, [mark], [placed]))
 
-    def adopt(self, marks: Sequence[Mark]) -> list[Mark]:
-        """Add those that the piece does not have yet, and give them."""
+    def adopt(self, marks: Sequence[Mark], note_marks: Sequence[NoteMark] = ()) -> list[Mark]:
+        """Add what the piece does not have yet, as one step, and give the new marks on bars."""
         had = {(mark.kind, mark.bars, mark.text) for mark in self.record.marks}
-        if new := [mark for mark in marks if (mark.kind, mark.bars, mark.text) not in had]:
-            _Change(self, "importing marks", [], new).push()
+        new = [mark for mark in marks if (mark.kind, mark.bars, mark.text) not in had]
+        said = {(mark.kind, mark.address, mark.value) for mark in self.record.note_marks}
+        on_notes = [m for m in note_marks if m.address and (m.kind, m.address, m.value) not in said]
+        if new or on_notes:
+            places = {(mark.kind, mark.address) for mark in on_notes}
+            old = [mark for mark in self.record.note_marks if (mark.kind, mark.address) in places]
+            self.history.beginMacro("importing marks")
+            self.history.push(Change("", self._swap_marks, [], new))
+            self.history.push(Change("", self._swap_note_marks, old, on_notes))
+            self.history.endMacro()
         return new
+
+    def mark_notes(self, kind: NoteMarkKind, values: Mapping[NoteAddress, int | None]) -> None:
+        """Give each note a hand or a finger, in place of any that she gave it. None clears."""
+        assert self.key
+        edition = self.key.fingerprint
+        old = [m for m in self.record.note_marks if m.kind is kind and m.address in values]
+        new = [NoteMark(kind, edition, note, v) for note, v in values.items() if v is not None]
+        if old or new:
+            self.history.push(Change(f"changing a {kind}", self._swap_note_marks, old, new))
 
     def settle_displaced(self, wanted: bool) -> None:
         """Copy the marks of what the file held before onto the same bars, or stop offering them."""
@@ -129,7 +165,7 @@ class UserData(QObject):
             self._write(lambda store: store.set_player(player), Player)
             self._show_player(player)
 
-    def swap(self, remove: Sequence[Mark], add: Sequence[Mark]) -> None:
+    def _swap_marks(self, remove: Sequence[Mark], add: Sequence[Mark]) -> None:
         """The one change that all edits of marks come down to. It bypasses `history`."""
         key, marks = self.key, self.record.marks
         assert key
@@ -139,6 +175,14 @@ class UserData(QObject):
         self._write(lambda store: store.change_marks(key, old, new))
         others = [mark for mark in marks if mark.id not in outcome]
         self._show(replace(self.record, marks=by_bar([*others, *new])))
+
+    def _swap_note_marks(self, remove: Sequence[NoteMark], add: Sequence[NoteMark]) -> None:
+        key, ids = self.key, {mark.id for mark in (*remove, *add)}
+        assert key
+        self._write(lambda store: store.change_note_marks(key, remove, add))
+        others = [mark for mark in self.record.note_marks if mark.id not in ids]
+        added = [mark.placed_in(key) for mark in add]
+        self._show(replace(self.record, note_marks=(*others, *added)))
 
     def _new(self, kind: AnnotationKind, bars: BarRange) -> Mark:
         assert self._piece
@@ -176,41 +220,3 @@ class UserData(QObject):
 def _follow(store: Store, key: PieceKey) -> None:
     with suppress(HardbarsError):  # the next change that is saved does the same
         store.follow([key])
-
-
-class _Change(QUndoCommand):
-    def __init__(
-        self,
-        marks: UserData,
-        name: str,
-        old: Sequence[Mark],
-        new: Sequence[Mark],
-        is_typing: bool = False,
-    ) -> None:
-        super().__init__(name)
-        self._marks, self._old, self._new, self._is_typing = marks, old, new, is_typing
-
-    def push(self) -> None:
-        self._marks.history.push(self)
-
-    def redo(self) -> None:
-        self._marks.swap(self._old, self._new)
-
-    def undo(self) -> None:
-        self._marks.swap(self._new, self._old)
-
-    def id(self) -> int:
-        return 1 if self._is_typing else -1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        """A run of typing is one step. Cutting or typing over words starts another."""
-        if not (isinstance(other, _Change) and other._old and other._new):
-            return False
-        if [m.id for m in self._new] != [other._old[0].id] or self._new[0].text != other._old[
-            0
-        ].text:
-            return False
-        if len(other._new[0].text) < len(other._old[0].text) - 2:
-            return False
-        self._new = other._new
-        return True

@@ -39,7 +39,7 @@ class Actions:
         self.by_hand.setIconText("Each hand")
         self.absolute.setIconText(f"{EASIEST}–{HARDEST}")
         self.samples, self.recent = QMenu("Open &sample", window), QMenu("Open &recent", window)
-        self.parts, self.notation = QMenu("Pa&rt to analyse", window), QMenu("&Notation", window)
+        self.parts, self.notation = QMenu("Pa&rts to rate", window), QMenu("&Notation", window)
         self.theme = QMenu("&Theme", window)
         opening = (self.open, self.recent, self.samples, self.library)
         self.file_menu = self._menu("&File", opening, (self.export,), (self.quit,))

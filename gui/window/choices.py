@@ -47,17 +47,25 @@ def offer_samples(menu: QMenu, open_path: Callable[[Path], None]) -> None:
         action.triggered.connect(partial(_call, open_path, sample.path))
 
 
-def offer_parts(menu: QMenu, document: Document, choose: Callable[[int | None], None]) -> None:
+def offer_parts(menu: QMenu, document: Document, choose: Callable[[tuple[int, ...]], None]) -> None:
+    """Each part is ticked or not by itself, so that any of them can be rated together."""
+
     def fill() -> None:
         score = document.sheet.analysis.score
-        parts, sounding = score.parts, {None, *score.notes.part.tolist()}
-        names = [literal(part.name) or f"Part {n}" for n, part in enumerate(parts, start=1)]
-        options = [None, *range(len(parts))]
-        chosen = options.index(document.details.part) if document.details.part in options else 0
-        group = fill_choices(menu, ["The piano, wherever it is", *names], chosen)
-        for action, option in zip(group.actions(), options, strict=True):
-            action.setEnabled(option in sounding)
-        group.triggered.connect(lambda action: choose(options[action.data()]))
+        played, sounding = set(score.played_parts), set(score.notes.part.tolist())
+        menu.clear()
+        usual = menu.addAction("Let Hardbars choose")
+        usual.setCheckable(True)
+        usual.setChecked(not document.details.parts)
+        usual.triggered.connect(lambda: choose(()))
+        menu.addSeparator()
+        for index, part in enumerate(score.parts):
+            action = menu.addAction(literal(part.name) or f"Part {index + 1}")
+            action.setCheckable(True)
+            action.setChecked(index in played)
+            action.setEnabled(index in sounding and played != {index})
+            parts = tuple(sorted(played ^ {index}))
+            action.triggered.connect(lambda _=False, parts=parts: choose(parts))
 
     menu.aboutToShow.connect(fill)
 

@@ -15,6 +15,7 @@ from gui.common.worker import Worker
 from gui.inspector.piece import PiecePanel
 from gui.inspector.tabs import Tabs
 from gui.marks.actions import MarksActions
+from gui.marks.notes import NoteActions
 from gui.marks.panel import MarksPanel
 from gui.window import choices, dialogs
 from gui.window.frame import Frame
@@ -33,6 +34,7 @@ class Panels(QObject):
         self._window, self._document = window, window.document
         self.marks = self._document.user_data
         self.marks_actions = MarksActions(self._document, window)
+        self.note_actions = NoteActions(self._document)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
         self._split = QSplitter(Qt.Orientation.Vertical)
         self._importer = Worker(self)
@@ -91,10 +93,12 @@ class Panels(QObject):
         do.comment.triggered.connect(self._comment)
         do.set_tempo.triggered.connect(self._set_tempo)
         self.piece.tempo_asked.connect(self._set_tempo)
-        choices.offer_parts(do.parts, self._document, self._set_part)
+        choices.offer_parts(do.parts, self._document, self._set_parts)
         do.edit_menu.insertActions(do.comment, [theirs.undo, theirs.redo])
         do.edit_menu.insertSeparator(do.comment)
         do.edit_menu.insertAction(do.set_tempo, theirs.edit_details)
+        do.edit_menu.insertAction(theirs.edit_details, self.note_actions.other_hand)
+        do.edit_menu.insertSeparator(theirs.edit_details)
         storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
         do.file_menu.insertActions(do.quit, storing)
         do.file_menu.insertSeparator(do.quit)
@@ -111,8 +115,8 @@ class Panels(QObject):
         if qpm is not None:
             self.marks.set_details(replace(self._document.details, qpm=qpm or None))
 
-    def _set_part(self, part: int | None) -> None:
-        self.marks.set_details(replace(self._document.details, part=part))
+    def _set_parts(self, parts: tuple[int, ...]) -> None:
+        self.marks.set_details(replace(self._document.details, parts=parts))
 
     def _add_timeline(self) -> None:
         from gui.plots.timeline import Timeline

@@ -14,6 +14,7 @@ from gui.state.document import Document
 from gui.state.opener import Opener
 
 _HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
+_NOTE_HINT = "Type 1 to 5 for a finger, or X for the other hand. Arrows go from note to note."
 _INVITATION = "Open a score or a sample from the File menu, or drop one on the window."
 
 
@@ -75,6 +76,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.progress)
         self.addPermanentWidget(self.legend)
         opener.progressed.connect(self._show_progress)
+        document.selection_changed.connect(self._show_progress)
 
     def show_score_hints(self, shown: bool) -> None:
         self.doing.setVisible(shown)
@@ -83,7 +85,8 @@ class StatusBar(QStatusBar):
     def _show_progress(self) -> None:
         reading, engraving = self._opener.reading, self._opener.is_engraving
         percent = 0 if reading else round(100 * self._opener.share_engraved)
-        hint = _HINT if self._document.path else _INVITATION
+        hint = _NOTE_HINT if self._document.selected_notes else _HINT
+        hint = hint if self._document.path else _INVITATION
         doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else hint
         self.doing.setText(doing)
         self.progress.setMaximum(100 if percent else 0)

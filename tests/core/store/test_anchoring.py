@@ -122,8 +122,8 @@ def test_practice_details_and_tags_are_anchored_like_marks(store, path):
 
 def test_the_choice_of_part_lapses_when_the_parts_change(store, path):
     piece = replace(saved(path, tune(1)), parts=3)
-    store.change_details(piece, Details(), Details(title="Song", part=2))
-    assert store.load(piece).details.part == 2
+    store.change_details(piece, Details(), Details(title="Song", parts=(2,)))
+    assert store.load(piece).details.parts == (2,)
     assert store.load(replace(piece, parts=2)).details == Details(title="Song")
 
 

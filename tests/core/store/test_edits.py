@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from core.model.annotation import Details
+from core.model.note_address import NoteAddress
 from core.store.exchange import read_marks, write_marks
 from core.store.merging import merged_text
-from core.store.records import Resume
+from core.store.records import NoteMark, NoteMarkKind, Resume
 from core.store.store import Store
 from tests.core.store.tunes import comment, piece_at, placed, saved, tune
 from tests.support import CASES
@@ -36,7 +37,7 @@ def test_comments_stay_on_their_bars_and_can_be_imported(store, save, tmp_path, 
     shift = (edit == "bar-inserted") * (-1 if backwards else 1)
     comment(store, first := save(old), 2, text="Early")
     comment(store, first, 5, 6, text="Late")
-    write_marks(tmp_path / "marks.json", first, "Ode", store.load(first).marks)
+    write_marks(tmp_path / "marks.json", first, "Ode", store.load(first))
     expected = {"Early": (2 + shift, 2 + shift), "Late": (5 + shift, 6 + shift)}
     edited = save(new)
     assert placed(store, edited) == expected
@@ -124,3 +125,25 @@ def test_marks_stay_with_their_tune_when_a_file_becomes_a_book(store, tmp_path):
     path.write_text("".join(f"X:1\nL:1/4\nM:4/4\nK:C\n{each}\n\n" for each in tunes))
     found = [placed(store, piece_at(tmp_path / f"book#{number}.abc")) for number in (1, 2)]
     assert found == [{"First": (1, 1)}, {"Second": (2, 2)}]
+
+
+@pytest.mark.parametrize(
+    ("edit", "bar", "pitches"),
+    [
+        ("transposed", 2, [62, 57]),
+        ("lh-octave-down", 2, [60, 43]),
+        ("lh-simplified", 2, [60]),
+        ("bar-inserted", 3, [60, 55]),
+    ],
+)
+def test_fingers_follow_their_notes_through_edits_and_in_a_file_of_marks(
+    store, save, tmp_path, edit, bar, pitches
+):
+    first, kind = save("ode-v1"), NoteMarkKind.FINGER
+    notes = NoteAddress(2, 0, 60, 1, 0), NoteAddress(2, 0, 55, 5, 0)
+    store.change_note_marks(first, [], [NoteMark(kind, first.fingerprint, n, 1) for n in notes])
+    write_marks(tmp_path / "marks.json", first, "Ode", store.load(first))
+    edited = save(f"ode-{edit}")
+    for marks in (store.load(edited), read_marks(tmp_path / "marks.json", edited)):
+        found = [mark.address[:3] for mark in marks.note_marks if mark.address]
+        assert found == [(bar, 0, pitch) for pitch in pitches]

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from core.model.annotation import Annotation, AnnotationKind, Details
+from core.model.note_address import NoteAddress
 from core.model.player import Player, Reach
 from core.store.backup import back_up, restore
 from core.store.exchange import read_marks, write_marks
@@ -53,7 +54,7 @@ def test_reading_creates_nothing(piece, home):
 def test_reading_changes_nothing_and_writing_leaves_the_score_alone(store, piece):
     score = piece.path.read_bytes()
     comment(store, piece, 1, 2, text := "<b>'; DROP TABLE entries; -- 慢\n🎹")
-    store.change_details(piece, Details(), details := Details("Mine", "Me", 4.5, 80, 0))
+    store.change_details(piece, Details(), details := Details("Mine", "Me", 4.5, 80, (0, 2)))
     database = store.database.path.read_bytes()
     read = Store().load(piece)
     assert (read.details, read.annotations) == (
@@ -154,7 +155,7 @@ def test_what_is_no_backup_is_not_restored(store, piece, tmp_path, content):
 def exported(store, piece, tmp_path):
     comment(store, piece, 0, text="Cut")
     comment(store, piece, 5, 6, text="Légèrement")
-    write_marks(target := tmp_path / "marks.json", piece, "Minuet", store.load(piece).marks)
+    write_marks(target := tmp_path / "marks.json", piece, "Minuet", store.load(piece))
     return target
 
 
@@ -177,12 +178,16 @@ def test_another_pieces_marks_are_only_offered_on_the_same_bars(exported, tmp_pa
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Hardbars"),
+        ({"version": 3}, "newer Hardbars"),
         ({"format": "other"}, "not a file of marks"),
         ({"fingerprint": "AAAA"}, "damaged"),
         ({"marks": [{"kind": "hard", "bars": [3, 99], "written_at": "", "text": ""}]}, "damaged"),
         ({"marks": [{"kind": "hard", "bars": None, "written_at": "", "text": 1}]}, "damaged"),
         ({"marks": [3]}, "damaged"),
+        (
+            {"notes": [{"kind": "finger", "value": 6, **NoteAddress(0, 0, 60, 1, 0)._asdict()}]},
+            "damaged",
+        ),
     ],
 )
 def test_a_faulty_file_of_marks_is_refused(exported, piece, change, cause):

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -113,3 +114,10 @@ def test_sqlite_is_given_a_plain_path_and_keywords(library, piece, tmp_path, mon
     back_up(Store().database, tmp_path / "100% a?b#c.sqlite")
     restore(Store().database, tmp_path / "100% a?b#c.sqlite")
     assert_whole(piece)
+
+
+@pytest.mark.parametrize("part", [0, 1])
+def test_its_choice_of_a_part_is_kept(library, piece, part):
+    with closing(sqlite3.connect(library)) as db, db:
+        db.execute("UPDATE pieces SET part = ?, parts = 2", (part,))
+    assert Store().load(replace(piece, parts=2)).details.parts == (part,)

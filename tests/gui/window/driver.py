@@ -41,6 +41,15 @@ class Driver:
         point = self.point_in(bar)
         self.qtbot.mouseClick(self.view.viewport(), Qt.MouseButton.LeftButton, modifier, point)
 
+    def click_note(self, row, modifier=Qt.KeyboardModifier.NoModifier):
+        """`row` is of the played notes."""
+        notes = self.document.analysis.score.played
+        self.view.show_bar(bar := int(notes.bar[row]))
+        block, corner = self.view.pages.rows[self.view.pages.row_of(bar)]
+        (head,) = block.heads({notes.written_id[row]})
+        point = self.view.to_screen().map(head + corner).toPoint()
+        self.qtbot.mouseClick(self.view.viewport(), Qt.MouseButton.LeftButton, modifier, point)
+
     def click(self, widget, **where):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **where)
 

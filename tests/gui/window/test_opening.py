@@ -107,9 +107,10 @@ def test_in_a_song_only_the_chosen_part_is_tinted(user):
     user.open(SONG).until(lambda: user.window.panels.marks.key)
     bar = int(user.document.analysis.bar_levels.argmax())
     assert user.tint_of(bar).name() == "#ffffff" != user.tint_of(bar, down=0.62).name()
-    user.window.do.parts.aboutToShow.emit()
-    user.window.do.parts.actions()[1].trigger()
-    user.until(lambda: user.document.analysis.score.played_parts == (0,))
+    for row, parts in ((2, (0, 1)), (3, (0,))):
+        user.window.do.parts.aboutToShow.emit()
+        user.window.do.parts.actions()[row].trigger()
+        user.until(lambda parts=parts: user.document.analysis.score.played_parts == parts)
     user.settle(SONG)
     assert user.tint_of(bar, down=0.98).name() == "#ffffff" != user.tint_of(bar).name()
 
@@ -148,11 +149,11 @@ def test_a_part_that_only_rests_cannot_be_chosen(user, tmp_path):
     )
     menu = user.open(path).window.do.parts
     menu.aboutToShow.emit()
-    assert [action.isEnabled() for action in menu.actions()] == [True, True, False, True]
+    assert [action.isEnabled() for action in menu.actions()[2:]] == [True, False, True]
 
 
 def test_her_tempo_and_part_are_in_effect_from_the_first_level_shown(user):
-    Store().change_details(piece_at(SONG), Details(), Details(qpm=44, part=0))
+    Store().change_details(piece_at(SONG), Details(), Details(qpm=44, parts=(0,)))
     Store().set_resume(piece_at(SONG), Resume(3, None, 0.5))
     shown = set()
 
