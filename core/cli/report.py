@@ -84,7 +84,7 @@ def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
 
 
 def _bars(analysis: Analysis) -> list[dict[str, Any]]:
-    bars = analysis.score.bars
+    bars, figures = analysis.score.bars, analysis.figures
     columns = {
         "index": range(len(bars)),
         "label": bars.label.tolist(),
@@ -95,12 +95,19 @@ def _bars(analysis: Analysis) -> list[dict[str, Any]]:
     }
     for hand in HANDS:
         columns[hand.name.lower()] = [
-            {"notes": notes, "span": span, "level": level, "skills": _skills(shares)}
-            for notes, span, level, shares in zip(
+            {
+                "notes": notes,
+                "span": span,
+                "level": level,
+                "skills": _skills(shares),
+                "figures": figures,
+            }
+            for notes, span, level, shares, figures in zip(
                 analysis.hand_notes[:, hand].tolist(),
                 analysis.hand_spans[:, hand].tolist(),
                 _rounded(analysis.hand_levels[:, hand]),
                 _rounded(analysis.contributions[:, hand]),
+                figures.names_by_bar(hand),
                 strict=True,
             )
         ]

@@ -11,6 +11,7 @@ from core.difficulty.model import PieceTerm
 from core.difficulty.shipped import Models
 from core.difficulty.workload import Workload
 from core.model.score import Floats, Ints, Score
+from core.technique.figures import Figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,10 @@ class Rating:
     @property
     def seconds(self) -> float:
         return self.score.seconds / self.tempo
+
+    @property
+    def figures(self) -> Figures:
+        return self.workload.figures
 
     @cached_property
     def dm_whole(self) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, Timing
 from core.model.score import Floats, Ints, Score
+from core.technique.figures import Figures, find_figures
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
 # Keys that follow faster than this are rolled in one gesture, which is no harder for being quick.
@@ -22,6 +23,7 @@ class Workload:
     """All that does not depend on the practice tempo."""
 
     strokes: Strokes
+    figures: Figures
     loads: Floats  # demands x strokes
     totals: Floats  # bars x hands x demands: the sums of the loads, or their means
     hand_notes: Ints  # bars x hands
@@ -79,6 +81,7 @@ def find_workload(score: Score) -> Workload:
     lacking = np.maximum(bars.metre_quarter - bars.length_quarter, 0)
     return Workload(
         strokes=strokes,
+        figures=find_figures(score, strokes),
         loads=loads,
         totals=totals,
         hand_notes=counts[:, :, 1].astype(np.int64),

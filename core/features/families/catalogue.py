@@ -7,6 +7,7 @@ from functools import cache
 from core.features.families import expression, melody, outline, pitch, texture
 from core.features.families.declaration import Family
 from core.features.families.difficulty import DIFFICULTY
+from core.features.families.figures import FIGURE
 from core.features.families.harmony import HARMONY
 from core.features.families.motion import MOTION
 from core.features.families.music21_extractors import MUSIC21
@@ -24,7 +25,7 @@ _SOUND = (
     outline.INSTRUMENTS, pitch.PITCH, VERTICAL, TIMING, texture.TEXTURE, texture.COUNTERPOINT,
     expression.VELOCITY,
 )  # fmt: skip
-FAMILIES = (*_NOTATION, *_SOUND, DIFFICULTY, MUSIC21)
+FAMILIES = (*_NOTATION, *_SOUND, FIGURE, DIFFICULTY, MUSIC21)
 SETS = {"notation": _NOTATION, "sound": _SOUND, "default": FAMILIES[:-1], "all": FAMILIES}
 
 CUSTOM = "custom"  # stands in the place of the scope and family of a user's own feature
