@@ -1,28 +1,24 @@
-"""Give every note of the played parts to a hand.
+"""Give every note of the played parts to a hand. docs/hands.md gives the rules.
 
-Two staves are the two hands, but for voices that stray beyond one hand's reach. One staff is one
-hand if one hand can play it. Everything else goes to the separator, which is told the staves.
+Two staves are the two hands. One staff is one hand if one hand can play it. Everything else goes
+to the separator, which is told the staves. Last, a hand passes on what it cannot play.
 """
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
 from core.model.pitch import MIDDLE_C
-from core.model.reach import WIDEST_CHORD, extremes
+from core.model.reach import EASY_REACH, OCTAVE, WIDEST_CHORD, extremes, is_beyond_one_hand
 from core.model.score import Bools, Hand, NoteFlag, Notes, Score, Tempo
+from core.readers.hands.handover import hand_over
 
-_OCTAVE = 12
-_EASY_REACH = 14  # a ninth
 _BASS_MELODY = 53  # a lone line that lies mostly below this F is the left hand's
 _WIDEST_MELODY = 48  # semitones from its lowest note to its highest
 _WIDEST_MELODIC_LEAP = 19
 _RARE = 0.03  # the share of onsets that may be out of reach in music for one hand
 _OUTER_STAFF_ODDS = 3.0  # log odds that the top staff is the right hand's, the bottom the left's
 _GRACE_SECONDS = 0.05
-_LOOK_BACK = 64  # notes among which to look for keys that are still down
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def with_hands(score: Score) -> Score:
@@ -30,28 +26,42 @@ def with_hands(score: Score) -> Score:
     played = np.isin(score.notes.part, score.played_parts)
     hand = np.full(len(played), Hand.NONE.value)
     if played.any():
-        staves = [staff for part in score.played_parts for staff in score.parts[part].staves]
-        left = _left_hand(score.notes.take(played), sorted(staves), score.tempo)
+        notes = score.notes if played.all() else score.notes.take(played)
+        left = hand_over(notes, left_by_staff(score, notes), score.tempo, score.pedal)
         hand[played] = np.where(left, Hand.LEFT.value, Hand.RIGHT.value)
     return replace(score, notes=replace(score.notes, hand=hand))
 
 
-def _left_hand(notes: Notes, staves: list[int], tempo: Tempo) -> Bools:
+def left_by_staff(score: Score, notes: Notes) -> Bools:
+    """Whether each of the played notes is the left hand's, before any is passed on."""
+    staves = sorted(staff for part in score.played_parts for staff in score.parts[part].staves)
     if len(staves) != 2:
         staves = np.flatnonzero(np.bincount(notes.staff)).tolist()
     if len(staves) == 2:
         lower = notes.staff == staves[1]
-        return _relieved(notes, ~lower if _is_upside_down(notes, lower) else lower)
+        if np.ptp(notes.part) == 0:
+            return np.asarray(lower)
+        if not (_has_both_hands(notes.take(lower)) or _has_both_hands(notes.take(~lower))):
+            return np.asarray(~lower if _is_upside_down(notes, lower) else lower)
     if len(staves) == 1 and not _needs_two_hands(notes):
         return np.full(len(notes), np.mean(notes.pitch_midi < _BASS_MELODY) > 0.5)
-    return _separated(notes, staves, tempo)
+    left = _separated(notes, staves, score.tempo)
+    for part in score.played_parts:
+        if len(own := score.parts[part].staves) == 2:
+            # Where a grand staff plays alone, it says which hand is meant.
+            is_alone = ~np.isin(notes.bar, notes.bar[notes.part != part])
+            left[is_alone] = notes.staff[is_alone] == own[1]
+    return left
+
+
+def _has_both_hands(notes: Notes) -> bool:
+    firm = ~notes.has(NoteFlag.GRACE | NoteFlag.ROLLED)
+    return is_beyond_one_hand(notes.onset_quarter[firm], notes.pitch_midi[firm])
 
 
 def _is_upside_down(notes: Notes, lower: Bools) -> bool:
     """Hands written as two parts can be listed in either order, unlike a grand staff's."""
-    if np.ptp(notes.part) == 0:
-        return False
-    return bool(notes.pitch_midi[lower].mean() > notes.pitch_midi[~lower].mean() + _OCTAVE)
+    return bool(notes.pitch_midi[lower].mean() > notes.pitch_midi[~lower].mean() + OCTAVE)
 
 
 def _needs_two_hands(notes: Notes) -> bool:
@@ -65,9 +75,9 @@ def _needs_two_hands(notes: Notes) -> bool:
         return True
     # A tenth written as one chord is meant for one hand. Keys that merely sound together are not.
     is_written = not notes.velocity_midi.any() and np.ptp(notes.voice) == 0
-    if not is_written and np.mean((high - low >= _OCTAVE) & (low < MIDDLE_C)) > 0.5:
+    if not is_written and np.mean((high - low >= OCTAVE) & (low < MIDDLE_C)) > 0.5:
         return True  # a beginner's two hands in octaves
-    reach = WIDEST_CHORD if is_written else _EASY_REACH
+    reach = WIDEST_CHORD if is_written else EASY_REACH
     too_wide = high - low > reach
     moment = np.searchsorted(time, notes.onset_quarter)
     following = np.minimum(moment + 1, len(time) - 1)
@@ -93,37 +103,3 @@ def _separated(notes: Notes, staves: list[int], tempo: Tempo) -> Bools:
     left = np.zeros(len(notes), dtype=bool)
     left[order] = separate(onset[order], end[order], notes.pitch_midi[order], leaning[order])
     return left
-
-
-def _relieved(notes: Notes, left: Bools) -> Bools:
-    """Where a staff's voices are struck too far apart, pass the inner one to the other hand.
-
-    A chord in one voice, or a rolled one, is written for one hand however wide it is.
-    """
-    left = left.copy()
-    firm = ~notes.has(NoteFlag.GRACE | NoteFlag.ROLLED)
-    for is_left in (False, True):
-        rows = np.flatnonzero(firm & (left == is_left))
-        if not len(rows):
-            continue
-        time, low, high = extremes(notes.onset_quarter[rows], notes.pitch_midi[rows])
-        for onset in time[high - low > WIDEST_CHORD]:
-            left[_passed_over(notes, left, firm, is_left, onset)] = not is_left
-    return left
-
-
-def _passed_over(notes: Notes, left: Bools, firm: Bools, is_left: bool, onset: float) -> list[int]:
-    """The rows of the voice nearest the other hand, if that hand can take them at this onset."""
-    start, stop = (int(np.searchsorted(notes.onset_quarter, onset, side)) for side in _SIDES)
-    struck = [row for row in range(start, stop) if firm[row] and left[row] == is_left]
-    if len(struck) < 2:
-        return []
-    inner, outer = (struck[-1], struck[0]) if is_left else (struck[0], struck[-1])
-    if notes.voice[inner] == notes.voice[outer]:
-        return []
-    voice = [row for row in struck if notes.voice[row] == notes.voice[inner]]
-    recent = slice(max(start - _LOOK_BACK, 0), stop)
-    sounding = notes.onset_quarter[recent] + notes.duration_quarter[recent] > onset + 1e-6
-    busy = notes.pitch_midi[recent][sounding & (left[recent] != is_left)]
-    together = np.append(busy, notes.pitch_midi[voice])
-    return voice if np.ptp(together) <= _EASY_REACH else []

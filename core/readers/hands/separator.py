@@ -4,7 +4,7 @@ Each note gets odds of being the right hand's, in rounds. The first round sees r
 place in its chord, among the held keys and among its neighbours. Later rounds also see
 continuity: where each hand was just before and will be just after, by the previous round's odds.
 A small fitted network weighs these cues. Last, each chord is cut at the likeliest place that
-leaves both hands something they can play. docs/midi.md gives the accuracy.
+leaves both hands something they can play. docs/hands.md gives the accuracy.
 """
 
 import json

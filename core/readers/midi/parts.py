@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.model.reach import WIDEST_CHORD, extremes
+from core.model.reach import OCTAVE, extremes, is_beyond_one_hand
 from core.model.score import Ints, Part
 from core.readers.midi.events import Events, Keys, texts
 from core.readers.parts import names_keyboard
+from core.readers.players import Role, names_hand, roles, without_hand
 from core.support import limits
 
 _INSTRUMENTS = (  # General MIDI, a family a line
@@ -36,8 +37,9 @@ _NOT_PIANO = re.compile(
 # These are also the voices of a fugue, so they are sung only beside a track named as a keyboard.
 _VOICE_PART = re.compile(r"\b(sopr|mezzo|alto|tenor|barit|melod)", re.IGNORECASE)
 _NO_NAME = re.compile(r"\W*(track|staff|part|instrument|channel|untitled)?[\W\d]*", re.IGNORECASE)
+_USUAL_NAMES = {Role.PUPIL: "Primo", Role.PARTNER: "Secondo", Role.ACCOMPANIMENT: "Accompaniment"}
 _PIANO_PROGRAMS = range(8)
-_MOST_OUT_OF_REACH = 0.15
+_MOST_BEYOND_TWO_HANDS = 0.2  # the share of onsets
 _MOST_ENTANGLED = 0.5
 
 
@@ -50,6 +52,7 @@ class _Stream:
     program: int
     name: str
     is_accompanied: bool = False
+    role: Role | None = None  # set only where the file has more than one player at the piano
 
     @property
     def is_piano(self) -> bool:
@@ -74,7 +77,7 @@ def lay_out(events: Events, keys: Keys) -> Layout:
     title = texts([events.track_names.get(0, b"")])[0] if has_title else ""
     part, staff, voice = (np.zeros(len(keys), dtype=np.int64) for _ in range(3))
     parts: list[Part] = []
-    instruments = _instruments(_streams(events, keys, has_title))
+    instruments = _instruments(_with_roles(_streams(events, keys, has_title), keys))
     for streams in instruments:
         streams.sort(key=lambda stream: -keys.pitch_midi[stream.rows].mean())
         apart = len(streams) != 2 or _are_hands(
@@ -129,29 +132,67 @@ def _is_accompanied(stream: _Stream, streams: list[_Stream], keys: Keys) -> bool
     return is_above and channels[0] != channels[1] == channels[2] and not has_chords
 
 
+def _with_roles(streams: list[_Stream], keys: Keys) -> list[_Stream]:
+    """Tell the pupil's piano tracks from those of a duet partner or a backing."""
+    pianos = [each for each in streams if each.is_piano]
+    found = roles([each.name for each in pianos])
+    hands = [
+        each for each, role in zip(pianos, found, strict=True) if names_hand(each.name) and not role
+    ]
+    if Role.PUPIL in found:
+        found = [role or Role.ACCOMPANIMENT for role in found]
+    elif len(hands) > 1:
+        sounds = {each.program for each in hands}
+        found = [
+            role or (None if each.program in sounds else Role.ACCOMPANIMENT)
+            for each, role in zip(pianos, found, strict=True)
+        ]
+    elif not any(found) and len(pianos) == 4 and _needs_four_hands(pianos, keys):
+        upper = sorted(pianos, key=lambda each: keys.pitch_midi[each.rows].mean())[2:]
+        found = [Role.PUPIL if each in upper else Role.PARTNER for each in pianos]
+    elif sum(names_keyboard(each.name) for each in pianos) - sum(map(bool, found)) < 2:
+        # Beside a "Melody", the "Accompaniment" is the left hand.
+        found = [None if role is Role.ACCOMPANIMENT else role for role in found]
+    role_of = dict(zip(pianos, found, strict=True))
+    return [replace(each, role=role_of.get(each)) for each in streams]
+
+
+def _needs_four_hands(streams: list[_Stream], keys: Keys) -> bool:
+    """Whether a key is often struck out of reach of both the lowest and the highest."""
+    struck = keys.take(np.sort(np.concatenate([each.rows for each in streams])))
+    time, low, high = extremes(struck.on_tick, struck.pitch_midi)
+    moment, pitch = np.searchsorted(time, struck.on_tick), struck.pitch_midi
+    is_beyond = np.minimum(pitch - low[moment], high[moment] - pitch) > OCTAVE
+    return len(np.unique(moment[is_beyond])) > max(_MOST_BEYOND_TWO_HANDS * len(time), 2)
+
+
 def _instruments(streams: list[_Stream]) -> list[list[_Stream]]:
-    """Streams on one channel are one instrument. All pianos are one, unless each has two hands."""
-    by_channel: dict[tuple[int, int, bool], list[_Stream]] = {}
-    for stream in streams:
-        by_channel.setdefault((stream.channel, stream.program, stream.is_piano), []).append(stream)
+    """Streams on one channel are one instrument, unless they are different players'.
+
+    One player's pianos are one, unless each has two hands.
+    """
+    by_channel: dict[tuple[int, int, bool, Role | None], list[_Stream]] = {}
+    for each in streams:
+        by_channel.setdefault((each.channel, each.program, each.is_piano, each.role), []).append(
+            each
+        )
     groups = list(by_channel.values())
-    pianos = [group for group in groups if group[0].is_piano]
-    if any(len(group) == 1 for group in pianos):
-        for group in pianos[1:]:
-            pianos[0].extend(group)
-            groups.remove(group)
+    for role in (None, *Role):
+        pianos = [group for group in groups if group[0].is_piano and group[0].role is role]
+        if any(len(group) == 1 for group in pianos):
+            for group in pianos[1:]:
+                pianos[0].extend(group)
+                groups.remove(group)
     return groups
 
 
 def _are_hands(upper: Keys, lower: Keys) -> bool:
     """Not so where one track needs both hands, or where the two share their chords at random."""
+    if any(is_beyond_one_hand(keys.on_tick, keys.pitch_midi) for keys in (upper, lower)):
+        return False
     times, lows, highs = zip(
         *(extremes(keys.on_tick, keys.pitch_midi) for keys in (upper, lower)), strict=True
     )
-    for low, high in zip(lows, highs, strict=True):
-        too_wide = high - low > WIDEST_CHORD
-        if too_wide.sum() > max(_MOST_OUT_OF_REACH * len(low), 2):
-            return False
     _, above, below = np.intersect1d(times[0], times[1], assume_unique=True, return_indices=True)
     entangled = lows[0][above] < highs[1][below]
     return bool(entangled.sum() <= max(_MOST_ENTANGLED * len(above), 8))
@@ -164,6 +205,14 @@ def _part(streams: list[_Stream], staves: range, is_alone: bool) -> Part:
     if first.program in _PIANO_PROGRAMS and not first.is_piano:
         return Part(first.name, staves)
     names = {stream.name for stream in streams if not _NO_NAME.fullmatch(stream.name)}
+    if first.role and not is_alone:
+        return Part(_player_name(streams, first.role), staves, instrument, first.program)
     # A lone track is often named after the piece or the recording.
     name = names.pop() if len(names) == 1 and not is_alone else instrument
     return Part(name, staves, instrument, first.program)
+
+
+def _player_name(streams: list[_Stream], role: Role) -> str:
+    """The tracks' own name for the player if that tells the role, else the usual one."""
+    names = [without_hand(stream.name) for stream in streams]
+    return next((name for name in names if roles([name]) == [role]), _USUAL_NAMES[role])

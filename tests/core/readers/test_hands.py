@@ -35,8 +35,8 @@ def test_a_lower_staff_alone_is_the_left_hand():
     assert hands(2, (0, 1, 72, 1, 1)) == "L"
 
 
-def test_a_wide_chord_in_one_voice_stays_in_its_hand():
-    assert hands(2, (0, 1, 36, 1, 1), (0, 1, 43, 1, 1), (0, 1, 55, 1, 1)) == "LLL"
+def test_a_tenth_stays_in_its_hand():
+    assert hands(2, (0, 1, 36, 1, 1), (0, 1, 43, 1, 1), (0, 1, 52, 1, 1)) == "LLL"
     assert hands(1, (0, 1, 60, 0, 0), (0, 1, 76, 0, 0)) == "RR"
 
 
