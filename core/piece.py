@@ -1,9 +1,12 @@
 """The one way to open a piece: read it as its user has set it up, and rate it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from core.difficulty.analysis import Analysis, analyse
 from core.model.annotation import Annotation
@@ -12,11 +15,12 @@ from core.model.score import Score
 from core.readers.own_hands import hand_annotations
 from core.readers.read import read_source
 from core.readers.source import Source
-from core.store.alignment import Alignment, align, is_edit
-from core.store.records import PieceKey, Record
 from core.support.errors import HardbarsError
 
-LoadRecord = Callable[[PieceKey], Record]
+# The store is imported only where it is used, which spares `analyze` a tenth of its time.
+if TYPE_CHECKING:
+    from core.store.alignment import Alignment
+    from core.store.records import PieceKey, Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +30,13 @@ class Piece:
     source: Source
     overrides: Overrides  # those in effect
     score: Score
-    record: Record  # the user's data, as it was when the piece was opened
+    saved: Record | None = None  # the user's data, as it was when the piece was opened
+
+    @property
+    def record(self) -> Record:
+        from core.store.records import Record
+
+        return self.saved or Record()
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -35,28 +45,40 @@ class Piece:
 
     @cached_property
     def key(self) -> PieceKey:
-        return PieceKey.of(self.source.path, self.score)
+        return _key(self.source, self.score)
 
     @cached_property
     def hand_annotations(self) -> tuple[Annotation, ...]:
         return hand_annotations(self.score, self.overrides)
 
-    def alignment_with(self, earlier: "Piece | None") -> Alignment | None:
+    def alignment_with(self, earlier: Piece | None) -> Alignment | None:
         """Where the bars of `earlier` now stand, if this is that file saved again with edits."""
         if earlier is None or earlier.source.path != self.source.path:
             return None
+        from core.store.alignment import align, is_edit
+
         old, new = earlier.key.fingerprint, self.key.edition
         return align(old, new) if is_edit(old, new) else None
 
 
 def open_piece(
-    source: Source, overrides: Overrides = Overrides(), saved: LoadRecord | None = None
+    source: Source,
+    overrides: Overrides = Overrides(),
+    saved: Callable[[PieceKey], Record] | None = None,
 ) -> Piece:
     """`saved` gives the user's stored data. Its settings fill in for `overrides`."""
     score = read_source(source, overrides)
+    if saved is None:
+        return Piece(source, overrides, score)
     # The store knows a piece by its notes, so they are read before its settings are known.
-    record = saved(PieceKey.of(source.path, score)) if saved else Record()
+    record = saved(_key(source, score))
     if (in_effect := overrides.over(record.overrides)) != overrides:
         with suppress(HardbarsError):  # a saved part that has fallen silent must not lock her out
             return Piece(source, in_effect, read_source(source, in_effect), record)
     return Piece(source, overrides, score, record)
+
+
+def _key(source: Source, score: Score) -> PieceKey:
+    from core.store.records import PieceKey
+
+    return PieceKey.of(source.path, score)

@@ -11,6 +11,7 @@ from core.features.similarity import signature
 from core.model.overrides import Overrides
 from core.model.score import Floats
 from core.model.tonality import score_key
+from core.model.words import tempo_unit
 from core.readers.read import read_source
 from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
@@ -30,6 +31,7 @@ class Summary:
     level: float
     peak: float  # the hardest passage's level
     seconds: float
+    beat_quarter: float  # the note in which its tempo is given
     key: str  # empty where none is clear
     right_span: int  # the widest unrolled chord, in semitones
     left_span: int
@@ -52,6 +54,7 @@ def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
         float(analysis.level),
         _peak(analysis),
         analysis.seconds,
+        tempo_unit(score)[1],
         key.name if key.is_clear else "",
         *widest_chords(score),
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),

@@ -9,7 +9,9 @@ from core.difficulty.analysis import Analysis, tempo_for_level
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.reasons import Reason, each_reason
 from core.difficulty.skills import SKILLS
+from core.model.bar_range import BarRange
 from core.model.score import Hand
+from core.model.words import describe_tempo
 from core.remedies.drills import metronome_mark
 from gui.common.heat import tint
 from gui.common.widgets import capitalised, column, label
@@ -31,6 +33,7 @@ class WhyTab(Tab):
         self._easier_tempo = 1.0
         self.worker = Worker(self)
         self.heading = label(size=1.15, bold=True)
+        self.tempo = label(quiet=True)
         self.reasons = Cards("Reasons; choose one to see its notes")
         self.radar = Radar(SKILL_AXES, "Skills, left hand against right")
         self.cells = {(hand, skill): _figure() for hand in _HANDS for skill in SKILLS}
@@ -44,7 +47,7 @@ class WhyTab(Tab):
         asking.addWidget(self.target)
         asking.addWidget(self.slow_down)
         layout = column(self)
-        for widget in (self.heading, self.reasons, self.radar):
+        for widget in (self.heading, self.tempo, self.reasons, self.radar):
             layout.addWidget(widget)
         layout.addLayout(self._table())
         layout.addWidget(self.total)
@@ -68,6 +71,8 @@ class WhyTab(Tab):
             terms = ", ".join(f"{t.name.lower()} {t.levels:+z.1f}" for t in analysis.piece_terms)
             total += f"\nThe piece's level, {analysis.level:.1f}, is made of: {terms}."
         self.total.setText(total)
+        self.tempo.setText(describe_tempo(analysis.score, analysis.tempo, BarRange(first, last)))
+        self.tempo.setVisible(self.document.selection is not None and not analysis.score.is_live)
         self._reasons = list(islice(each_reason(analysis, first, last), _MOST_REASONS))
         self.reasons.show_entries([_entry(reason) for reason in self._reasons])
         self.radar.show_shapes(skill_shapes(analysis, first, last))

@@ -246,7 +246,9 @@ class LibraryPanel(QWidget):
 
     def _edit_details(self) -> None:
         (entry,), write = self.table.selected, self.library.link.write
-        dialog = DetailsDialog(self, entry.names, entry.details, entry.tags)
+        dialog = DetailsDialog(
+            self, entry.names, entry.details, entry.tags, entry.summary.beat_quarter
+        )
         if dialog.exec():
             piece = piece_of(entry.path, entry.summary)
             details, tags = dialog.details, split_tags(dialog.tags.text())

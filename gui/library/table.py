@@ -37,6 +37,7 @@ from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.snapshot import Entry
 from core.library.summary import STRIP_STEPS
+from core.model.words import note_value
 from gui.common.chip import paint_chip, paint_swatch
 from gui.common.heat import level_tint, tint
 from gui.common.widgets import tooltip
@@ -243,5 +244,6 @@ def _explained(entry: Entry, column: Column) -> str:
     if column is columns.COMPOSER and details.composer:
         return f"{text}\nYour own entry. The score says: {entry.names[1] or 'nothing'}"
     if column in (columns.LEVEL, columns.LENGTH) and details.qpm:
-        return f"At your own tempo, quarter = {details.qpm:g}"
+        beat = entry.summary.beat_quarter
+        return f"At your own tempo, {note_value(beat)} = {details.qpm / beat:.0f}"
     return text if column in _SHARES else column.meaning

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.library.samples import names
-from core.model.words import plural
+from core.model.words import plural, tempo_unit
 from core.store import backup, exchange
 from core.store.records import Mark, NoteMark, PieceKey
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
@@ -61,7 +61,10 @@ class MarksActions(QObject):
 
     def _edit_details(self) -> None:
         record = self._marks.record
-        dialog = dialogs.DetailsDialog(self._window, self._names(), record.details, record.tags)
+        _, beat = tempo_unit(self._document.sheet.analysis.score)
+        dialog = dialogs.DetailsDialog(
+            self._window, self._names(), record.details, record.tags, beat
+        )
         if dialog.exec():
             self._marks.set_details(dialog.details)
             self._marks.set_tags(dialogs.split_tags(dialog.tags.text()))

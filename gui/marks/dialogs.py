@@ -1,5 +1,6 @@
 """The questions that the marks and the library ask."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -14,30 +15,40 @@ from PySide6.QtWidgets import (
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.model.annotation import Details
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
+from core.model.words import note_value
 from gui.common.dialogs import closing_buttons
 from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
 _NOTE = (
-    f"Level is from {SCALE}, and tempo in quarter notes a minute. Put commas between tags. "
+    f"Level is from {SCALE}, and tempo in {{beat}} notes a minute. Put commas between tags. "
     "An empty field goes back to the score's own; the score file is never changed."
 )
 
 
 class DetailsDialog(QDialog):
-    """`names` are the title and composer that stand where she gives none."""
+    """`names` are the title and composer that stand where she gives none.
+
+    `beat_quarter` is the length of the note in which she gives the tempo.
+    """
 
     def __init__(
-        self, parent: QWidget | None, names: tuple[str, str], old: Details, tags: tuple[str, ...]
+        self,
+        parent: QWidget | None,
+        names: tuple[str, str],
+        old: Details,
+        tags: tuple[str, ...],
+        beat_quarter: float = 1.0,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Piece details")
         self.setMinimumWidth(460)
-        self._old = old
+        self._old, self._beat_quarter = old, beat_quarter
+        self._rates = math.ceil(SLOWEST_QPM / beat_quarter), int(FASTEST_QPM / beat_quarter)
         self.title = QLineEdit(old.title, placeholderText=names[0])
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
         self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
-        self.tempo = _OwnFigure(old.qpm, "The score's own", SLOWEST_QPM, FASTEST_QPM)
+        self.tempo = _OwnFigure(old.qpm and old.qpm / beat_quarter, "The score's own", *self._rates)
         self.tags = QLineEdit(", ".join(tags), placeholderText="Such as a pupil's name")
         buttons = closing_buttons(self, "Save")
         self.save = buttons.buttons()[0]
@@ -65,16 +76,22 @@ class DetailsDialog(QDialog):
             title=self.title.text().strip(),
             composer=self.composer.text().strip(),
             level=self.level.figure,
-            qpm=self.tempo.figure,
+            qpm=self._qpm,
         )
+
+    @property
+    def _qpm(self) -> float | None:
+        if not self.tempo.is_changed:
+            return self._old.qpm  # and not what rounding would make of it
+        return self.tempo.figure and self.tempo.figure * self._beat_quarter
 
     def _check(self) -> None:
         fault = ""
         if not self.level.is_sound:
             fault = f"A level is a number from {SCALE}."
         elif not self.tempo.is_sound:
-            fault = f"A tempo is from {SLOWEST_QPM} to {FASTEST_QPM} quarter notes a minute."
-        self.note.setText(fault or _NOTE)
+            fault = "A tempo is from {} to {} beats a minute.".format(*self._rates)
+        self.note.setText(fault or _NOTE.format(beat=note_value(self._beat_quarter)))
         self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)
         self.save.setEnabled(not fault)
 
@@ -84,7 +101,11 @@ class _OwnFigure(QLineEdit):
 
     def __init__(self, value: float | None, unset: str, least: int, most: int) -> None:
         super().__init__(f"{value:g}" if value else "", placeholderText=unset)
-        self._value, self._least, self._most = value, least, most
+        self._first_text, self._least, self._most = self.text(), least, most
+
+    @property
+    def is_changed(self) -> bool:
+        return self.text() != self._first_text
 
     @property
     def figure(self) -> float | None:
@@ -97,7 +118,7 @@ class _OwnFigure(QLineEdit):
     def is_sound(self) -> bool:
         if self.figure is None:
             return not self.text().strip()
-        return self.figure == self._value or self._least <= self.figure <= self._most
+        return not self.is_changed or self._least <= self.figure <= self._most
 
 
 def split_tags(text: str) -> tuple[str, ...]:

@@ -18,13 +18,14 @@ def headline(analysis: Analysis) -> str:
 
 
 def facts(sheet: Sheet) -> list[str]:
-    analysis, tempo = sheet.analysis, sheet.analysis.score.tempo
+    analysis = sheet.analysis
     low, high = analysis.level_range
     lines = [
         f"Likely {low:.1f} to {high:.1f} of {henle.HARDEST}. "
         f"Lasts {words.duration(analysis.seconds)}.",
         f"Compare {henle.example(analysis.level).removesuffix('.')}.",
-        LIVE if analysis.score.is_live else words.tempo_sentence(tempo, analysis.tempo),
+        LIVE if analysis.score.is_live else words.describe_tempo(analysis.score, analysis.tempo),
+        *analysis.score.guesses,
     ]
     return list(filter(None, (own_level(sheet.own_level), *lines, _parts_read(analysis.score))))
 

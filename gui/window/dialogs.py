@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from core.difficulty.henle import SCALE
+from core.model import words
 from core.model.bar_numbers import find_bars
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
@@ -32,14 +33,13 @@ def go_to_bar(parent: QWidget, document: Document) -> None:
             document.select(last, first)
 
 
-def ask_for_tempo(parent: QWidget, score: Score) -> int | None:
-    """Quarter notes a minute; 0 stands for the score's own."""
-    question = "Quarter notes a minute at the start (0 restores the score's own):"
-    now = round(score.tempo.qpm[0])
-    qpm, accepted = QInputDialog.getInt(
-        parent, "Set the piece's tempo", question, now, 0, FASTEST_QPM
-    )
-    return (qpm and max(qpm, SLOWEST_QPM)) if accepted else None
+def ask_for_tempo(parent: QWidget, score: Score) -> float | None:
+    """Asked in the metre's beat, and given in quarter notes a minute. 0 means the score's own."""
+    name, quarters = words.tempo_unit(score)
+    question = f"{name.capitalize()} notes a minute at the start (0 restores the score's own):"
+    now, most = round(score.tempo.qpm[0] / quarters), int(FASTEST_QPM / quarters)
+    rate, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, most)
+    return (rate and max(rate * quarters, SLOWEST_QPM)) if accepted else None
 
 
 def about(parent: QWidget) -> None:

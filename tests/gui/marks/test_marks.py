@@ -275,3 +275,11 @@ def test_the_details_dialog_takes_only_sound_figures(qtbot):
         assert dialog.save.isEnabled() is is_sound
     dialog.tempo.clear()
     assert dialog.details == Details(level=4.5, parts=(1,))
+
+
+def test_the_details_dialog_takes_the_tempo_in_the_beat(qtbot):
+    dialog = dialogs.DetailsDialog(None, ("Jig", ""), Details(qpm=100), (), beat_quarter=1.5)
+    qtbot.addWidget(dialog)
+    assert (dialog.details.qpm, "dotted quarter" in dialog.note.text()) == (100, True)
+    dialog.tempo.setText("60")
+    assert dialog.details.qpm == 90

@@ -240,3 +240,16 @@ def test_music_for_other_instruments_says_how_it_was_rated(user, polonaise):
     assert "as if" not in facts.text()
     user.open(package_folder("music21") / "corpus/haydn/opus1no1/movement5.mxl")
     assert "Its four parts are rated as if played on one piano." in facts.text()
+
+
+def test_tempi_are_shown_and_taken_in_the_metres_beat(user, tmp_path, monkeypatch):
+    (path := tmp_path / "jig.krn").write_text(
+        "**kern\n*M6/8\n*MM90\n=1\n2.c\n=2\n2.d\n=3\n*MM150\n2.e\n*-\n"
+    )
+    panels = user.open(path).window.panels
+    assert "Dotted quarter = 60" in panels.piece.facts.text()
+    user.click_bar(2)
+    assert panels.tabs.pages["Why"].tempo.text().startswith("Dotted quarter = 100")
+    monkeypatch.setattr(QInputDialog, "getInt", lambda *asked: (asked[3] // 2, True))
+    user.window.do.set_tempo.trigger()
+    user.until(lambda: user.document.analysis.score.tempo.qpm[0] == 45)
