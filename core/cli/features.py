@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,11 @@ from core.cli import output_options
 from core.features.families.catalogue import FAMILIES, SETS
 from core.features.families.reference import reference_page
 from core.features.tables.collection import export_features
-from core.features.tables.settings import MERGES, OPTIONS, load_settings
+from core.features.tables.settings import MERGES, OPTIONS, read_settings, settings_from
 from core.features.tables.writers import TABLE_SUFFIXES, is_feature_table
 from core.model.words import plural
+from core.support.csv_records import with_decimal_point
+from core.support.errors import HardbarsError
 from core.support.progress import show_progress
 
 
@@ -41,33 +45,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--exclude", action="append", metavar="PATTERN", help="leave out files that match")
     add("--window", type=int, metavar="BARS", help="a row for each window of so many bars")
     add("--overlap", type=int, metavar="BARS", help="what a window shares with the one before")
-    add("--window-seconds", type=float, metavar="SECONDS", help="windows by playing time")
-    add("--overlap-seconds", type=float, metavar="SECONDS", help="their overlap")
+    add("--window-seconds", type=number, metavar="SECONDS", help="windows by playing time")
+    add("--overlap-seconds", type=number, metavar="SECONDS", help="their overlap")
     add("--unfold", action="store_true", default=None, help="play the repeats out first")
-    add("--plugin", action="append", dest="plugins", metavar="FILE", help="your features and hooks")
 
     add = parser.add_argument_group("post-processing, in this order").add_argument
     add("--merge", action="append", type=_merge, metavar="NAME=PATTERN,...", help="join columns")
     add("--merge-by", choices=MERGES, help="how to join them (default: sum)")
     add("--drop", action="append", metavar="PATTERN", help="drop columns, such as 'part_*'")
-    add("--keep", action="append", metavar="PATTERN", help="spare columns from --drop")
+    add("--keep", action="append", metavar="PATTERN", help="keep only these, or spare from --drop")
     add("--fill", action="append", type=_fill, metavar="PATTERN=VALUE", help="a number, or mean")
-    add("--fill-below", type=float, metavar="SHARE", help="fill only columns with so few NaNs")
-    add("--max-row-nan", type=float, metavar="SHARE", help="drop rows with more NaNs")
-    add("--max-column-nan", type=float, metavar="SHARE", help="drop columns with more NaNs")
+    add("--fill-below", type=number, metavar="SHARE", help="fill only columns with so few NaNs")
+    add("--max-row-nan", type=number, metavar="SHARE", help="drop rows with more NaNs")
+    add("--max-column-nan", type=number, metavar="SHARE", help="drop columns with more NaNs")
     add("--nan-rule", action="store_true", default=None, help="leave no NaN, by musif's rule")
 
 
 def add_running_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("--plugin", action="append", dest="plugins", metavar="FILE", help="your features and hooks")
     add("--jobs", type=int, metavar="N", help="worker processes (default: one a core)")
     add("--no-cache", action="store_false", dest="cache", default=None, help="compute afresh")
+
+
+@contextmanager
+def checking_options() -> Iterator[None]:
+    """Within this, a HardbarsError is a wrong option, which has its own exit status."""
+    try:
+        yield
+    except HardbarsError as error:
+        raise argparse.ArgumentError(None, str(error)) from error
 
 
 def run(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in OPTIONS}
     options |= {name: dict(options[name]) for name in ("merge", "fill") if options[name]}
-    settings = load_settings(arguments.settings, options)
+    saved = read_settings(arguments.settings)
+    with checking_options():
+        settings = settings_from(saved, options)
     is_own = partial(is_feature_table, merged=list(options["merge"] or ()))
     target = output_options.read_output(arguments).file("features", TABLE_SUFFIXES, is_own)
     report = export_features(arguments.paths, target, show_progress, settings=settings)
@@ -79,6 +94,11 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(f"No file could be described, so {target} was not written.", file=sys.stderr)
     return int(bool(report.skipped))
+
+
+def number(text: str) -> float:
+    """With a decimal point or a decimal comma. argparse puts this function's name in its error."""
+    return float(with_decimal_point(text))
 
 
 def _commas(text: str) -> list[str]:
@@ -95,6 +115,6 @@ def _merge(text: str) -> tuple[str, list[str]]:
 def _fill(text: str) -> tuple[str, float | str]:
     pattern, _, value = text.rpartition("=")
     try:
-        return pattern or "*", value if value == "mean" else float(value)
+        return pattern or "*", value if value == "mean" else number(value)
     except ValueError:
         raise argparse.ArgumentTypeError("write it as PATTERN=NUMBER or PATTERN=mean") from None

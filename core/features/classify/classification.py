@@ -13,10 +13,10 @@ import pandas as pd
 
 from core.features.classify import validation
 from core.features.classify.labels import Example
+from core.features.families.catalogue import CUSTOM
 from core.features.tables.table import IDENTITY
 from core.model.score import Floats, Ints
 from core.model.words import plural
-from core.support.csv_records import listed_path, read_records
 from core.support.errors import HardbarsError
 from core.support.pool import Failed, map_paths
 from core.support.progress import Progress
@@ -46,6 +46,7 @@ class Accuracy:
 class Comparison:
     accuracies: tuple[Accuracy, ...]  # the last is of all the sets together
     dummy: float
+    predicted: tuple[str, ...]  # for each example, from all features of the last combination
 
 
 def testable(
@@ -67,7 +68,7 @@ def testable(
 
 
 def as_set(table: pd.DataFrame) -> FeatureSet:
-    of_score = [name for name in table if name.lower().startswith("score")]
+    of_score = [name for name in table if name.lower().startswith(("score", f"{CUSTOM}."))]
     return FeatureSet(_as_numbers(table), _as_numbers(table[of_score] if of_score else table))
 
 
@@ -79,23 +80,6 @@ def _as_numbers(table: pd.DataFrame) -> Floats:
     values = np.hstack([block.to_numpy(dtype=float) for block in blocks])
     known = np.isfinite(values)
     return np.where(known, values, np.nan)[:, known.any(axis=0)]
-
-
-def read_other_table(file: Path) -> pd.DataFrame:
-    """Another tool's features, by the resolved paths of its `path` column."""
-    records = [row for _, row in read_records(file, ("path",))]
-    table = pd.DataFrame(records, columns=None if records else ["path"])
-    table.index = [listed_path(file, cell) for cell in table.pop("path")]
-    if table.index.has_duplicates:
-        twice = table.index[table.index.duplicated()][0]
-        raise HardbarsError(f"Cannot read {file}: it has two rows for {twice}.")
-    table = table.drop(columns=["label", "group"], errors="ignore")
-    table = table.mask(table.isin(["", "NaN", "nan", "NA", "?"]))
-    numbers = table.apply(pd.to_numeric, errors="coerce")
-    is_numeric = numbers.notna().sum() == table.notna().sum()
-    if not is_numeric.any():
-        raise HardbarsError(f"Cannot read {file}: no column holds numbers, such as 0.25, alone.")
-    return pd.concat([numbers.loc[:, is_numeric], table.loc[:, ~is_numeric]], axis=1)
 
 
 def every_combination(names: Sequence[str]) -> list[tuple[str, ...]]:
@@ -112,14 +96,14 @@ def compare(
     progress: Progress,
 ) -> Comparison:
     """Test each chosen combination of `sets`, which have a row an example, on the same folds."""
-    labels = np.unique([example.label for example in examples], return_inverse=True)[1]
+    classes, labels = np.unique([example.label for example in examples], return_inverse=True)
     groups = np.unique([example.group for example in examples], return_inverse=True)[1]
     if (works := groups.max() + 1) < folds or np.bincount(labels).max() < folds:
         raise HardbarsError(
             f"{plural(len(labels), 'file')} of {works} works are too few for {folds} folds."
         )
-    task = partial(_accuracies, labels=labels, groups=groups, folds=folds, seed=seed)
-    scores: dict[Path, list[float]] = {}
+    task = partial(_predictions, labels=labels, groups=groups, folds=folds, seed=seed)
+    predicted: dict[Path, list[Ints]] = {}
     progress(0, len(chosen))
     with tempfile.TemporaryDirectory() as folder:
         files = {Path(folder, f"{index}.npz"): names for index, names in enumerate(chosen)}
@@ -130,22 +114,26 @@ def compare(
         for outcome in map_paths(task, files, jobs):
             if isinstance(outcome, Failed):
                 raise HardbarsError(outcome.message)
-            scores[outcome.path] = outcome.value
-            progress(len(scores), len(chosen))
+            predicted[outcome.path] = outcome.value
+            progress(len(predicted), len(chosen))
     accuracies = (
-        Accuracy(names, sum(sets[name].every.shape[1] for name in names), *scores[file])
+        Accuracy(
+            names,
+            sum(sets[name].every.shape[1] for name in names),
+            *(validation.balanced_accuracy(labels, each) for each in predicted[file]),
+        )
         for file, names in files.items()
     )
     dummy = validation.balanced_accuracy(labels, validation.guessed(labels, groups, folds, seed))
-    return Comparison(tuple(accuracies), dummy)
+    last = predicted[list(files)[-1]][0]
+    return Comparison(tuple(accuracies), dummy, tuple(classes[last].tolist()))
 
 
-def _accuracies(file: Path, labels: Ints, groups: Ints, folds: int, seed: int) -> list[float]:
+def _predictions(file: Path, labels: Ints, groups: Ints, folds: int, seed: int) -> list[Ints]:
+    """From all features, and from ten components."""
     with np.load(file) as stored:
         views = list(stored.values())
     return [
-        validation.balanced_accuracy(
-            labels, validation.predictions(views, labels, groups, folds, seed, reduce)
-        )
+        validation.predictions(views, labels, groups, folds, seed, reduce)
         for reduce in (False, True)
     ]

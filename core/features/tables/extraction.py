@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import nan
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from core.features.context.view import Excerpt, View, Work
 from core.features.context.windows import bar_windows, second_windows
 from core.features.families.catalogue import families_named
 from core.features.families.declaration import NAMED_BY_THE_SCORE, TEXT, Family, Feature, Scope
-from core.features.tables.plugins import Plugins, plugins_of_worker
+from core.features.tables.plugins import Plugins, RowSoFar, plugins_of_worker
 from core.features.tables.rows import Cell, Rows
 from core.features.tables.settings import Recipe
 from core.model.repeats import unfolded
@@ -95,7 +95,8 @@ def describe_work(work: Work, recipe: Recipe, plugins: Plugins) -> Rows:
             row.add_cells(_position(excerpt, number))
         _describe(excerpt, scopes, families, row)
         if plugins.features:
-            row.add_cells(plugins.describe(excerpt.score, row.cells()))
+            so_far = RowSoFar(row.cells(), partial(_cells_of_family, excerpt, scopes))
+            row.add_cells(plugins.describe(excerpt.score, so_far))
         finished = row.finished()
         if rows and finished.number_columns == rows[-1].number_columns:  # names outweigh values
             finished = replace(finished, number_columns=rows[-1].number_columns)
@@ -201,6 +202,14 @@ def _describe(
         for family in families:
             for prefix, feature, value in _values(view, family, sharing):
                 row.add(prefix, feature, value)
+
+
+def _cells_of_family(
+    excerpt: Excerpt, scopes: list[tuple[Scope, str, Members]], family: Family
+) -> dict[str, Cell]:
+    row = _Row()
+    _describe(excerpt, scopes, (family,), row)
+    return row.cells()
 
 
 def _values(

@@ -4,6 +4,7 @@ import inspect
 import runpy
 import sys
 import traceback
+from collections import ChainMap, UserDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,7 +15,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.features.families.catalogue import CUSTOM
+from core.features.families.catalogue import CUSTOM, FAMILIES
+from core.features.families.declaration import Family
 from core.features.tables.rows import Cell
 from core.model.score import Score
 from core.support.errors import HardbarsError
@@ -25,7 +27,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def feature(function: Function) -> Function:
     """Mark `function(score)` or `function(score, row)` as a feature of a plugin file.
 
-    It returns a number, a text or None, or a dictionary of those. `row` holds the values so far.
+    It returns a number, a text or None, or a dictionary of those. `row` holds the values so far,
+    and also gives any built-in column that is asked for by name.
     """
     function.__dict__["hardbars_role"] = feature
     return function
@@ -35,6 +38,24 @@ def hook(function: Function) -> Function:
     """Mark `function(score)` as a hook of a plugin file. It returns the Score to describe."""
     function.__dict__["hardbars_role"] = hook
     return function
+
+
+class RowSoFar(UserDict[str, Cell]):
+    """A row's values. A column of a family that was not chosen is computed when it is asked for."""
+
+    def __init__(self, cells: Mapping[str, Cell], compute: Callable[[Family], dict[str, Cell]]):
+        super().__init__(cells)
+        self._compute = cache(compute)
+
+    def __missing__(self, column: str) -> Cell:
+        return self._of_family(column)[column]
+
+    def __contains__(self, column: object) -> bool:
+        return column in self.data or column in self._of_family(str(column))
+
+    def _of_family(self, column: str) -> dict[str, Cell]:
+        name = column.split(".")[1:2]
+        return next((self._compute(each) for each in FAMILIES if [each.name] == name), {})
 
 
 @dataclass(frozen=True)
@@ -53,13 +74,15 @@ class Plugins:
             score = replace(score, notes=notes.take(order))
         return score
 
-    def describe(self, score: Score, row: Mapping[str, Cell]) -> dict[str, Cell]:
+    def describe(self, score: Score, row: RowSoFar) -> dict[str, Cell]:
         found: dict[str, Cell] = {}
         for function in self.features:
             name = function.__name__
             wants_row = len(inspect.signature(function).parameters) > 1
             with _blaming(f"the feature {name}"):
-                result = function(score, {**row, **found}) if wants_row else function(score)
+                result = (
+                    function(score, ChainMap(dict(found), row)) if wants_row else function(score)
+                )
             named = result if isinstance(result, Mapping) else {None: result}
             for key, value in named.items():
                 if not isinstance(value, Real | np.bool_ | str | None):

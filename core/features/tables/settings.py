@@ -122,8 +122,13 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
 
 def load_settings(file: Path | None, options: Mapping[str, object]) -> Settings:
     """`options` win over the file's, except where they are None."""
+    return settings_from(read_settings(file), options)
+
+
+def settings_from(saved: Mapping[str, Any], options: Mapping[str, object]) -> Settings:
+    """As `load_settings`, given what `read_settings` found."""
     given = _checked({name: value for name, value in options.items() if value is not None}, "")
-    values = (_read(file) if file else {}) | given
+    values = {**saved, **given}
 
     def taken(kind: Any) -> dict[str, Any]:
         return {name: values[name] for name in kind.__dataclass_fields__ if name in values}
@@ -136,12 +141,16 @@ def load_settings(file: Path | None, options: Mapping[str, object]) -> Settings:
     )
 
 
-def _read(file: Path) -> dict[str, Any]:
+def read_settings(file: Path | None) -> dict[str, Any]:
+    """The checked values of a TOML file, if there is one."""
+    if file is None:
+        return {}
     try:
         options = tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise HardbarsError(f"Cannot read {file} as TOML: {error}.") from error
     values = _checked(options, f" in {file}")
+    families_named(values.get("families", ()))
     values["plugins"] = tuple(str(file.parent / name) for name in values.get("plugins", ()))
     return values
 

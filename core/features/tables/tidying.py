@@ -24,9 +24,10 @@ def tidy(table: FeatureTable, how: Tidying, tell: Tell) -> FeatureTable:
     """`tell` hears of each pattern that matches nothing, and of each file that loses rows."""
     for name, patterns in how.merge.items():
         table = _merged(table, name, _matching(table.number_columns, patterns, tell), how.merge_by)
-    if how.drop:
+    if how.drop or how.keep:
         kept = set(_matching(table.columns, how.keep, tell))
-        table = _without(table, set(_matching(table.columns, how.drop, tell)) - kept)
+        dropped = _matching(table.columns, how.drop, tell) if how.drop else _features(table)
+        table = _without(table, set(dropped) - kept)
     if how.fill:
         table = _filled(table, how, tell)
     if how.max_row_nan < 1:

@@ -25,6 +25,7 @@ def tidied(values=VALUES, **options):
 
 def test_drop_by_name_spares_what_is_kept():
     assert list(tidied(drop="*", keep="*.b")[0]) == ["x.b"]
+    assert list(tidied(keep="*.b")[0]) == ["x.b"]
 
 
 def test_fill_by_name_and_by_share():
