@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
+from core.readers.bar_labels import bar_labels
+from core.readers.guesses import Guess, Guesses
 from core.readers.parts import choose_parts
 from core.readers.signature import Signature
 from core.readers.tempo.mark import TempoMark
 from core.readers.tempo.tempo_map import build_tempo
-from core.readers.ties import TIE_START, TIE_STOP, join_ties
+from core.readers.ties import TIE_START, TIE_STOP, HiddenTie, join_ties
 from core.support import limits
 from core.support.errors import HardbarsError
 
@@ -37,7 +39,7 @@ class DraftNotes(NamedTuple):
 
 
 NOTE_COLUMNS = len(DraftNotes._fields)
-_FLAGS = DraftNotes._fields.index("flags")
+_PITCH, _FLAGS = map(DraftNotes._fields.index, ("pitch_midi", "flags"))
 
 
 def restruck(note: list[float], offset_quarter: float, duration_quarter: float) -> list[float]:
@@ -92,6 +94,8 @@ class Draft:
     dynamics: list[Placed] = field(default_factory=list)
     lyrics: list[Placed] = field(default_factory=list)
     harmonies: list[Placed] = field(default_factory=list)
+    hidden_ties: list[HiddenTie] = field(default_factory=list)
+    guesses: Guesses = field(default_factory=Guesses)
 
     def add_bar(self, label: str, written_id: int) -> DraftBar:
         limits.check_limit(len(self.bars) + 1, limits.MAX_BARS, "bars")
@@ -103,11 +107,15 @@ class Draft:
         limits.check_limit(len(self.notes) // NOTE_COLUMNS + notes, limits.MAX_NOTES, "notes")
 
     def take_notes(self) -> DraftNotes:
-        if not self.notes:
-            raise HardbarsError("it holds no pitched notes")
         self.make_room(0)
         flat = np.fromiter(self.notes, dtype=np.float64, count=len(self.notes))
-        bar, offset, duration, *rest = flat.reshape(-1, NOTE_COLUMNS).T
+        rows = flat.reshape(-1, NOTE_COLUMNS)
+        if (is_stray := (rows[:, _PITCH] < 0) | (rows[:, _PITCH] > 127)).any():
+            self.guesses.add(Guess.NOTE_LEFT_OUT, map(int, rows[is_stray, 0]))
+            rows = rows[~is_stray]
+        if not len(rows):
+            raise HardbarsError("it holds no pitched notes")
+        bar, offset, duration, *rest = rows.T
         return DraftNotes(
             bar.astype(np.int64), offset, duration, *(column.astype(np.int64) for column in rest)
         )
@@ -124,7 +132,7 @@ class Draft:
         played = choose_parts(self.parts, chosen, silent, sung)
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
-        struck, tied = join_ties(self._notes(notes, written_staff, bars), bars)
+        struck, tied = join_ties(self._notes(notes, written_staff, bars), bars, self.hidden_ties)
 
         def markings(texts: list[Placed]) -> tuple[Marking, ...]:
             timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
@@ -142,6 +150,7 @@ class Draft:
             lyrics=markings(self.lyrics),
             harmonies=markings(self.harmonies),
             tied=tied,
+            guesses=self.guesses.sentences(bars.label.tolist()),
         )
 
     def _bars(self, played: tuple[int, ...]) -> Bars:
@@ -155,7 +164,7 @@ class Draft:
         _check_length(lengths.sum())
         key_fifths, key_exceptions = self._keys(played).T
         return Bars(
-            label=np.array([bar.label[:12] for bar in self.bars]),
+            label=np.array(bar_labels([bar.label for bar in self.bars], lengths, full)),
             start_quarter=np.concatenate([[0.0], np.cumsum(lengths[:-1])]),
             length_quarter=lengths,
             beats=beats,
@@ -183,8 +192,6 @@ class Draft:
     def _notes(self, written: DraftNotes, written_staff: Ints, bars: Bars) -> Notes:
         bar, offset, duration, pitch, spelling, part, staff, voice = written[:8]
         flags, velocity, written_id = written.flags, written.velocity_midi, written.written_id
-        if len(stray := np.flatnonzero((pitch < 0) | (pitch > 127))):
-            raise HardbarsError(f"bar {bars.label[bar[stray[0]]]} has a note beyond hearing")
         _check_length(duration.max())
         top_staff = np.array([each.staves.start for each in self.parts])
         offset = np.clip(_aligned(bar, offset), 0.0, bars.length_quarter[bar])

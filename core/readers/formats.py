@@ -32,7 +32,7 @@ _OTHER_EDITORS = {".sib": "Sibelius", ".mus": "Finale", ".musx": "Finale", ".dor
 
 def identify(data: bytes, suffix: str) -> Content:
     """Downloads are often misnamed, so what a file begins with counts for more than its suffix."""
-    if data.startswith(b"MThd"):
+    if data.startswith(b"MThd") or data[8:12] == b"RMID":
         return Content(Format.MIDI, data)
     _refuse_unreadable(data, suffix)
     if data.startswith(b"PK") and suffix not in suffixes.MUSESCORE:

@@ -6,6 +6,7 @@ from core.model.overrides import Overrides
 from core.model.score import Score
 from core.readers.formats import Content, Format
 from core.readers.graces import with_grace_order
+from core.readers.guesses import Guesses
 from core.readers.hands.assign import with_hands
 from core.readers.own_hands import with_own_hands
 from core.readers.source import Source, load_source, naming
@@ -30,7 +31,8 @@ def _read(content: Content, chosen: tuple[int, ...]) -> Score:
         from core.readers.musicxml.reader import read_musicxml
         from core.readers.musicxml.tree import musicxml_root
 
-        return read_musicxml(musicxml_root(content.data), chosen)
+        guesses = Guesses()
+        return read_musicxml(musicxml_root(content.data, guesses), chosen, guesses)
     if content.format is Format.KERN:
         from core.readers.kern.lines import kern_lines
         from core.readers.kern.reader import read_kern

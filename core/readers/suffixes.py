@@ -2,7 +2,7 @@
 
 MUSICXML = (".musicxml", ".xml", ".mxl")
 KERN = (".krn", ".kern")
-MIDI = (".mid", ".midi")
+MIDI = (".mid", ".midi", ".rmi")
 MUSESCORE = (".mscz", ".mscx")
 CONVERTED = (".mei", ".abc", *MUSESCORE)  # to MusicXML, by another library or program
 SUFFIXES = (*MUSICXML, *KERN, *MIDI, *CONVERTED)

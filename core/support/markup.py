@@ -1,5 +1,7 @@
 """Turning a file's bytes into a safe XML tree."""
 
+import re
+
 from lxml import etree
 
 from core.support import limits
@@ -9,6 +11,9 @@ from core.support.text import decode
 Element = etree._Element
 
 _ENTITIES = "its XML defines entities, which could read other files or expand without bound"
+# XML forbids these, but editors copy them from users' text as they are.
+_CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(0*([0-8]|1[124-9]|2\d|3[01])|x0*([0-8BCEFbcef]|1\w));"
+_BARE_AMPERSAND = r"&(?!#?\w+;)"
 
 
 def parse_xml(data: bytes) -> Element:
@@ -18,7 +23,8 @@ def parse_xml(data: bytes) -> Element:
         root = _parse(data, None)
     except etree.XMLSyntaxError:
         # A text editor saves in an encoding of its own, and leaves the declaration as it was.
-        root = _parse_text(decode(data).strip("\0\x1a \t\r\n"))
+        text = re.sub(_CONTROL, "", decode(data)).strip()
+        root = _parse_text(re.sub(_BARE_AMPERSAND, "&amp;", text))
     if root.tag.startswith("{"):
         for element in root.iter("*"):
             element.tag = element.tag.rpartition("}")[2]

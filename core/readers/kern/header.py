@@ -8,6 +8,7 @@ from itertools import groupby
 
 from core.model.score import Part
 from core.readers.parts import names_keyboard, names_other_instrument
+from core.readers.titles import real_name
 
 _KEYBOARD_CODES = ("klav", "forte", "porta", "reedo", "rh", "lh")
 _RECORD = re.compile(r"!!!([A-Z]{3})\d?(@@?[\w-]+)?\s*:(.*)")
@@ -95,7 +96,7 @@ def reference_records(lines: Sequence[str]) -> dict[str, str]:
 
 
 def title(records: dict[str, str]) -> str:
-    name = records.get("OTL") or records.get("OPR", "")
+    name = real_name(records.get("OTL")) or real_name(records.get("OPR"))
     movement = records.get("OMV", "").rstrip(".")
     return f"{name}, movement {movement}" if name and movement.isdecimal() else name
 

@@ -1,14 +1,17 @@
 """Reads Humdrum kern. A bar is a stretch between barlines that holds data, as Verovio draws it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from core.model.score import Score
 from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
 from core.readers.dynamics import dynamics_in
+from core.readers.guesses import Guess
 from core.readers.kern import header
+from core.readers.kern.fingers import printed_fingers
 from core.readers.kern.header import KernStaff, plain_text
 from core.readers.kern.lines import kern_note_id
+from core.readers.kern.spine import Spine
 from core.readers.kern.tokens import read_token
 from core.readers.signature import Signature
 from core.readers.tempo.mark import TempoMark, concerns_tempo
@@ -19,6 +22,7 @@ from core.support.markup import number
 
 _VOICES_A_STAFF = 8
 _SAME_TIME = 1e-6
+_MOST_FLAWS = 20
 _LINE_STEP = kern_note_id(1, 0, 0)
 _FIELD_STEP = kern_note_id(0, 1, 0)
 _MOST_VALUES = limits.MAX_NOTES * NOTE_COLUMNS
@@ -28,18 +32,6 @@ _SECTION = re.compile(r"\*>([^\[\]]*?)([1-9]?)")
 _TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
 _LYRIC_SPINES = ("**text", "**silbe")
 _HARMONY_SPINES = ("**harm", "**rhrm", "**dcml")
-
-
-@dataclass(slots=True, eq=False)
-class _Spine:
-    kind: str
-    staff: (
-        KernStaff | None
-    )  # its own, or for dynamics and lyrics that of the kern spine to the left
-    is_played: bool  # kern, and not an ossia
-    voice: int = 0
-    end: float = 0.0  # of its latest note, from the start of the bar
-    awaits_pair: bool = False  # its latest chord opened a tremolo between two
 
 
 def read_kern(lines: list[str], chosen: tuple[int, ...]) -> Score:
@@ -53,8 +45,8 @@ def read_kern(lines: list[str], chosen: tuple[int, ...]) -> Score:
 class _KernReader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.spines: list[_Spine] = []
-        self.opened: list[_Spine] = []  # the spines before any split
+        self.spines: list[Spine] = []
+        self.opened: list[Spine] = []  # the spines before any split
         self.staves: list[KernStaff] = []
         self.keys: list[tuple[int, KernStaff, Signature]] = []
         self.bar: DraftBar | None = None  # None between a barline and the data after it
@@ -64,6 +56,7 @@ class _KernReader:
         self.sections: set[str] = set()
         self.passes = 0
         self.has_fingers = False
+        self.flaws: list[str] = []
 
     def read(self, lines: list[str]) -> None:
         for line_number, line in enumerate(lines, 1):
@@ -113,8 +106,8 @@ class _KernReader:
                 try:
                     length, struck, strike, alternates = read_token(text)
                 except ValueError:
-                    label = self.draft.bars[-1].label
-                    raise HardbarsError(f"“{text[:20]}” in bar {label} is not a note") from None
+                    self._forgive(Guess.NOTE_LEFT_OUT, f"“{text[:20]}” is not a note")
+                    continue
                 if length:
                     spine.end, moves = now + length, True
                 if spine.is_played:
@@ -128,35 +121,14 @@ class _KernReader:
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end
         if self.has_fingers:
-            self._read_fingers(fields, line_number)
+            self.draft.fingers.update(printed_fingers(fields, self.spines, line_number))
         if moves and following != float("inf"):
             self.now = following
         if len(notes) > _MOST_VALUES:
             self.draft.make_room(0)
 
-    def _read_fingers(self, fields: list[str], line_number: int) -> None:
-        """A staff's spines of fingers go with its spines of notes, in order."""
-        chords: dict[object, list[tuple[int, int]]] = {}
-        fingers: dict[object, list[str]] = {}
-        for field, (text, spine) in enumerate(zip(fields, self.spines, strict=True), 1):
-            if spine.kind == "**kern":
-                size = 0 if text == "." or "r" in text else len(text.split())
-                chords.setdefault(spine.staff, []).append((field, size))
-            elif spine.kind == "**fing":
-                fingers.setdefault(spine.staff, []).append(text)
-        for staff, texts in fingers.items():
-            struck = chords.get(staff, [])
-            if len(struck) != len(texts):  # one spine of fingers serves the voice that moves
-                struck = [chord for chord in struck if chord[1]]
-            for (field, size), text in zip(struck, texts, strict=False):
-                if len(struck) == len(texts) and size == len(marks := text.split()):
-                    for subtoken, mark in enumerate(marks, 1):
-                        if finger := re.match(r"\(?([1-5])(?!.*yy)", mark):
-                            note = kern_note_id(line_number, field, subtoken)
-                            self.draft.fingers[note] = int(finger[1])
-
     def _write_out_tremolo(
-        self, spine: _Spine, size: int, length: float, strike: float, alternates: bool
+        self, spine: Spine, size: int, length: float, strike: float, alternates: bool
     ) -> None:
         """Replace the chord just read by its strikes. Each of a pair has half their time."""
         answers, spine.awaits_pair = spine.awaits_pair, alternates and not spine.awaits_pair
@@ -181,10 +153,21 @@ class _KernReader:
         left_out = self.spines[len(fields) :]
         if left_out and all(s.kind != "**kern" or s.end > self.now + _SAME_TIME for s in left_out):
             return fields + ["."] * len(left_out)
-        raise HardbarsError(
+        self._forgive(
+            Guess.UNEVEN_LINE,
             f"the line “{' '.join(fields)[:40]}” has {len(fields)} fields between tabs, "
-            f"but {len(self.spines)} spines are open"
+            f"but {len(self.spines)} spines are open",
         )
+        spaced = " ".join(fields).split()
+        fields = spaced if len(spaced) == len(self.spines) else fields
+        return (fields + ["."] * len(left_out))[: len(self.spines)]
+
+    def _forgive(self, guess: Guess, flaw: str) -> None:
+        """A few flaws cost only themselves, but many show that the file is being misread."""
+        self.flaws.append(flaw)
+        if len(self.flaws) > _MOST_FLAWS:
+            raise HardbarsError(f"it is damaged in many places, the first where {self.flaws[0]}")
+        self.draft.guesses.add(guess, [self._bar_index])
 
     def _read_beside(self, kind: str, placed: Placed) -> None:
         if kind.startswith("**dyn"):
@@ -249,14 +232,14 @@ class _KernReader:
                 staff.instrument = staff.instrument or "vox"
                 is_later_verse = self.spines and self.spines[-1].kind in (*_LYRIC_SPINES, "")
                 kind = "" if is_later_verse else kind
-            self.spines.append(_Spine(kind, staff, kind == "**kern"))
+            self.spines.append(Spine(kind, staff, kind == "**kern"))
         self.opened = list(self.spines)
         self._number_voices()
 
     def _read_interpretations(self, tokens: list[str]) -> None:
         if len(tokens) != len(self.spines) and len(tokens) == len(self.opened):
             self._mend(tokens)
-        spines: list[_Spine] = []
+        spines: list[Spine] = []
         exchanged = []
         joining = False
         for token, spine in zip(tokens, self.spines, strict=False):
@@ -271,7 +254,10 @@ class _KernReader:
             if token == "*^":
                 spines.append(replace(spine))
             elif token == "*+":
-                spines.append(_Spine("", None, False))
+                spines.append(Spine("", spine.staff, False))
+            elif token.startswith("**"):  # a spine that was just added joins its neighbour's staff
+                spine.kind, spine.is_played = token, token == "**kern"
+                self._number_voices()
             elif token == "*x":
                 exchanged.append(len(spines) - 1)
             elif token != "*" and spine.kind == "**kern" and spine.staff:
@@ -294,16 +280,17 @@ class _KernReader:
                 latest[spine.staff] += 1
                 spine.voice = latest[spine.staff]
 
-    def _interpret(self, token: str, spine: _Spine, staff: KernStaff) -> None:
+    def _interpret(self, token: str, spine: Spine, staff: KernStaff) -> None:
         if token.startswith("*MM"):
             words = token[3:].strip("[]") if rate(token) is None else ""
             mark = TempoMark(self._bar_index, self.now, words, None, rate(token), True)
             self.draft.tempo_marks.append(mark)
         elif match := _METRE.match(token):
             beats = sum(map(int, match[1].split("+"))) * int(match[3] or 1)
-            if not beats:
-                raise HardbarsError(f"{token} is an impossible time signature")
             self.metre = (beats, int(match[2])) if int(match[2]) else (2 * beats, 1)
+            if not beats:
+                self.metre = None
+                self.draft.guesses.add(Guess.METRE, [self._bar_index])
         elif token.startswith("*k["):
             signs = re.findall("([A-G])(#*)(-*)", token.upper())
             signature = Signature.of_signs({step: len(up) - len(down) for step, up, down in signs})

@@ -21,14 +21,17 @@ from core.model.score import (
     TempoChange,
     TempoOrigin,
 )
+from core.readers.guesses import Guess
 from core.readers.midi.bars import MetreChange, bars_from_metres
 from core.readers.midi.events import Events, Keys, read_events, texts
+from core.readers.midi.grouping import regrouped
 from core.readers.midi.parts import Layout, lay_out
 from core.readers.midi.playback import as_written
 from core.readers.midi.spelling import bar_signatures, spell
 from core.readers.midi.timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
 from core.readers.tempo.tempo_map import ASSUMED_QPM, first_full_bar, stepped
+from core.readers.titles import real_name
 from core.support import limits
 from core.support.errors import HardbarsError
 
@@ -80,10 +83,13 @@ def read_midi(data: bytes, chosen: tuple[int, ...]) -> Score:
     bar = np.searchsorted(bars.start_quarter, notes.onset_quarter + 1e-9) - 1
     signatures = _signatures(events, keys.track[np.isin(layout.part, played_parts)], clock)
     key_fifths = bar_signatures(signatures, bars, notes.pitch_midi, notes.duration_quarter)
+    if key_fifths.any() and not any(fifths for _, fifths in signatures):
+        events.guesses.add(Guess.KEY_FROM_NOTES)
     spelling = spell(notes.onset_quarter, notes.pitch_midi, key_fifths[bar])
+    title, composer = map(real_name, events.title_and_composer())
     return Score(
-        title=layout.title,
-        composer="",
+        title=title or real_name(layout.title),
+        composer=composer,
         parts=layout.parts,
         played_parts=played_parts,
         bars=replace(bars, key_fifths=key_fifths),
@@ -91,6 +97,7 @@ def read_midi(data: bytes, chosen: tuple[int, ...]) -> Score:
         tempo=tempo,
         lyrics=_lyrics(events, keys, layout, clock),
         is_live=clock.is_live,
+        guesses=events.guesses.sentences(bars.label.tolist()),
     )
 
 
@@ -131,14 +138,22 @@ def _bars(events: Events, notes: Notes, clock: _Clock) -> Bars:
         MetreChange(at, *mark[1:]) for at, mark in zip(clock.onsets(marks), marks, strict=True)
     ]
     last_end = (notes.onset_quarter + notes.duration_quarter).max()
-    return bars_from_metres(metres, notes.onset_quarter.max(), last_end)
+    grouped = regrouped(metres, notes)
+    if set(grouped) - set(metres):
+        events.guesses.add(Guess.BARS_FROM_NOTES)
+    return bars_from_metres(grouped, notes.onset_quarter.max(), last_end)
 
 
 def _signatures(events: Events, played_tracks: Ints, clock: _Clock) -> list[tuple[float, int]]:
     """The player's own signatures if there are any, since a clarinet's may be transposed."""
     tracks = set(played_tracks.tolist())
     marks = [mark for mark in events.signatures if mark[1] in tracks] or events.signatures
-    return [(at, fifths) for at, (_, _, fifths) in zip(clock.onsets(marks), marks, strict=True)]
+    stated: dict[float, dict[int, int]] = {}  # by onset, then track
+    for at, (_, track, fifths) in zip(clock.onsets(marks), marks, strict=True):
+        stated.setdefault(at, {})[track] = fifths
+    if any(len(set(by_track.values())) > 1 for by_track in stated.values()):
+        events.guesses.add(Guess.TWO_KEYS)
+    return [(at, max(by_track.values(), key=abs)) for at, by_track in stated.items()]
 
 
 def _lyrics(events: Events, keys: Keys, layout: Layout, clock: _Clock) -> tuple[Marking, ...]:

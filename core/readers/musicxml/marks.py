@@ -7,7 +7,6 @@ from core.readers.dynamics import dynamics_in
 from core.readers.signature import Signature
 from core.readers.tempo.mark import TempoMark, concerns_tempo
 from core.readers.tempo.metronome import NOTE_QUARTERS, Metronome, rate
-from core.support.errors import HardbarsError
 from core.support.markup import Element, number
 
 _MOST_PASSES = 16
@@ -15,21 +14,26 @@ _NOTE_LETTER = re.compile(r"[whqex]\.? *(=|$)")
 _HAIRPINS = {"crescendo": "<", "diminuendo": ">"}
 
 
-def metre(time: Element, label: str) -> tuple[int, int] | None:
-    """A time signature as one fraction, also where it is a sum such as 3+2/8 or 2/4 + 3/8."""
+def metre(time: Element) -> tuple[int, int] | None:
+    """A time signature as one fraction, also where it is a sum such as 3+2/8 or 2/4 + 3/8.
+
+    None where there is none, or an impossible one.
+    """
     terms = [
-        (sum(number(count, 0) for count in (beats.text or "").split("+")), number(unit.text, 0))
+        (sum(number(count, 0) for count in _counts(beats)), number(unit.text, 0))
         for beats, unit in zip(time.iterfind("beats"), time.iterfind("beat-type"), strict=False)
     ]
-    if not terms:
+    if not terms or not all(0 < beats <= 1024 and 1 <= unit <= 1024 for beats, unit in terms):
         return None
-    if not all(0 < beats <= 1024 and 1 <= unit <= 1024 for beats, unit in terms):
-        raise HardbarsError(f"bar {label} has an impossible time signature")
     beat_type = max(unit for _, unit in terms)
     total = sum(beats * beat_type / unit for beats, unit in terms)
     if total % 1:
         total, beat_type = 2 * total, 2 * beat_type
     return max(1, round(total)), int(beat_type)
+
+
+def _counts(beats: Element) -> list[str]:
+    return re.sub("½| 1/2", "+.5", beats.text or "").split("+")
 
 
 def signature(key: Element) -> Signature:

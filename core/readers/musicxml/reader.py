@@ -2,24 +2,35 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
-from core.model.pitch import spelled
+import numpy as np
+
 from core.model.score import NoteFlag, Score
-from core.readers.draft import Draft, KeyChange, Placed
+from core.readers.draft import Draft, DraftNotes, KeyChange, Placed
+from core.readers.guesses import Guess, Guesses
 from core.readers.musicxml import header, marks
 from core.readers.musicxml.fingers import printed_fingers
+from core.readers.musicxml.mending import FEWEST_DIVISIONS, LONGEST_NOTE_QUARTER, mend_notes
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
+from core.readers.musicxml.values import (
+    MOST_STAVES_A_PART,
+    read_length,
+    read_pitch,
+    read_staff,
+    read_velocity,
+    tuplet_rounding,
+)
 from core.readers.musicxml.voices import NO_VOICE, send_voices_home
 from core.readers.tempo.defaults import without_palette_tempos
-from core.readers.ties import TIE_START, TIE_STOP
+from core.readers.ties import TIE_START, TIE_STOP, HiddenTie
 from core.support import limits
 from core.support.errors import HardbarsError
 from core.support.markup import Element, number
 
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
-_TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": TIE_START | TIE_STOP}
+_TIE_GOES_ON = TIE_STOP << 1
+_TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": _TIE_GOES_ON}
 _SIGNS = {
     tag: int(flag)
     for flag, tags in (
@@ -32,14 +43,39 @@ _SIGNS = {
     for tag in tags.split()
 }
 _UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
-_MOST_STAVES_A_PART = 16
 
 
-def read_musicxml(root: Element, chosen: tuple[int, ...]) -> Score:
+class _DamagedNoteError(HardbarsError):
+    """Something in a bar cannot be read until the tree is mended."""
+
+
+def read_musicxml(root: Element, chosen: tuple[int, ...], guesses: Guesses | None = None) -> Score:
+    """Damaged notes are mended in `root` itself. `guesses` are those made in parsing it."""
+    guesses = guesses or Guesses()
+    try:
+        draft = _read_parts(root, guesses, LONGEST_NOTE_QUARTER)
+    except _DamagedNoteError:
+        mend_notes(root, guesses)
+        draft = _read_parts(root, guesses, math.inf)
+    if "MuseScore" in (root.findtext("identification/encoding/software") or ""):
+        draft.tempo_marks = without_palette_tempos(draft.tempo_marks)
+    notes = _with_lone_continuations_tied(draft.take_notes())
+    return draft.finish(send_voices_home(notes), chosen, notes.staff)
+
+
+def _with_lone_continuations_tied(notes: DraftNotes) -> DraftNotes:
+    """Beside a start or a stop, "continue" only says that the tie is drawn over a line break."""
+    is_alone = notes.flags & (TIE_START | TIE_STOP | _TIE_GOES_ON) == _TIE_GOES_ON
+    flags = np.where(is_alone, notes.flags | TIE_START | TIE_STOP, notes.flags)
+    return notes._replace(flags=flags & ~_TIE_GOES_ON)
+
+
+def _read_parts(root: Element, guesses: Guesses, longest_bar_quarter: float) -> Draft:
     draft = Draft(
         title=header.title(root),
         composer=header.composer(root),
         headings=header.headings(root),
+        guesses=guesses,
     )
     entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
     written_id = top_staff = 0
@@ -54,10 +90,9 @@ def read_musicxml(root: Element, chosen: tuple[int, ...]) -> Score:
         draft.parts.append(header.describe_part(entries.get(element.get("id")), staves))
     for bar, extent in zip(draft.bars, extents, strict=True):
         bar.length_quarter = extent.length(bar.metre)
-    if "MuseScore" in (root.findtext("identification/encoding/software") or ""):
-        draft.tempo_marks = without_palette_tempos(draft.tempo_marks)
-    notes = draft.take_notes()
-    return draft.finish(send_voices_home(notes), chosen, notes.staff)
+        if bar.length_quarter > longest_bar_quarter:
+            raise _DamagedNoteError(f"bar {bar.label} has a damaged note")
+    return draft
 
 
 @dataclass(slots=True)
@@ -86,8 +121,9 @@ class _PartReader:
         self.staves = 1
         self.divisions = 1.0
         self.metre: tuple[int, int] | None = None
-        self.shifts = [(0, 0)] * _MOST_STAVES_A_PART  # to sounding pitch, for each staff
+        self.shifts = [(0, 0)] * MOST_STAVES_A_PART  # to sounding pitch, for each staff
         self.passes = 0
+        self.ossias: set[int] = set()  # staves
         self.voices = _Numbering()
         self.tremolos: list[tuple[int, Element, Element]] = []
         self.similes: list[Simile] = []
@@ -96,20 +132,22 @@ class _PartReader:
         bars, first = self.draft.bars, len(self.draft.notes)
         for index, measure in enumerate(element.iterfind("measure")):
             if index == len(bars):
-                self.draft.add_bar(measure.get("number") or str(index + 1), index)
+                label = measure.get("text") or measure.get("number") or str(index + 1)
+                self.draft.add_bar(label, index)
                 self.extents.append(_Extent(index == 0 or measure.get("implicit") == "yes"))
             bar = bars[index]
             bar.ending_passes = bar.ending_passes or self.passes
             try:
                 self._read_measure(measure, index, self.extents[index])
             except (ValueError, KeyError, OverflowError) as error:
-                raise HardbarsError(f"bar {bar.label} has a damaged note") from error
+                raise _DamagedNoteError(f"bar {bar.label} has a damaged note") from error
             bar.metre = bar.metre or self.metre
         write_out_tremolos(self.draft, self.tremolos)
         write_out_similes(self.draft, first, self.staves, self.similes)
 
     def _read_measure(self, measure: Element, bar: int, extent: _Extent) -> None:
         notes, part, voices, written_id = self.draft.notes, self.part, self.voices, self.written_id
+        ossias = self.ossias
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
         cursor = drift = onset = printed = 0.0
         layer, voice = 0, NO_VOICE  # a chord's later notes may leave their voice unsaid
@@ -136,13 +174,13 @@ class _PartReader:
                 if tag in _UNUSED:
                     continue
                 if tag == "pitch":
-                    pitch = _pitch(*[each.text for each in child])
+                    pitch = read_pitch(*[each.text for each in child])
                 elif tag == "duration":
-                    duration = _length(child.text) / self.divisions
+                    duration = read_length(child.text) / self.divisions
                 elif tag == "voice":
                     voice = voices[child.text]
                 elif tag == "staff":
-                    staff = _staff(child.text)
+                    staff = read_staff(child.text)
                 elif tag == "chord":
                     in_chord = True
                 elif tag == "notations":
@@ -177,7 +215,7 @@ class _PartReader:
                 duration = 0.0
                 flags |= _GRACE | _GRACE_CHORD if in_chord else _GRACE
             elif tuplet:
-                rounding = _rounding(duration, self.divisions, tuplet)
+                rounding = tuplet_rounding(duration, self.divisions, tuplet)
                 duration += rounding
                 drift += 0.0 if in_chord else rounding
             if not in_chord:
@@ -190,7 +228,13 @@ class _PartReader:
                     extent.bar_rest = max(extent.bar_rest, cursor)
                 elif cursor > printed:
                     printed = cursor
-            if pitch and visible:
+            if pitch and not visible:
+                if flags & TIE_START:
+                    key = pitch[0] + self.shifts[staff][0]
+                    self.draft.hidden_ties.append(HiddenTie(bar, onset, duration, key, part))
+            elif pitch and staff in ossias:
+                self.draft.guesses.add(Guess.OSSIA, [bar])
+            elif pitch:
                 if tremolo is not None:
                     self.tremolos.append((len(notes), element, tremolo))
                 if staff >= self.staves:
@@ -199,7 +243,7 @@ class _PartReader:
                 semitones, fifths = self.shifts[staff]
                 notes += (
                     bar, onset, duration, pitch[0] + semitones, pitch[1] + fifths, part, staff,
-                    voice, flags, _velocity(loudness) if loudness else 0, written_id, layer,
+                    voice, flags, read_velocity(loudness) if loudness else 0, written_id, layer,
                 )  # fmt: skip
             if lyric:
                 self.draft.lyrics.append(Placed(bar, onset, part, lyric))
@@ -216,7 +260,7 @@ class _PartReader:
     def _moved(self, cursor: float, drift: float, move: Element, direction: int) -> float:
         """Editors count a move from the rounded or the true time: take the rounder result."""
         text = move[0].text if len(move) and move[0].tag == "duration" else None
-        true = cursor + direction * _length(text) / self.divisions
+        true = cursor + direction * read_length(text) / self.divisions
         if not drift:
             return true
         return min(true - drift, true, key=lambda time: round(abs(math.remainder(time, 1 / 8)), 9))
@@ -234,22 +278,25 @@ class _PartReader:
             draft.harmonies.append(Placed(bar, max(offset, 0.0), self.part, label))
 
     def _read_attributes(self, attributes: Element, bar: int, offset: float) -> None:
-        label = self.draft.bars[bar].label
         keys = []
         for child in attributes:
             tag = child.tag
             if tag == "divisions":
-                self.divisions = number(child.text, 0)
-                if self.divisions < 1e-3:
-                    raise HardbarsError(f"bar {label} gives its notes no length (0 divisions)")
+                if (divisions := number(child.text, 0)) >= FEWEST_DIVISIONS:
+                    self.divisions = divisions
             elif tag == "staves":
-                self.staves = max(self.staves, _staff(child.text) + 1)
+                self.staves = max(self.staves, read_staff(child.text) + 1)
             elif tag == "time":
-                self.metre = marks.metre(child, label)
+                self.metre = marks.metre(child)
+                if self.metre is None and (child.findtext("beats") or "").strip():
+                    self.draft.guesses.add(Guess.METRE, [bar])
+            elif tag == "staff-details" and (kind := child.findtext("staff-type")):
+                change = self.ossias.add if kind.strip() == "ossia" else self.ossias.discard
+                change(_named_staff(child) or 0)
             elif tag == "transpose":
                 shift = marks.transposition(child)
                 if (staff := _named_staff(child)) is None:
-                    self.shifts = [shift] * _MOST_STAVES_A_PART
+                    self.shifts = [shift] * MOST_STAVES_A_PART
                 else:
                     self.shifts[staff] = shift
             elif tag == "key":
@@ -271,48 +318,6 @@ class _Numbering(dict[str | None, int]):
         return self[name]
 
 
-@lru_cache(maxsize=1024)
-def _pitch(*texts: str | None) -> tuple[int, int]:
-    """MIDI number and spelling, from step, alteration if any, and octave."""
-    step, *alters, octave = (text or "" for text in texts)
-    step = step.strip().upper()
-    alter = round(float(alters[0] or 0)) if alters else 0
-    if abs(alter) > 12 or abs(int(octave)) > 12:
-        raise ValueError(texts)
-    return spelled(step, alter, int(octave))
-
-
-@lru_cache(maxsize=1024)
-def _length(text: str | None) -> float:
-    divisions = float(text or "")
-    if not 0 <= divisions < 1e15:
-        raise ValueError(text)
-    return divisions
-
-
-@lru_cache(maxsize=64)
-def _staff(text: str | None) -> int:
-    return min(max(int(text or 1), 1), _MOST_STAVES_A_PART) - 1
-
-
 def _named_staff(attribute: Element) -> int | None:
-    return _staff(named) if (named := attribute.get("number")) else None
-
-
-@lru_cache(maxsize=256)
-def _velocity(percent_of_forte: str) -> int:
-    return min(max(round(number(percent_of_forte, 0) * 0.9), 0), 127)
-
-
-@lru_cache(maxsize=1024)
-def _rounding(duration: float, divisions: float, actual_notes: str) -> float:
-    """What a tuplet's note lost when its length was rounded to whole divisions."""
-    count = number(actual_notes, 0)
-    if count < 1 or abs(math.remainder(duration * count * 16, 1)) < 1e-9:
-        return 0.0
-    # The whole tuplet lasts a round time: take the roundest that is within the error.
-    for grid in (1, 2, 4, 8, 16):
-        exact = round(duration * count * grid) / grid / count
-        if exact and abs(exact - duration) * divisions < 0.999:
-            return exact - duration
-    return 0.0
+    named = attribute.get("number", "").strip()
+    return read_staff(named) if named.isdecimal() else None

@@ -48,6 +48,8 @@ def _strikes(note: Element, sign: Element, duration: float) -> float:
         return 0
     if plain := NOTE_QUARTERS.get((note.findtext("type") or "").strip()):
         written = plain * (2 - 0.5 ** len(note.findall("dot")))
+        if plain >= 1:  # such a note has no beams of its own, so those that it shows are strokes
+            strokes = min(strokes + len(note.findall("beam")), _MOST_STROKES)
     else:
         plain = written = duration * (2 if sign.get("type") == "start" else 1)
     return float(written / min(plain, 1.0) * 2**strokes)

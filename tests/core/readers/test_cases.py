@@ -9,7 +9,11 @@ from core.model.score import Hand, NoteFlag
 from core.readers.read import read_score
 from tests.support import CASES
 
-EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+EXPECTED = {
+    folder + name: values
+    for folder in ("", "reading/")
+    for name, values in json.loads((CASES / folder / "expected.json").read_text("utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -27,6 +31,7 @@ def test_case_gives_its_bars_notes_and_tempo(name):
         "start": score.bars.start_quarter.tolist(),
         "label": score.bars.label.tolist(),
         "key": abs(score.bars.key_fifths).tolist(),
+        "title": score.title,
         "tempo_source": score.tempo.origin,
     }
     expected = EXPECTED[name]

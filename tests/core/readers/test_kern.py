@@ -151,8 +151,8 @@ def test_spines_that_were_never_joined_again(score_of):
     ("text", "cause"),
     [
         ("**kern\n4c\n4d\n", "cut short"),
-        (kern("**kern | **kern / 4C 4e / 4D | 4f"), "1 fields between tabs, but 2 spines"),
-        (kern("**kern / 4c / ??"), "is not a note"),
+        (kern("**kern | **kern" + " / 4C 4e" * 30 + " / 4D | 4f"), "1 fields between tabs, but 2"),
+        (kern("**kern / 4c" + " / ??" * 30), "is not a note"),
         (kern("**text / la"), r"no \*\*kern line"),
         (kern("**kern / 4r"), "no pitched notes"),
     ],

@@ -277,11 +277,8 @@ def test_title_and_composer_come_from_credits_where_the_fields_are_placeholders(
     ("old", "new", "cause"),
     [
         ("<divisions>12", "<divisions>0", "0 divisions"),
-        ("<beat-type>4", "<beat-type>0", "impossible time signature"),
-        ("<step>C", "<step>H", "bar 1 has a damaged note"),
-        ("<duration>48", "<duration>-48", "bar 1 has a damaged note"),
-        ("<duration>48</duration>", "", "bar 1 has a damaged note"),
-        ("<octave>4", "<octave>11", "bar 1 has a note beyond hearing"),
+        ("<step>C", "<step>H", "most of its notes are damaged, the first in bar 1"),
+        ("<duration>48</duration>", "", "most of its notes are damaged"),
     ],
 )
 def test_damage_is_named(tmp_path, old, new, cause):
