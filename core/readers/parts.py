@@ -21,7 +21,10 @@ _OTHER_INSTRUMENT = (
     r"|posaune|tuba|guit|gitar|chitar|lute|ukul|mandol|harpe?\b|harfe|arpa|drum|perc|timpan)"
 )
 _ANOTHER_PLAYER = r"(?i)\b(I|II|1|2)\b"
-_KEYBOARD_PROGRAMS = frozenset((None, *range(9), *range(16, 21)))
+PIANO_PROGRAMS = range(8)
+_ORGAN_PROGRAMS = range(16, 21)
+_CELESTA_PROGRAM = 8
+_KEYBOARD_PROGRAMS = frozenset((None, *PIANO_PROGRAMS, _CELESTA_PROGRAM, *_ORGAN_PROGRAMS))
 _LONGEST_NAME = 40
 _MOST_NAMED = 3
 
@@ -118,6 +121,8 @@ def _partners(parts: Sequence[Part], possible: list[int], role: list[Role | None
     staves = sum(len(parts[i].staves) for i in own if names_keyboard(parts[i].name))
     away = (Role.PARTNER, Role.ACCOMPANIMENT) if staves > 1 else (Role.PARTNER,)
     partners = [i for i in possible if role[i] in away]
+    if len(parts) > 2 and any(parts[i].program_midi in PIANO_PROGRAMS for i in own):
+        partners += [i for i in own if parts[i].program_midi in _ORGAN_PROGRAMS]  # in a band
     return partners if len(partners) < len(possible) else []
 
 

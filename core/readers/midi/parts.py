@@ -8,7 +8,7 @@ import numpy as np
 from core.model.reach import OCTAVE, extremes, is_beyond_one_hand
 from core.model.score import Ints, Part
 from core.readers.midi.events import Events, Keys, texts
-from core.readers.parts import names_keyboard
+from core.readers.parts import PIANO_PROGRAMS, names_keyboard
 from core.readers.players import Role, names_hand, roles, without_hand
 from core.support import limits
 
@@ -38,7 +38,6 @@ _NOT_PIANO = re.compile(
 _VOICE_PART = re.compile(r"\b(sopr|mezzo|alto|tenor|barit|melod)", re.IGNORECASE)
 _NO_NAME = re.compile(r"\W*(track|staff|part|instrument|channel|untitled)?[\W\d]*", re.IGNORECASE)
 _USUAL_NAMES = {Role.PUPIL: "Primo", Role.PARTNER: "Secondo", Role.ACCOMPANIMENT: "Accompaniment"}
-_PIANO_PROGRAMS = range(8)
 _MOST_BEYOND_TWO_HANDS = 0.2  # the share of onsets
 _MOST_ENTANGLED = 0.5
 
@@ -57,7 +56,7 @@ class _Stream:
     @property
     def is_piano(self) -> bool:
         is_other = self.is_accompanied or _NOT_PIANO.search(self.name)
-        return self.program in _PIANO_PROGRAMS and not is_other
+        return self.program in PIANO_PROGRAMS and not is_other
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,7 +201,7 @@ def _part(streams: list[_Stream], staves: range, is_alone: bool) -> Part:
     first = streams[0]
     family = _INSTRUMENTS[first.program // 8].split(",")
     instrument = family[first.program % len(family)]
-    if first.program in _PIANO_PROGRAMS and not first.is_piano:
+    if first.program in PIANO_PROGRAMS and not first.is_piano:
         return Part(first.name, staves)
     names = {stream.name for stream in streams if not _NO_NAME.fullmatch(stream.name)}
     if first.role and not is_alone:

@@ -157,6 +157,12 @@ def test_the_pupils_tracks_are_rated(names, parts, played):
     assert set(score.played.pitch_midi) == played
 
 
+def test_a_bands_organ_and_bass_are_not_the_pianists():
+    sounds = [midi_files.program(number, channel) for channel, number in enumerate((0, 17, 33))]
+    band = [sound + track for sound, track in zip(sounds, tracks([""] * 3), strict=True)]
+    assert set(midi_files.read(*band).played.pitch_midi) == {84}
+
+
 def test_four_tracks_that_two_hands_can_play_are_one_player():
     assert len(midi_files.read(*tracks([""] * 4, (72, 64, 55, 48))).parts) == 1
 
