@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
-from core.model.words import number
-
 _MOST_NAMED_BARS = 3
 
 
@@ -51,5 +49,5 @@ def _named(labels: list[str]) -> str:
     if len(labels) <= 1:
         return f"bar {''.join(labels)}"
     if len(labels) > _MOST_NAMED_BARS + 1:
-        labels[_MOST_NAMED_BARS:] = [f"{number(len(labels) - _MOST_NAMED_BARS)} more"]
+        labels[_MOST_NAMED_BARS:] = [f"{len(labels) - _MOST_NAMED_BARS} more"]
     return f"bars {', '.join(labels[:-1])} and {labels[-1]}"

@@ -114,7 +114,7 @@ def _with_missing_starts(notes: Notes) -> Notes:
     orphans = set(onsets[stops].tolist()).difference(ends[starts].tolist())
     if orphans:
         # A tie that starts and stops on one note, and reaches no other, only says to let it ring.
-        rings = starts & stops & ~np.isin(ends, onsets[stops])
+        rings = starts & stops & ~np.isin(ends, onsets)
         orphans.intersection_update(onsets[stops & ~rings].tolist())
     if not orphans:
         return notes

@@ -19,11 +19,14 @@ def regrouped(metres: list[MetreChange], notes: Notes) -> list[MetreChange]:
     if not any(ones):
         return metres
     # A file may state the same signature again at every beat.
-    stated, metres = metres, [
-        metre
-        for at, metre in enumerate(metres)
-        if not (at and ones[at] and ones[at - 1] and metre.quarters == metres[at - 1].quarters)
-    ]
+    stated, metres = (
+        metres,
+        [
+            metre
+            for at, metre in enumerate(metres)
+            if not (at and ones[at] and ones[at - 1] and metre.quarters == metres[at - 1].quarters)
+        ],
+    )
     last_onset = float(notes.onset_quarter.max())
     stops = [*(metre.onset_quarter for metre in metres[1:]), np.inf]
     changes = []

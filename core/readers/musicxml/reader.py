@@ -9,8 +9,9 @@ from core.model.score import NoteFlag, Score
 from core.readers.draft import Draft, DraftNotes, KeyChange, Placed
 from core.readers.guesses import Guess, Guesses
 from core.readers.musicxml import header, marks
+from core.readers.musicxml.damaged_notes import LONGEST_NOTE_QUARTER, mend_notes
 from core.readers.musicxml.fingers import printed_fingers
-from core.readers.musicxml.mending import FEWEST_DIVISIONS, LONGEST_NOTE_QUARTER, mend_notes
+from core.readers.musicxml.mending import FEWEST_DIVISIONS
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
 from core.readers.musicxml.values import (

@@ -45,7 +45,7 @@ def test_guesses_of_one_kind_are_one_sentence(tmp_path):
     bars = [note("C4") + note("D4") + note("E4", 2)] * 9
     score = read(tmp_path, musicxml(part(*bars)).replace("<step>D", "<step>H"))
     assert score.guesses == (
-        "What could not be read as a note in bars 1, 2, 3 and six more is left out.",
+        "What could not be read as a note in bars 1, 2, 3 and 6 more is left out.",
     )
 
 
