@@ -139,4 +139,5 @@ _CSV: dict[str, Callable[[Entry], str | float | None]] = {
     "Main skill": SKILL.text,
     "Tags": TAGS.text,
     "File": lambda e: e.path,
+    "Figures": lambda e: ", ".join(e.figures),
 }

@@ -19,6 +19,7 @@ from core.model.annotation import Details
 from core.model.player import Player, Reach
 from core.model.score import Bools, Hand, Ints
 from core.store.store import Store
+from core.technique.figures import FIGURE_NAMED
 from core.technique.strokes import HANDS
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -54,6 +55,11 @@ class Entry:
         return self.details.composer or self.names[1]
 
     @property
+    def figures(self) -> list[str]:
+        """The names of those that it features, the chief first."""
+        return [FIGURE_NAMED[key].name for key in self.summary.figures.split()]
+
+    @property
     def stretch(self) -> int:
         return max(self.summary.right_span, self.summary.left_span)
 
@@ -71,6 +77,7 @@ class Query:
     hand: Hand | None = None  # that the skill is trained in
     tag: str | None = None
     folder: Path | None = None
+    figure: str | None = None  # its key
 
 
 class LibrarySnapshot:
@@ -112,6 +119,8 @@ class LibrarySnapshot:
             keep &= (self._spans <= [query.reach.of(hand) or np.inf for hand in HANDS]).all(axis=1)
         if query.skill:
             keep &= self.emphasis.trains(query.skill, query.hand)
+        if query.figure:
+            keep &= _flags([query.figure in each.summary.figures.split() for each in self.entries])
         if query.tag is not None:
             tag = query.tag.casefold()
             keep &= _flags([tag in map(str.casefold, entry.tags) for entry in self.entries])

@@ -16,6 +16,7 @@ from core.readers.read import read_source
 from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
 from core.store.fingerprint import Edition
+from core.technique.figures import find_figures
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48
@@ -33,6 +34,7 @@ class Summary:
     seconds: float
     beat_quarter: float  # the note in which its tempo is given
     key: str  # empty where none is clear
+    figures: str  # the keys of those that it features, with spaces between
     right_span: int  # the widest unrolled chord, in semitones
     left_span: int
     skills: bytes  # float32, hands x SKILLS: the levels that each adds
@@ -56,6 +58,7 @@ def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
         analysis.seconds,
         tempo_unit(score)[1],
         key.name if key.is_clear else "",
+        " ".join(find_figures(score).featured()),
         *widest_chords(score),
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
         _strip(analysis.bar_levels),

@@ -23,6 +23,7 @@ from core.library.snapshot import LibrarySnapshot, Query
 from core.model import words
 from core.model.player import REACHES, Reach
 from core.model.score import Hand
+from core.technique.figures import FIGURES
 from gui.common.widgets import column, tooltip
 
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
@@ -78,11 +79,13 @@ class Filters(QWidget):
         skills = ((f"Trains {skill.name.lower()}", skill) for skill in SKILLS)
         self.skill = Choice("Skill trained", [("Any skill", None), *skills])
         self.hand = Choice("Hand trained", HAND_CHOICES)
+        figures = sorted((f"With {figure.name}", figure.key) for figure in FIGURES)
+        self.figure = Choice("Figure", [("Any figure", None), *figures])
         self.fits = QCheckBox("Fits my hands")
         self.reset = QPushButton("Clear filters", flat=True)
-        self._choices = (self.folder, self.tag, self.length, self.stretch, self.skill, self.hand)
         self.first_row = QHBoxLayout()
         self._lay_out()
+        self._choices = self.findChildren(Choice)
         self.show_snapshot(LibrarySnapshot())
 
         self.search.textChanged.connect(self._change)
@@ -107,6 +110,7 @@ class Filters(QWidget):
             self.hand.value if self.skill.value else None,
             self.tag.value,
             self.folder.value,
+            self.figure.value,
         )
 
     def clear(self) -> None:
@@ -144,7 +148,11 @@ class Filters(QWidget):
         second = QHBoxLayout()
         for widget in (QLabel("Level"), self.lowest, QLabel("to"), self.highest):
             second.addWidget(widget)
-        for group in ([self.length], [self.stretch, self.fits], [self.skill, self.hand]):
+        for group in (
+            [self.length],
+            [self.stretch, self.fits],
+            [self.figure, self.skill, self.hand],
+        ):
             second.addSpacing(12)
             for each in group:
                 second.addWidget(each)

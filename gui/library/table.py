@@ -246,4 +246,6 @@ def _explained(entry: Entry, column: Column) -> str:
     if column in (columns.LEVEL, columns.LENGTH) and details.qpm:
         beat = entry.summary.beat_quarter
         return f"At your own tempo, {note_value(beat)} = {details.qpm / beat:.0f}"
+    if column is columns.SKILL and entry.figures:
+        return f"{column.meaning}.\nIt has {', '.join(entry.figures)}."
     return text if column in _SHARES else column.meaning

@@ -4,8 +4,7 @@ from core.difficulty import henle
 from core.difficulty.analysis import Analysis
 from core.difficulty.passages import Passage
 from core.model import words
-from core.model.score import Score
-from core.readers.parts import names_other_instrument
+from core.readers.parts import rated_parts_sentence
 from gui.common.widgets import capitalised
 from gui.state.sheet import Sheet
 
@@ -27,7 +26,9 @@ def facts(sheet: Sheet) -> list[str]:
         LIVE if analysis.score.is_live else words.describe_tempo(analysis.score, analysis.tempo),
         *analysis.score.guesses,
     ]
-    return list(filter(None, (own_level(sheet.own_level), *lines, _parts_read(analysis.score))))
+    return list(
+        filter(None, (own_level(sheet.own_level), *lines, rated_parts_sentence(analysis.score)))
+    )
 
 
 def own_level(level: float | None) -> str:
@@ -48,13 +49,3 @@ def passage_text(analysis: Analysis, passage: Passage) -> str:
     if passage.repeats:
         text += f" Repeats {words.bar_range(analysis.score.bars, *passage.repeats)}."
     return text
-
-
-def _parts_read(score: Score) -> str:
-    """Said only where the level is not that of a piano part."""
-    played = [score.parts[part] for part in score.played_parts]
-    if not any(names_other_instrument(part.name) for part in played):
-        return ""
-    if len(played) == 1:
-        return f"“{' '.join(played[0].name.split())[:40]}” is rated as if played on the piano."
-    return f"Its {words.number(len(played))} parts are rated as if played on one piano."

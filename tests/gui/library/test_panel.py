@@ -1,6 +1,8 @@
 import csv
 import multiprocessing
+import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
@@ -18,6 +20,7 @@ from gui.plots.radar import Radar
 from gui.plots.timeline import Timeline
 from gui.state.document import Document
 from tests.core.store.tunes import tune, write
+from tests.support import CASES
 
 PATIENCE = 60_000
 
@@ -188,3 +191,11 @@ def test_shutting_down_in_mid_scan_leaves_nothing_running(folder, new_panel, qtb
     qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=PATIENCE)
     close_workers(new_panel)
     assert multiprocessing.active_children() == []
+
+
+def test_pieces_are_found_by_a_figure(qtbot, folder, new_panel):
+    shutil.copy(CASES / "edits" / "mary-alberti.musicxml", folder)
+    new_panel.add_folder(folder)
+    settle(qtbot, new_panel)
+    new_panel.filters.figure.choose("alberti")
+    assert [Path(entry.path).stem for entry in new_panel.table.entries] == ["mary-alberti"]
