@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from core.model.score import Hand
 
 # Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
-REACHES = {"seventh": 11, "octave": 12, "ninth": 14, "tenth": 16, "eleventh": 18, "twelfth": 19}
+REACHES = {
+    "fifth": 7,
+    "sixth": 9,
+    "seventh": 11,
+    "octave": 12,
+    "ninth": 14,
+    "tenth": 16,
+    "eleventh": 18,
+    "twelfth": 19,
+}
 
 
 @dataclass(frozen=True)

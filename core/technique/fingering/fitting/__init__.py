@@ -1,0 +1,1 @@
+"""Training the fingering model, and measuring it."""

@@ -1,0 +1,37 @@
+"""Scores with their editors' fingers, as a folder with a manifest lists them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.model.score import Score
+from core.readers.read import read_score
+from core.support.csv_records import listed_path, read_records
+from core.support.errors import HardbarsError
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    score: Score
+    title: str
+    work: str  # the same for all editions and parts of a work
+    source: str  # the collection that it comes from
+    is_exercise: bool
+
+
+def read_editions(folder: Path) -> list[Edition]:
+    """The scores in `manifest.csv` that print any finger. Only the column `path` is needed."""
+    manifest = folder / "manifest.csv"
+    editions = [
+        Edition(
+            read_score(listed_path(manifest, row["path"])),
+            title=row.get("title", ""),
+            work=row.get("work_id") or row["path"],
+            source=row.get("group", ""),
+            is_exercise=row.get("kind") == "exercise",
+        )
+        for _, row in read_records(manifest, ("path",))
+    ]
+    editions = [each for each in editions if each.score.played.finger.any()]
+    if all(each.is_exercise for each in editions):
+        raise HardbarsError(f"Cannot learn from {manifest}: it lists no piece that prints fingers.")
+    return editions

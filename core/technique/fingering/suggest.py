@@ -1,0 +1,165 @@
+"""Fingering for a whole score, fitted around the fingers that are printed or the user's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from types import MappingProxyType
+
+import numpy as np
+
+from core.model.player import Reach
+from core.model.reach import FINGERS
+from core.model.score import Bools, Floats, Ints, NoteFlag, Score, Table
+from core.support.errors import HardbarsError
+from core.technique.fingering import rules
+from core.technique.fingering.context import describe
+from core.technique.fingering.decoding import Links, cheapest
+from core.technique.fingering.grips import Grips, find_grips, previous
+from core.technique.fingering.hand import CHOICE_FINGERS, THUMB
+from core.technique.fingering.network import (
+    Singles,
+    Weights,
+    between_choices,
+    edge_fingers,
+    hidden_layer,
+    learnt_costs,
+    shipped_weights,
+)
+from core.technique.fingering.positions import chord_awkwardness, find_motions
+
+_ANY_HANDS = Reach()
+_NO_FINGERS: Mapping[int, int] = MappingProxyType({})
+
+
+class Origin(IntEnum):
+    SUGGESTED = 0
+    PRINTED = 1
+    OWN = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Fingering(Table):
+    """A row for each of `Score.played`. What is true of a chord is true of all its notes."""
+
+    finger: Ints  # from 1 for the thumb
+    origin: Ints  # Origin
+    is_needed: Bools  # an editor would print it; always so for printed and own fingers
+    changes_position: Bools  # the whole hand moves to get here, by a crossing or otherwise
+    is_crossing: Bools  # the thumb passes under, or a finger over it
+    awkwardness: Floats  # at any speed: 0 lies under the hand, 1 is like passing the thumb
+    is_unplayable: Bools  # nothing fits the hand, or the fixed fingers do not
+    is_let_go: Bools  # its finger cannot stay to the note's end, and no pedal is marked
+
+
+def suggest_fingering(
+    score: Score,
+    reach: Reach = _ANY_HANDS,
+    own: Mapping[int, int] = _NO_FINGERS,
+    tempo: float = 1.0,
+    use_printed: bool = True,
+) -> Fingering:
+    """`own` maps rows of `score.played` to fingers, and `tempo` is a factor on the score's own.
+
+    Own fingers beat printed ones, and both are obeyed even where they are impossible.
+    """
+    return FingeringFitter(score, reach, tempo, use_printed).fit(own)
+
+
+class FingeringFitter:
+    """Keeps its work on one score, so that `fit` is quick after a change of a few fingers.
+
+    The result depends on the fingers given, and never on earlier calls. One thread at a time.
+    """
+
+    def __init__(
+        self,
+        score: Score,
+        reach: Reach = _ANY_HANDS,
+        tempo: float = 1.0,
+        use_printed: bool = True,
+        weights: Weights | None = None,
+    ) -> None:
+        self._printed = score.played.finger * use_printed
+        if not len(score.played):
+            return
+        self._grips = grips = find_grips(score, reach, tempo)
+        self._stretch, self._excess = rules.chord_spans(grips)
+        self._choices, links = _costs(grips, weights or shipped_weights())
+        self._choices += rules.chord_costs(grips, self._stretch, self._excess, is_strict=True)
+        self._decoder = _Decoder(grips, links)
+
+    def fit(self, own: Mapping[int, int] = _NO_FINGERS) -> Fingering:
+        """`own` holds all of the user's fingers, by row of `score.played`."""
+        fixed = self._printed.copy()
+        origin = np.where(fixed > 0, Origin.PRINTED, Origin.SUGGESTED)
+        for row, finger in own.items():
+            if not 1 <= finger <= FINGERS:
+                raise HardbarsError(f"There is no finger {finger}: they go from 1 to {FINGERS}.")
+            fixed[row], origin[row] = finger, Origin.OWN
+        if not len(fixed):
+            no = fixed > 0
+            return Fingering(fixed, origin, no, no, no, np.zeros(0), no, no)
+        disobeyed = rules.disobeyed(self._grips, fixed)
+        choices = self._choices + (rules.DISOBEYED * disobeyed).astype(np.float32)
+        return self._described(self._decoder.decode(choices), fixed, origin)
+
+    def _described(self, chosen: Ints, fixed: Ints, origin: Ints) -> Fingering:
+        grips, each = self._grips, np.arange(len(chosen))
+        planned = CHOICE_FINGERS[grips.size, chosen]
+        finger = np.full(len(fixed), THUMB)  # which also takes the keys beyond five
+        finger[grips.row[grips.is_struck]] = planned[grips.is_struck]
+        finger = np.where(fixed > 0, fixed - 1, finger)
+        actual = np.where(grips.is_struck, finger[grips.row], planned)
+        motions = find_motions(grips, actual)
+
+        is_misfit = (self._excess[each, chosen] > 0) | (grips.struck > FINGERS)
+        is_misfit |= (actual != planned).any(axis=1)
+        is_unplayable = is_misfit & ~grips.has(NoteFlag.ROLLED) & (grips.struck > 1)
+        is_unplayable |= rules.is_bad_move(grips, actual[:, 0])
+        is_lost = grips.is_held & ~grips.is_pedalled
+        is_lost &= (planned != finger[grips.row]) | is_misfit[:, None]
+        is_let_go = grips.is_dropped.copy()
+        is_let_go[grips.row[is_lost]] = True
+        awkwardness = motions.awkwardness + chord_awkwardness(self._stretch[each, chosen])
+        return Fingering(
+            finger=finger + 1,
+            origin=origin,
+            is_needed=motions.is_needed[grips.of_note] | (fixed > 0),
+            changes_position=motions.changes_position[grips.of_note],
+            is_crossing=motions.is_crossing[grips.of_note],
+            awkwardness=awkwardness[grips.of_note],
+            is_unplayable=is_unplayable[grips.of_note],
+            is_let_go=is_let_go,
+        )
+
+
+def _costs(grips: Grips, weights: Weights) -> tuple[Singles, Links]:
+    context, edges = describe(grips), edge_fingers(grips)
+    hidden = hidden_layer(weights, context.features)
+    costs = learnt_costs(weights, context, hidden, grips.size, edges)
+    costs.moves[:, 0] += rules.move_costs(grips, is_strict=True)
+    moves = between_choices(costs.moves, previous(edges), edges)
+    skips = between_choices(costs.skips, previous(edges, 2), edges)
+    rules.add_holding_costs(grips, moves)
+    moves[grips.opens] = 0
+    skips[grips.opens | previous(grips.opens)] = 0
+    return costs.choices, Links(moves, skips)
+
+
+class _Decoder:
+    """Decodes again only the stretches whose costs have changed."""
+
+    def __init__(self, grips: Grips, links: Links) -> None:
+        self._links = links
+        self._starts = np.flatnonzero(grips.opens)
+        self._lengths = np.diff(self._starts, append=len(grips))
+        self._choices = np.full(links.moves.shape[:2], np.nan, dtype=np.float32)
+        self._chosen = np.zeros(len(grips), dtype=np.int64)
+
+    def decode(self, choices: Singles) -> Ints:
+        is_stale = np.logical_or.reduceat((choices != self._choices).any(axis=1), self._starts)
+        if is_stale.any():
+            starts, lengths = self._starts[is_stale], self._lengths[is_stale]
+            grips, chosen = cheapest(choices, self._links, starts, lengths)
+            self._choices, self._chosen[grips] = choices, chosen
+        return self._chosen.copy()
