@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.model.reach import FINGERS
-from core.model.score import Floats, Ints, NoteFlag
+from core.model.score import Bools, Floats, Ints, NoteFlag
 from core.technique.fingering.grips import Grips, previous
 from core.technique.fingering.hand import half_keys, is_black
 
@@ -59,7 +59,7 @@ def _size(half_keys: Ints) -> Ints:
 
 def _moves(grips: Grips, back: int) -> Ints:
     place, black = half_keys(grips.edges), is_black(grips.edges)
-    is_line = (grips.struck == 1) & previous(grips.struck == 1, back)
+    is_line: Bools = (grips.struck == 1) & previous(grips.struck == 1, back)
     colours = 2 * previous(black, back) + black
     return (_distance(place - previous(place, back)) * 4 + colours) * 2 + is_line[:, None]
 

@@ -77,7 +77,8 @@ class Grips:
     @cached_property
     def is_line(self) -> Bools:
         """Whether it and the hand's previous grip each strike a single key."""
-        return (self.struck == 1) & previous(self.struck == 1) & np.isfinite(self.gap_seconds)
+        is_single: Bools = self.struck == 1
+        return is_single & previous(is_single) & np.isfinite(self.gap_seconds)
 
     @cached_property
     def opens(self) -> Bools:
