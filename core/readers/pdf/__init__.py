@@ -1,0 +1,1 @@
+"""Reading music from pages: PDFs from notation programs, scans and photographs."""
