@@ -61,7 +61,8 @@ def _moves(grips: Grips, back: int) -> Ints:
     place, black = half_keys(grips.edges), is_black(grips.edges)
     is_line: Bools = (grips.struck == 1) & previous(grips.struck == 1, back)
     colours = 2 * previous(black, back) + black
-    return (_distance(place - previous(place, back)) * 4 + colours) * 2 + is_line[:, None]
+    distance = _distance(place - previous(place, back))
+    return np.asarray((distance * 4 + colours) * 2 + is_line[:, None])
 
 
 def _surroundings(grips: Grips) -> list[tuple[Ints, int]]:

@@ -13,7 +13,8 @@ from core.model.score import Bools, Floats, Ints, NoteFlag, Score, Table
 from core.support.errors import HardbarsError
 from core.technique.fingering import rules
 from core.technique.fingering.context import describe
-from core.technique.fingering.decoding import Links, cheapest
+from core.technique.fingering.decoding import Decoder
+from core.technique.fingering.equal_bars import EqualBars
 from core.technique.fingering.grips import Grips, find_grips, previous
 from core.technique.fingering.hand import CHOICE_FINGERS, THUMB
 from core.technique.fingering.network import (
@@ -26,6 +27,7 @@ from core.technique.fingering.network import (
     shipped_weights,
 )
 from core.technique.fingering.positions import chord_awkwardness, find_motions
+from core.technique.fingering.textbook import textbook_costs
 
 _ANY_HANDS = Reach()
 _NO_FINGERS: Mapping[int, int] = MappingProxyType({})
@@ -84,9 +86,10 @@ class FingeringFitter:
             return
         self._grips = grips = find_grips(score, reach, tempo)
         self._stretch, self._excess = rules.chord_spans(grips)
-        self._choices, links = _costs(grips, weights or shipped_weights())
+        self._choices, self._decoder = _costs(grips, weights or shipped_weights())
         self._choices += rules.chord_costs(grips, self._stretch, self._excess, is_strict=True)
-        self._decoder = _Decoder(grips, links)
+        self._choices += textbook_costs(grips)
+        self._equal_bars = EqualBars(grips)
 
     def fit(self, own: Mapping[int, int] = _NO_FINGERS) -> Fingering:
         """`own` holds all of the user's fingers, by row of `score.played`."""
@@ -101,6 +104,10 @@ class FingeringFitter:
             return Fingering(fixed, origin, no, no, no, np.zeros(0), no, no)
         disobeyed = rules.disobeyed(self._grips, fixed)
         choices = self._choices + (rules.DISOBEYED * disobeyed).astype(np.float32)
+        is_own = np.zeros(len(choices), dtype=bool)
+        is_own[self._grips.of_note[origin == Origin.OWN]] = True
+        draft = self._decoder.decode(choices)
+        choices += self._equal_bars.costs(draft, disobeyed.any(axis=1), is_own)
         return self._described(self._decoder.decode(choices), fixed, origin)
 
     def _described(self, chosen: Ints, fixed: Ints, origin: Ints) -> Fingering:
@@ -133,7 +140,7 @@ class FingeringFitter:
         )
 
 
-def _costs(grips: Grips, weights: Weights) -> tuple[Singles, Links]:
+def _costs(grips: Grips, weights: Weights) -> tuple[Singles, Decoder]:
     context, edges = describe(grips), edge_fingers(grips)
     hidden = hidden_layer(weights, context.features)
     costs = learnt_costs(weights, context, hidden, grips.size, edges)
@@ -143,23 +150,4 @@ def _costs(grips: Grips, weights: Weights) -> tuple[Singles, Links]:
     rules.add_holding_costs(grips, moves)
     moves[grips.opens] = 0
     skips[grips.opens | previous(grips.opens)] = 0
-    return costs.choices, Links(moves, skips)
-
-
-class _Decoder:
-    """Decodes again only the stretches whose costs have changed."""
-
-    def __init__(self, grips: Grips, links: Links) -> None:
-        self._links = links
-        self._starts = np.flatnonzero(grips.opens)
-        self._lengths = np.diff(self._starts, append=len(grips))
-        self._choices = np.full(links.moves.shape[:2], np.nan, dtype=np.float32)
-        self._chosen = np.zeros(len(grips), dtype=np.int64)
-
-    def decode(self, choices: Singles) -> Ints:
-        is_stale = np.logical_or.reduceat((choices != self._choices).any(axis=1), self._starts)
-        if is_stale.any():
-            starts, lengths = self._starts[is_stale], self._lengths[is_stale]
-            grips, chosen = cheapest(choices, self._links, starts, lengths)
-            self._choices, self._chosen[grips] = choices, chosen
-        return self._chosen.copy()
+    return costs.choices, Decoder(moves, skips)

@@ -1,0 +1,151 @@
+"""The fingers that every method book teaches for scales, arpeggios, octaves and repeated notes.
+
+They are strong preferences, which give way to fixed fingers and to what the hand cannot do.
+Fingers count from 1 here, and 0 leaves a note to the model. Runs are listed from the thumb's end
+outwards, whichever way they are played.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from core.model.score import Bools, Hand, Ints, NoteFlag
+from core.technique.fingering.grips import Grips
+from core.technique.fingering.hand import CHOICE_FINGERS, LITTLE, THUMB, is_black, mirrored
+from core.technique.fingering.network import Singles
+from core.technique.fingering.rules import QUICK_SECONDS
+
+_DEPARTURE = 4.0
+_END_DEPARTURE = 2.0  # a run's ends must also suit what lies beyond them
+_OCTAVE_SCALE = 8  # notes
+_LONG_SCALE = 12  # from this length, a scale need not begin or end on its keynote
+_CHROMATIC = 6
+_REPEATS = 3
+
+# Each kind of scale, with the degree (from 0) that the fourth finger takes for each keynote from
+# C up: in the right hand, and in the left. The other fingers follow from that one.
+_SCALES = (
+    ((0, 2, 4, 5, 7, 9, 11), "656463261606", "131311013134"),  # major
+    ((0, 2, 3, 5, 7, 8, 11), "616463161606", "131211013154"),  # harmonic minor
+    ((0, 2, 3, 5, 7, 9, 11), "656463561606", "131211013154"),  # melodic minor, going up
+    ((0, 2, 3, 5, 7, 8, 10), "616463161606", "131211016154"),  # and coming down
+)
+_FROM_FOURTH = (4, 1, 2, 3, 1, 2, 3)
+_CHROMATIC_FINGERS = (2, 3, 1, 3, 1, 2, 3, 1, 3, 1, 3, 1)  # by pitch class
+
+Fingers = tuple[int, ...]
+
+
+def textbook_costs(grips: Grips) -> Singles:
+    """By grip and choice."""
+    wanted, weight = np.zeros(len(grips), dtype=np.int64), np.zeros(len(grips))
+    for run, fingers in _runs_with_fingers(grips):
+        if fingers:
+            wanted[run], weight[run] = fingers, _DEPARTURE
+            weight[run[[0, -1]]] = _END_DEPARTURE
+    inner, outer = (CHOICE_FINGERS[grips.size, :, slots] for slots in grips.edge_slots.T)
+    costs = (weight * (wanted > 0))[:, None] * (inner + 1 != wanted[:, None])
+
+    at = np.flatnonzero((grips.size == grips.struck) & (np.diff(grips.edges)[:, 0] == 12))
+    may_take_fourth = is_black(grips.edges[at, 1:]) * (grips.reach[at, None] > 12)
+    costs[at] += _DEPARTURE * ((inner[at] != THUMB) | (outer[at] < LITTLE - may_take_fourth))
+
+    # An ornament needs a finger for the note above.
+    at = np.flatnonzero(grips.has(NoteFlag.TRILL | NoteFlag.ORNAMENT) & (grips.size == 1))
+    highest = np.where(grips.hand[at] == Hand.RIGHT, LITTLE, THUMB)
+    costs[at] += _END_DEPARTURE * (inner[at] == highest[:, None])
+    return np.asarray(costs, dtype=np.float32)
+
+
+def _runs_with_fingers(grips: Grips) -> Iterator[tuple[Ints, Fingers]]:
+    key, step = grips.edges[:, 0], grips.steps[:, 0]
+    is_line = grips.is_line & ~grips.opens & (grips.size == 1)
+    for way in (1, -1):
+        rise = np.where(is_line, way * step, 0)
+        for run in _runs((rise >= 1) & (rise <= 3), _OCTAVE_SCALE):
+            run, hand = run[::way], Hand(grips.hand[run[0]])
+            yield run, _scale(tuple(key[run].tolist()), hand)
+        for run in _runs((rise >= 2) & (rise <= 5), 7):
+            yield run[::way], _arpeggio(tuple(key[run[::way]].tolist()))
+        for run in _runs(rise == 1, _CHROMATIC):
+            yield run[::way], _chromatic(key[run[::way]].tolist())
+    for run in _runs(is_line & (step == 0) & (grips.gap_seconds < QUICK_SECONDS), _REPEATS):
+        yield run, _repeated(grips, run)
+
+
+def _runs(continues: Bools, least: int) -> Iterator[Ints]:
+    """The grips of each run of at least so many, where `continues` links one to the previous."""
+    starts = np.flatnonzero(~continues)
+    ends = np.append(starts[1:], len(continues))
+    is_long = ends - starts >= least
+    return map(np.arange, starts[is_long], ends[is_long])
+
+
+@lru_cache(maxsize=1024)
+def _scale(keys: tuple[int, ...], hand: Hand) -> Fingers:
+    pitches = mirrored(np.array(keys), np.array(hand)).tolist()
+    classes, ends = {pitch % 12 for pitch in pitches}, (pitches[0] % 12, pitches[-1] % 12)
+    if len(classes) != 7 or abs(keys[7] - keys[0]) != 12:
+        return ()
+    fitting = [
+        (tonic not in ends, kind, tonic)
+        for kind, (degrees, *_) in enumerate(_SCALES)
+        for tonic in classes
+        if {(tonic + degree) % 12 for degree in degrees} == classes
+    ]
+    if not fitting:
+        return ()
+    is_adrift, kind, tonic = min(fitting)
+    if is_adrift and len(keys) < _LONG_SCALE:
+        return ()
+    degrees, *fourths = _SCALES[kind]
+    fourth, way = int(fourths[hand][tonic]), 1 if hand is Hand.RIGHT else -1
+    places = [way * (degrees.index((pitch - tonic) % 12) - fourth) for pitch in pitches]
+    fingers = [_FROM_FOURTH[place % 7] for place in places]
+    if fingers[-1] == 1:
+        fingers[-1] = fingers[-2] + 1
+    return _from_second_finger(fingers)
+
+
+@lru_cache(maxsize=1024)
+def _arpeggio(keys: tuple[int, ...]) -> Fingers:
+    """For a triad or a seventh over two octaves or so. The thumb takes the first white key."""
+    size = len({key % 12 for key in keys})
+    octaves = [upper - lower for lower, upper in zip(keys, keys[size:], strict=False)]
+    if size not in (3, 4) or set(octaves) != {12} or len(keys) < 2 * size:
+        return ()
+    black = is_black(np.array(keys)).tolist()
+    thumb = black.index(0) if 0 in black else 0
+    group = [1, 2, 3, 4]
+    if size == 3:
+        first, _, last = np.diff(keys[thumb : thumb + 4]).tolist()
+        takes_third = last == 5 or (first == 5 and last == 4 and black[thumb + 2])
+        group = [1, 2, 3 if takes_third else 4]
+    fingers = [group[(index - thumb) % size] for index in range(len(keys))]
+    if fingers[-1] == 1:
+        fingers[-1] = 5
+    return _from_second_finger(fingers)
+
+
+def _from_second_finger(fingers: list[int]) -> Fingers:
+    """The notes before the first thumb need no crossing, so they take the nearest fingers."""
+    thumb = fingers.index(1)
+    return (*range(2, 2 + thumb), *fingers[thumb:])
+
+
+def _chromatic(keys: list[int]) -> Fingers:
+    """The third finger on black keys and the thumb on white, with the second where two meet."""
+    return (0, *(_CHROMATIC_FINGERS[key % 12] for key in keys[1:-1]), 0)
+
+
+def _repeated(grips: Grips, run: Ints) -> Fingers:
+    """Towards the thumb, in threes or fours as the beat divides."""
+    if len(run) <= 4:
+        return tuple(range(len(run), 0, -1))
+    in_bar = grips.in_bar_quarter[run]
+    value = float(np.median(np.diff(in_bar)))
+    if value <= 0:
+        return ()
+    group = 4 if round(grips.beat_quarter[run[0]] / value) % 3 else 3
+    return tuple((group - (round(in_bar[0] / value) + np.arange(len(run))) % group).tolist())
