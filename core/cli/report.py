@@ -8,7 +8,7 @@ import numpy as np
 from core.difficulty import henle
 from core.difficulty.analysis import Analysis
 from core.difficulty.paper import PAPER_FEATURES
-from core.difficulty.passages import Passage
+from core.difficulty.passages import Passage, heading
 from core.difficulty.skills import SKILLS
 from core.model import words
 from core.model.score import Floats
@@ -21,7 +21,7 @@ _BARS_A_LINE = 16
 def report(analysis: Analysis, name: str) -> str:
     """The readable report on the file called `name`."""
     score, (low, high) = analysis.score, analysis.level_range
-    heading = " — ".join(filter(None, (score.title, score.composer)))
+    title = " — ".join(filter(None, (score.title, score.composer)))
     base, *terms = analysis.piece_terms
     made_of = [f"{base.name.lower()} {base.levels:.1f}"]
     made_of += [f"{term.name.lower()} {term.levels:+z.1f}" for term in terms]
@@ -39,12 +39,12 @@ def report(analysis: Analysis, name: str) -> str:
     }
     passages = [_passage(analysis, n, passage) for n, passage in enumerate(analysis.passages, 1)]
     lines = [
-        *filter(None, (printable(heading), printable(name))),
+        *filter(None, (printable(title), printable(name))),
         "",
         *(_hanging(f"{label:9}", text) for label, text in facts.items()),
         "",
-        "Hard passages",
-        *(passages or ["  None stands out: the piece is about equally hard throughout."]),
+        heading(analysis.passages),
+        *(passages or ["  None: every bar is like every other."]),
         "",
         "Level of each bar",
         *_bar_lines(analysis),
@@ -75,6 +75,9 @@ def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
                 "hand": passage.hand,
                 "skill": passage.skill.key,
                 "reason": passage.reason,
+                "kind": passage.kind,
+                "short": passage.short,
+                "again": [place._asdict() for place in passage.again],
                 "repeats": passage.repeats and passage.repeats._asdict(),
             }
             for passage in analysis.passages
@@ -128,11 +131,17 @@ def _skills(row: list[float]) -> dict[str, float]:
 
 def _passage(analysis: Analysis, rank: int, passage: Passage) -> str:
     bars = analysis.score.bars
-    where = words.bar_range(bars, passage.first, passage.last)
-    again = f" (repeats {words.bar_range(bars, *passage.repeats)})" if passage.repeats else ""
-    return _hanging(
-        printable(f"{rank:3}. {where:13} {passage.level:.1f}  "), passage.reason + again
-    )
+    name = passage.name(bars)
+    like = f", much like {words.bar_range(bars, *passage.repeats)}" if passage.repeats else ""
+    lines = [
+        _hanging(f"{rank:3}. ", f"{_capitalised(name)}{like}: level {passage.level:.1f}"),
+        _hanging(" " * 5, f"{_capitalised(passage.reason)}."),
+    ]
+    return "\n".join(lines)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _bar_lines(analysis: Analysis) -> list[str]:

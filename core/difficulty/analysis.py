@@ -1,7 +1,7 @@
 """Everything that Hardbars knows about a score's difficulty, at one tempo."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,20 +24,36 @@ SLOWEST, FASTEST = 0.05, 10.0  # tempo factors
 class Analysis(Rating):
     """A rating, with the hard passages that follow from it."""
 
+    at_own_tempo: "Analysis | None" = None  # None if this analysis is at the score's own tempo
+
+    @property
+    def as_written(self) -> "Analysis":
+        return self.at_own_tempo or self
+
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
-        """The passages that stand out, hardest first. An even piece has none."""
-        return find_passages(self)
+        """The passages that stand out at the score's own tempo, hardest first.
+
+        Only their levels follow this analysis's tempo, so the list stays put under a slider.
+        """
+        if self.at_own_tempo is None:
+            return find_passages(self)
+        written = self.at_own_tempo.passages
+        return tuple(replace(each, level=self.level_between(*each.bars)) for each in written)
 
     def at_tempo(self, factor: float) -> "Analysis":
         """The same score at `factor` times its own tempo, whatever this analysis's tempo."""
-        dm_bar = paper.at_tempo(self.dm_bar, 1 / self.tempo)
-        return _rate(self.score, factor, self.workload, dm_bar, self.models)
+        written = self.as_written
+        if factor == 1:
+            return written
+        rated = _rate(self.score, factor, self.workload, written.dm_bar, self.models)
+        return replace(rated, at_own_tempo=written)
 
 
 def analyse(score: Score, tempo: float = 1.0) -> Analysis:
     """Rate a score at `tempo` times its own tempo."""
-    return _rate(score, tempo, find_workload(score), paper.measure(score), shipped_models())
+    workload = find_workload(score)
+    return _rate(score, 1.0, workload, paper.measure(score), shipped_models()).at_tempo(tempo)
 
 
 def tempo_for_level(analysis: Analysis, first: int, last: int, level: float) -> float | None:

@@ -12,6 +12,9 @@ from core.difficulty.paper import PAPER_FEATURES, PaperFeature
 from core.difficulty.skills import SKILLS, Skill
 from core.model.score import Floats
 
+_LEAST_HOT = 7 / 16  # of a metric's whole scale
+_USUAL_HEAT = 0.4  # of the range, at the most
+
 
 class Group(StrEnum):
     LEVEL = "Levels"
@@ -95,5 +98,10 @@ def own_range(metric: Metric, analyses: list[Analysis], by_hand: bool) -> tuple[
     # One sparse closing bar should not wash out the contrast among the rest.
     low, high = float(np.quantile(values, 0.05)), float(values.max())
     least_span = (top - bottom) / 4  # two levels
-    high = max(high, min(low + least_span, top))
+    # The hottest colour is kept for bars that are not easy: level 4.5 at the least.
+    high = max(high, min(low + least_span, top), bottom + _LEAST_HOT * (top - bottom))
+    # The piece's usual bar stays cool, however far below it a few others lie.
+    usual = float(np.median(values))
+    high = max(high, min(usual + (1 - _USUAL_HEAT) * least_span, top))
+    low = max(low, high - (high - usual) / (1 - _USUAL_HEAT))
     return min(low, high - least_span), high

@@ -46,9 +46,9 @@ class Rating:
         return np.asarray(self.dm_bar.mean(axis=0))
 
     @cached_property
-    def usual_demands(self) -> Floats:
-        """Hands x demands: their contributions over the whole piece."""
-        return self.demands_between(0, len(self.bar_levels) - 1)
+    def usual_skills(self) -> Floats:
+        """Hands x skills: their contributions over the whole piece."""
+        return self.skills_between(0, len(self.bar_levels) - 1)
 
     @cached_property
     def hand_levels(self) -> Floats:

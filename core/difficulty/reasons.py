@@ -1,21 +1,41 @@
-"""Why some bars are hard, in a teacher's words and with the notes to blame."""
+"""Why some bars are hard, in a teacher's words and with the notes to point at.
 
-from collections.abc import Iterator
+What a reason says comes from the notes alone. The rating only chooses among the things that could
+be said, by how much each hand and skill adds to those bars.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
-from core.difficulty.demands import DEMANDS, IS_TEXTURE, SKILL_OF_DEMAND, Demand, Timing
+from core.difficulty.observations import HandBars, Observation, Topic
 from core.difficulty.rating import Rating
-from core.difficulty.reason_facts import ReasonFacts
 from core.difficulty.skills import SKILLS, Skill
+from core.difficulty.topics import EVENTS, TOPICS
+from core.model import words
+from core.model.bar_range import BarRange
 from core.model.score import Floats, Hand, Ints
+from core.technique.figures import FIGURES
+from core.technique.strokes import HANDS
 
 _LEAST_CONTRIBUTION = 0.05  # less would be shown as 0.0
-_BACKGROUND = 0.6  # the part of the piece's usual demands that sets no bar apart
-_HEAVY = 0.6  # of the usual load, from which a stroke is blamed
-_LEAST_GAP_SECONDS = 0.02
+_BACKGROUND = 0.6  # the part of the piece's usual skills that sets no bar apart
+_ANY_SKILL = 0.3  # what a topic earns from the skills that it does not call on
+_BRIEF = 5  # times its share of the notes, for which a brief topic counts
+_NOVELTY = (0.7, 1.3)  # for a figure that the piece has everywhere, and for one only found here
+_ONE_HAND = 0.65  # of what sets some bars apart, from which they are that hand's
+_OTHER_HAND, _SAME_HAND = 0.4, 0.55  # of the first reason's merit, from which a second is given
+_RHYTHM_BONUS = 2.0
+
+_KEYS = [skill.key for skill in SKILLS]
+_CALLS_ON = np.array(
+    [[0.65 ** t.skills.index(key) if key in t.skills else 0.0 for key in _KEYS] for t in TOPICS]
+)
+_WEIGHTS = np.array([topic.weight for topic in TOPICS])
+_SCARCITY = np.array([_BRIEF if topic.is_brief else 1 for topic in TOPICS])
 
 
 class Side(StrEnum):
@@ -30,15 +50,104 @@ class Side(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Reason:
-    hand: Side  # left or right
     skill: Skill
-    contribution: float  # levels
-    facts: str  # "leaps of up to a twelfth, four a second"
-    notes: Ints  # rows of Score.played
+    contribution: float  # levels that this hand and skill add
+    topic: Topic
+    observation: Observation
+    where: HandBars
+    tempo: float  # the factor that `detail` is for
+
+    @property
+    def hand(self) -> Side:
+        """Left or right."""
+        return Side[self.where.hand.name]
+
+    @property
+    def facts(self) -> str:
+        """Such as "a leap of a tenth, from C up to E, so look before you jump"."""
+        return ", ".join(filter(None, (self.observation.text, self.topic.catch)))
 
     @property
     def text(self) -> str:
         return f"{self.hand.words}: {self.facts}"
+
+    @property
+    def short(self) -> str:
+        """A few words for a bracket, such as "leap of a tenth"."""
+        return self.observation.short
+
+    @cached_property
+    def notes(self) -> Ints:
+        """The rows of `Score.played` that it speaks of."""
+        notes = self.observation.notes
+        return np.sort(
+            self.where.motion.notes_of(self.observation.strokes) if notes is None else notes
+        )
+
+    @property
+    def detail(self) -> str:
+        """How fast its notes come, such as "eight notes a second"; empty for a lone stroke."""
+        strokes, rows = self.where.motion.strokes, self.observation.strokes
+        links = rows[1:][np.diff(rows) == 1]
+        if not len(links):
+            return ""
+        seconds = max(float(np.median(strokes.gap_seconds[links])) / self.tempo, 0.01)
+        if self.topic.skills[0] == "leaps":
+            return f"about {seconds:.2f} seconds for a move"
+        return words.rate(1 / seconds, "notes" if np.median(strokes.size[rows]) < 2 else "chords")
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """What sets some bars apart from their piece."""
+
+    hand: Side
+    reasons: tuple[Reason, ...]  # one or two, the chief first
+
+    @property
+    def text(self) -> str:
+        """One sentence, which opens with the hand and has no full stop."""
+        chief, *others = self.reasons
+        if not others:
+            return chief.text
+        second = others[0].observation.text
+        if others[0].hand is chief.hand:
+            return f"{chief.text}; watch also for {second}"
+        if second == chief.observation.text:
+            return f"{Side.BOTH.words}: {chief.facts}"
+        return f"{chief.text}; the {others[0].hand.words} has {second}"
+
+    @property
+    def short(self) -> str:
+        return self.reasons[0].short
+
+
+def explain(rating: Rating, bars: BarRange) -> Explanation | None:
+    """The figure or event that makes these bars harder than the rest. None if they are silent."""
+    skills = rating.skills_between(*bars)
+    excess = np.maximum(skills - _BACKGROUND * rating.usual_skills, (1 - _BACKGROUND) / 2 * skills)
+    choosers = {hand: _Chooser(rating, hand, bars) for hand in HANDS}
+    shares = {h: excess[h].sum() + 1e-9 for h in HANDS if len(choosers[h].where.rows)}
+    least = (1 - _ONE_HAND) * sum(shares.values())
+    picks = [(choosers[h], *choosers[h].best(excess[h])) for h in shares if shares[h] > least]
+    if not picks:
+        return None
+    picks.sort(key=lambda pick: -pick[2])
+    chief, row, merit = picks[0]
+    seconds = [pick for pick in picks[1:] if pick[2] > _OTHER_HAND * merit]
+    seconds = [pick for pick in seconds if not _adds_nothing(row, pick[1])]
+    second, its_merit = chief.best(excess[chief.where.hand], chief.apart_from(row))
+    # The rating makes little of rhythm, and a teacher much.
+    its_merit *= _RHYTHM_BONUS if TOPICS[second].skills[0] == "rhythm" else 1
+    seconds += [(chief, second, its_merit)] * (its_merit > _SAME_HAND * merit)
+    picks[1:] = sorted(seconds, key=lambda pick: -pick[2])[:1]
+    found = []
+    for chooser, row, _ in picks:
+        hand = chooser.where.hand
+        column = int((excess[hand] * _CALLS_ON[row]).argmax())
+        found.append(chooser.reason(row, column, skills[hand, column]))
+    hands = {reason.hand for reason in found}
+    return Explanation(Side.BOTH if len(hands) > 1 else found[0].hand, tuple(found))
 
 
 def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
@@ -48,54 +157,105 @@ def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
 
 def each_reason(rating: Rating, first: int, last: int) -> Iterator[Reason]:
     """As `reasons`, but each is worked out only when it is asked for."""
-    by_skill = rating.demands_between(first, last) @ SKILL_OF_DEMAND
-    for cell in np.argsort(-by_skill, axis=None, kind="stable").tolist():
+    skills = rating.skills_between(first, last)
+    choosers = [_Chooser(rating, hand, BarRange(first, last)) for hand in HANDS]
+    said: set[tuple[int, int]] = set()
+    for cell in np.argsort(-skills, axis=None, kind="stable").tolist():
         hand, column = divmod(cell, len(SKILLS))
-        if by_skill[hand, column] < _LEAST_CONTRIBUTION:
+        if skills[hand, column] < _LEAST_CONTRIBUTION:
             return
-        yield explain(rating, first, last, Hand(hand), SKILLS[column])
+        if not len(choosers[hand].where.rows):
+            continue
+
+        def favour(row: int, hand: int = hand, column: int = column) -> float:
+            return float(_CALLS_ON[row, column] > 0) * (0.3 if (hand, row) in said else 1.0)
+
+        row, _ = choosers[hand].best(np.eye(len(SKILLS))[column], favour)
+        said.add((hand, row))
+        yield choosers[hand].reason(row, column, skills[hand, column])
 
 
-def distinctive(rating: Rating, demands: Floats) -> Floats:
-    """What sets some bars apart: their demands, less most of what the piece has everywhere.
-
-    Texture describes the surroundings as much as the bars, so it counts for less.
-    """
-    excess = demands - _BACKGROUND * rating.usual_demands
-    least = (1 - _BACKGROUND) / 2 * demands
-    return np.asarray(np.maximum(excess, least) * np.where(IS_TEXTURE, 0.5, 1))
+def _adds_nothing(chief: int, second: int) -> bool:
+    """Whether a second reason would add nothing: some topics already speak of both hands."""
+    is_shared = TOPICS[second].key in ("cross-rhythm", "other-hand", "metre")
+    return TOPICS[second].is_general or (is_shared and second == chief)
 
 
-def explain(rating: Rating, first: int, last: int, hand: Hand, skill: Skill) -> Reason:
-    """The reason for one hand and skill, which must add something to those bars."""
-    workload, strokes = rating.workload, rating.workload.strokes
-    among = np.flatnonzero((strokes.hand == hand) & (strokes.bar >= first) & (strokes.bar <= last))
-    columns = [column for column, demand in enumerate(DEMANDS) if demand.skill is skill]
-    demands = rating.demands_between(first, last)
-    loads = workload.loads[:, among][columns]
-    # A demand that the bars themselves show goes before one that they only lie amid.
-    chief = np.lexsort((distinctive(rating, demands)[hand, columns], loads.any(axis=1)))[-1]
-    if not loads[chief].any():
-        facts, rows = f"{DEMANDS[columns[chief]].name} in the bars around", among
-    else:
-        demand = DEMANDS[columns[chief]]
-        found = _reason_facts(rating, demand, among, loads[chief])
-        facts, rows = demand.name + demand.facts.format(e=found), found.rows
-    blamed = np.zeros(len(strokes), dtype=bool)
-    blamed[rows] = True
-    contribution = float(demands[hand, columns].sum())
-    return Reason(
-        Side[hand.name], skill, contribution, facts, np.flatnonzero(blamed[strokes.of_note])
-    )
+class _Chooser:
+    """Picks the topic that best accounts for what one hand adds to some bars."""
 
+    def __init__(self, rating: Rating, hand: Hand, bars: BarRange) -> None:
+        self._rating, self.where = rating, HandBars.of(rating.figures, hand, bars)
+        self._observed: dict[int, Observation | None] = {}
 
-def _reason_facts(rating: Rating, demand: Demand, among: Ints, load: Floats) -> ReasonFacts:
-    workload, strokes = rating.workload, rating.workload.strokes
-    gaps = np.maximum(strokes.gap_seconds[among] / rating.tempo, _LEAST_GAP_SECONDS)
-    if demand.timing is Timing.HASTE:
-        load = load * np.maximum(workload.pace(rating.tempo)[among], 1e-3)
-    is_heavy = load >= _HEAVY * np.average(load, weights=load)
-    rows = among[is_heavy]
-    seconds = workload.bar_seconds[np.unique(strokes.bar[rows])].sum() / rating.tempo
-    pace = max(float(np.median(1 / gaps[is_heavy])), 1 / seconds)
-    return ReasonFacts(strokes, rows, among, float(np.mean(load > 0)), pace, seconds)
+    def best(
+        self, skills: Floats, favour: Callable[[int], float] = lambda _: 1.0
+    ) -> tuple[int, float]:
+        """A row of TOPICS, and its merit. `favour` gives each row a factor from 0 to 1."""
+        general, own = _ANY_SKILL * skills.sum() + 1e-9, _CALLS_ON @ skills
+
+        def merits(share: Floats | float, row: int | slice) -> Floats:
+            scarce = np.minimum(share * _SCARCITY[row], 1)
+            return np.asarray(_WEIGHTS[row] * (general * share**0.5 + own[row] * scarce**0.5))
+
+        # An event's share is not known until it is looked for, so the likeliest are tried first.
+        shares, novelty = self._figure_shares
+        bounds = merits(shares, slice(None)) * novelty
+        best, most = len(TOPICS) - 1, 0.0
+        for row in np.argsort(-bounds, kind="stable").tolist():
+            if bounds[row] <= most:
+                break
+            if bounds[row] * (factor := favour(row)) > most and (seen := self._observe(row)):
+                merit = bounds[row] if row < len(FIGURES) else merits(self._share(seen), row)
+                if (merit := merit * factor * seen.strength) > most:
+                    best, most = row, float(merit)
+        return best, most
+
+    def apart_from(self, chief: int) -> Callable[[int], float]:
+        """Favours the figures that lie in other notes than the chief topic, or in their rhythm."""
+        is_free = np.ones(len(self.where.motion), dtype=bool)
+        is_free[self._seen(chief).strokes] = False
+        is_free, masks = is_free[self.where.span], self._rating.figures.masks[:, self.where.span]
+        is_apart = (masks & is_free).sum(axis=1) > 0.6 * masks.sum(axis=1)
+
+        def favour(row: int) -> float:
+            is_rhythm = TOPICS[row].skills[0] == "rhythm", TOPICS[chief].skills[0] == "rhythm"
+            return float(row < len(FIGURES) and (is_apart[row] or is_rhythm[0] != is_rhythm[1]))
+
+        return favour
+
+    def reason(self, row: int, column: int, contribution: float) -> Reason:
+        skill, tempo = SKILLS[column], self._rating.tempo
+        return Reason(skill, float(contribution), TOPICS[row], self._seen(row), self.where, tempo)
+
+    def _observe(self, row: int) -> Observation | None:
+        if row not in self._observed:
+            self._observed[row] = TOPICS[row].observe(self.where)
+        return self._observed[row]
+
+    def _seen(self, row: int) -> Observation:
+        observation = self._observe(row)
+        assert observation  # `best` gives no other rows, and the last topic fits any notes
+        return observation
+
+    @cached_property
+    def _blame(self) -> Floats:
+        """Each stroke's share of the trouble: most for the quick strokes of the hardest bars."""
+        where, motion = self.where, self.where.motion
+        levels = self._rating.hand_levels[motion.strokes.bar[where.span], where.hand] - 0.99
+        blame = levels / np.sqrt(np.maximum(motion.until_next_quarter[where.span], 0.1))
+        return np.asarray(blame / blame.sum())
+
+    def _share(self, observation: Observation) -> float:
+        rows = observation.strokes - self.where.start
+        return float(self._blame[rows[(rows >= 0) & (rows < len(self._blame))]].sum())
+
+    @cached_property
+    def _figure_shares(self) -> tuple[Floats, Floats]:
+        """For each topic, its share of the blame and its novelty. For an event, both are 1."""
+        figures = self._rating.figures
+        shares = figures.masks[:, self.where.span] @ self._blame
+        usual = np.minimum(figures.hand_shares[self.where.hand] / np.maximum(shares, 1e-9), 1)
+        novelty = _NOVELTY[1] - (_NOVELTY[1] - _NOVELTY[0]) * usual
+        unknown = np.ones(len(EVENTS))
+        return np.concatenate([shares, unknown]), np.concatenate([novelty, unknown])

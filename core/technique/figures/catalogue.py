@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 
 from core.technique.figures import descriptions as say
+from core.technique.figures import phrases as tell
 from core.technique.figures import rhythm_finders as rhythm
 from core.technique.figures.finders import KeyFinder
 from core.technique.figures.runs import Runs
@@ -39,96 +40,102 @@ class Method(Enum):
     HANDS_APART = auto()
 
 
+class Form(Flag):
+    PLAIN = 0
+    LINE = auto()  # its notes are single ones, and not those held beside them
+    GESTURE = auto()  # it is one movement, which a barline does not cut short
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     key: str  # as in the JSON
     name: str  # for a filter or a bracket, and for several of them: "scales"
     find: Callable[[KeyFinder], Runs]
     describe: say.Describe  # one of them in full: "a two-octave C major scale"
-    catch: str  # what makes it hard; it follows a colon
+    phrase: tell.Tell  # all that a hand has in some bars
+    catch: str  # what makes it hard, to follow that phrase and a comma
     methods: tuple[Method, ...]
     skills: tuple[str, ...]  # keys of the skills that it calls on, the chief one first
     weight: float  # how much it tells a teacher about a bar, beside the others
-    fewest: int = 3  # strokes that still show it, where a barline cuts it short
-    is_line: bool = False  # its notes are single ones, and not those held beside them
-    is_gesture: bool = False  # it is one movement, which is never cut short
+    form: Form = Form.PLAIN
+    fewest: int = 3  # strokes that still show it; 1 for a figure that is over in a moment
 
 
-M = Method
+M, LINE, GESTURE = Method, Form.LINE, Form.GESTURE
 
 # fmt: off
 FIGURES = (
     Figure("five-finger", "five-finger patterns", lambda f: f.five_finger,
-           say.called("a five-finger pattern"), "every finger has to keep exact time",
-           (M.PLACE_HAND, M.DOTTED_RHYTHMS), ("speed", "fingering"), 0.7,
-           is_line=True, is_gesture=True),
-    Figure("scale", "scales", lambda f: f.scale, say.scale,
-           "the thumb crossings must not bump",
-           (M.STOP_ON_THUMBS, M.DOTTED_RHYTHMS), ("fingering", "speed"), 1.6,
-           is_line=True, is_gesture=True),
-    Figure("chromatic", "chromatic runs", lambda f: f.chromatic, say.chromatic,
-           "the fingers are crowded, so the fingering has to be sure",
+           say.called("a five-finger pattern"), tell.five_finger,
+           "where every finger has to keep exact time",
+           (M.PLACE_HAND, M.DOTTED_RHYTHMS), ("speed", "fingering"), 0.8, LINE | GESTURE),
+    Figure("scale", "scales", lambda f: f.scale, say.scale, tell.run,
+           "so the fingers have to cross without a bump",
+           (M.STOP_ON_THUMBS, M.DOTTED_RHYTHMS), ("fingering", "speed"), 1.6, LINE | GESTURE),
+    Figure("chromatic", "chromatic runs", lambda f: f.chromatic, say.chromatic, tell.run,
+           "where the fingers are crowded and easily tangle",
            (M.STOP_ON_THUMBS, M.DOTTED_RHYTHMS), ("fingering", "speed", "reading"), 1.8,
-           is_line=True, is_gesture=True),
-    Figure("arpeggio", "arpeggios", lambda f: f.arpeggio, say.arpeggio,
-           "the arm has to carry the hand along",
-           (M.BLOCK, M.DOTTED_RHYTHMS), ("fingering", "speed", "stretch"), 1.6,
-           is_line=True, is_gesture=True),
+           LINE | GESTURE),
+    Figure("arpeggio", "arpeggios", lambda f: f.arpeggio, say.arpeggio, tell.run,
+           "so the arm has to carry the hand along",
+           (M.BLOCK, M.DOTTED_RHYTHMS), ("fingering", "speed", "stretch"), 1.6, LINE | GESTURE),
     Figure("broken-chord", "broken chords", lambda f: f.broken_chord, say.broken_chord,
-           "the hand has to find each shape before it plays it",
-           (M.BLOCK, M.DOTTED_RHYTHMS), ("stretch", "fingering", "speed"), 0.9, is_line=True),
-    Figure("alberti", "Alberti bass", lambda f: f.alberti, say.alberti,
-           "it has to stay even and light",
-           (M.BLOCK, M.BURSTS), ("speed", "fingering", "coordination"), 1.3, 4, is_line=True),
-    Figure("stride", "bass and chords", lambda f: f.stride, say.stride,
-           "each bass note has to be found in time",
-           (M.BASS_ALONE, M.THERE_AND_BACK), ("leaps", "chords", "stretch"), 1.3, 2),
-    Figure("leap", "leaps", lambda f: f.leap, say.leap, "look before you jump",
-           (M.THERE_AND_BACK, M.MOVE_EARLY), ("leaps",), 1.5, 1, is_gesture=True),
-    Figure("octaves", "octaves", lambda f: f.octaves, say.called("octaves"),
-           "the wrist has to stay loose while the hand stays open",
-           (M.THUMBS_ALONE, M.BURSTS), ("chords", "stretch", "speed", "leaps"), 1.5),
+           tell.broken_chords, "so the hand has to find the shape before it plays",
+           (M.BLOCK, M.DOTTED_RHYTHMS), ("fingering", "stretch", "speed"), 1.0, LINE),
+    Figure("alberti", "Alberti bass", lambda f: f.alberti, say.alberti, tell.pattern,
+           "which has to stay even and light",
+           (M.BLOCK, M.BURSTS), ("speed", "fingering", "coordination"), 1.4, LINE, fewest=4),
+    Figure("stride", "bass and chords", lambda f: f.stride, say.stride, tell.stride,
+           "so each bass note has to be found in time",
+           (M.BASS_ALONE, M.THERE_AND_BACK), ("leaps", "chords", "stretch"), 1.4, fewest=2),
+    Figure("leap", "leaps", lambda f: f.leap, say.leap, tell.leaps, "so look before you jump",
+           (M.THERE_AND_BACK,), ("leaps",), 1.4, GESTURE, fewest=1),
+    Figure("octaves", "octaves", lambda f: f.octaves, say.called("octaves"), tell.texture,
+           "so the hand stays open and the wrist must stay loose",
+           (M.THUMBS_ALONE, M.BURSTS), ("chords", "stretch", "speed", "leaps"), 1.6),
     Figure("broken-octaves", "broken octaves", lambda f: f.broken_octaves,
-           say.called("broken octaves"), "the hand stays wide open, and soon tires",
-           (M.BLOCK, M.BURSTS), ("stretch", "leaps", "speed", "fingering"), 1.7, 4, is_line=True),
-    Figure("tremolo", "tremolos", lambda f: f.tremolo, say.tremolo,
-           "the arm soon tires if it is tight",
-           (M.BLOCK, M.BURSTS), ("speed", "stretch", "fingering", "chords"), 1.8, 4),
-    Figure("thirds", "thirds", lambda f: f.thirds, say.called("thirds"),
-           "both notes have to sound exactly together",
-           (M.EACH_VOICE, M.DOTTED_RHYTHMS), ("chords", "speed"), 1.5),
-    Figure("sixths", "sixths", lambda f: f.sixths, say.called("sixths"),
-           "both notes have to sound exactly together",
-           (M.EACH_VOICE, M.DOTTED_RHYTHMS), ("chords", "stretch", "speed"), 1.5),
-    Figure("chords", "chords", lambda f: f.chords, say.chords,
-           "each new shape has to be ready in the air",
-           (M.CHORD_TO_CHORD, M.EACH_VOICE), ("chords", "stretch"), 1.1, 2),
+           say.called("broken octaves"), tell.broken_octaves, "which keep the hand wide open",
+           (M.BLOCK, M.BURSTS), ("stretch", "leaps", "speed", "fingering"), 1.7, LINE, fewest=4),
+    Figure("tremolo", "tremolos", lambda f: f.tremolo, say.tremolo, tell.tremolos,
+           "where a tight arm soon tires",
+           (M.BLOCK, M.BURSTS), ("speed", "stretch", "fingering", "chords"), 1.8, fewest=4),
+    Figure("thirds", "thirds", lambda f: f.thirds, say.called("thirds"), tell.texture,
+           "where both notes have to sound exactly together",
+           (M.EACH_VOICE,), ("chords", "speed"), 1.5),
+    Figure("sixths", "sixths", lambda f: f.sixths, say.called("sixths"), tell.texture,
+           "where both notes have to sound exactly together",
+           (M.EACH_VOICE,), ("chords", "stretch", "speed"), 1.5),
+    Figure("chords", "chords", lambda f: f.chords, say.chords, tell.texture,
+           "so each new shape has to be ready in the air",
+           (M.CHORD_TO_CHORD, M.EACH_VOICE), ("chords", "stretch"), 1.1),
     Figure("repeated-notes", "repeated notes", lambda f: f.repeated_notes, say.repeated_notes,
-           "the key has to come up in time to sound again",
-           (M.CHANGE_FINGERS, M.BURSTS), ("speed",), 1.0, is_line=True),
+           tell.repeats, "so the key has to come up in time to sound again",
+           (M.CHANGE_FINGERS,), ("speed",), 1.0, LINE),
     Figure("repeated-chords", "repeated chords", lambda f: f.repeated_chords, say.repeated_chords,
-           "they easily turn heavy and stiff",
-           (M.STAY_IN_KEYS, M.CHORD_TO_CHORD), ("chords", "speed", "stretch"), 1.1),
-    Figure("trill", "trills", lambda f: f.trill, say.trill, "the beat must not wait for it",
-           (M.MEASURED_TRILL, M.WITHOUT_ORNAMENTS), ("speed",), 2.0, 1, is_gesture=True),
+           tell.repeats, "which easily turn heavy and stiff",
+           (M.STAY_IN_KEYS, M.BURSTS), ("chords", "speed", "stretch"), 1.1),
+    Figure("trill", "trills", lambda f: f.trill, say.trill, tell.trills,
+           "which must not hold up the beat",
+           (M.MEASURED_TRILL,), ("speed",), 1.8, GESTURE, fewest=1),
     Figure("voices", "two voices in one hand", lambda f: f.voices,
-           say.called("two voices in one hand"), "some fingers hold while the others move",
-           (M.HOLD_AND_MOVE,), ("coordination", "stretch", "chords"), 0.9, 2, is_gesture=True),
+           say.called("two voices in one hand"), tell.voices, "",
+           (M.HOLD_AND_MOVE,), ("coordination", "stretch", "chords"), 0.8, GESTURE, fewest=2),
     Figure("crossing", "crossed hands", lambda f: f.crossing, say.called("crossed hands"),
-           "the arms must keep out of each other's way",
-           (M.CROSS_SILENTLY,), ("coordination", "leaps"), 2.0, 1),
+           tell.crossing, "so the arms must keep out of each other's way",
+           (M.CROSS_SILENTLY,), ("coordination", "leaps"), 2.0, fewest=1),
     Figure("syncopation", "syncopation", lambda f: rhythm.syncopation(f.motion),
-           say.called("syncopation"), "the long notes come between the beats",
-           (M.TAP_AGAINST_BEAT,), ("rhythm", "coordination"), 1.7, 1),
+           say.called("syncopation"), tell.syncopation,
+           "so you have to feel a beat that you do not play",
+           (M.TAP_AGAINST_BEAT,), ("rhythm", "coordination"), 1.7, fewest=1),
     Figure("dotted", "dotted rhythms", lambda f: rhythm.dotted(f.motion),
-           say.called("a dotted rhythm"), "the short note must come late, and lead on",
-           (M.COUNT_SMALLEST,), ("rhythm",), 1.0, 2, is_gesture=True),
+           say.called("a dotted rhythm"), tell.dotted, "where the short note must not come early",
+           (M.COUNT_SMALLEST,), ("rhythm",), 1.2, GESTURE, fewest=1),
     Figure("triplets", "triplets", lambda f: rhythm.triplets(f.motion), say.called("triplets"),
-           "all three notes have to be equal",
+           tell.triplets, "where all three notes have to be equal",
            (M.COUNT_TRIPLETS,), ("rhythm", "speed"), 0.6),
     Figure("cross-rhythm", "cross-rhythms", lambda f: rhythm.cross_rhythm(f.motion),
-           say.cross_rhythm, "each hand has to stay even while their notes fall apart",
-           (M.JOINT_RHYTHM, M.HANDS_APART), ("rhythm", "coordination"), 2.0, 2, is_gesture=True),
+           say.cross_rhythm, tell.cross_rhythms, "so each hand has to keep its own even pace",
+           (M.JOINT_RHYTHM,), ("rhythm", "coordination"), 2.0, GESTURE, fewest=1),
 )
 # fmt: on
 

@@ -6,6 +6,7 @@ from core.model import words
 from core.model.score import Hand, Ints, NoteFlag
 from core.technique.figures.harmony import chord_name, scale_name
 from core.technique.figures.motion import OCTAVE, Motion
+from core.technique.figures.naming import interval_between, with_article
 from core.technique.figures.rhythm_finders import counts_against
 
 Describe = Callable[[Motion, Ints], str]
@@ -60,6 +61,8 @@ def tremolo(m: Motion, rows: Ints) -> str:
 
 def chords(m: Motion, rows: Ints) -> str:
     size = m.strokes.size[rows]
+    if (m.strokes.span[rows] == OCTAVE).all():
+        return "octave chords"
     return f"{words.number(int(size[0]))}-note chords" if size.min() == size.max() else "chords"
 
 
@@ -84,18 +87,6 @@ def trill(m: Motion, rows: Ints) -> str:
 def cross_rhythm(m: Motion, rows: Ints) -> str:
     counts = sorted((int(count[0]) for count in counts_against(m, rows[:1])), reverse=True)
     return " against ".join(map(words.number, counts))
-
-
-def interval_between(m: Motion, note: int, other: int) -> str:
-    """Between two rows of `score.played`, such as "a tenth"."""
-    pitch = m.score.played.pitch_midi
-    return words.interval(int(pitch[note] - pitch[other]))
-
-
-def with_article(name: str) -> str:
-    """Such as "an F major scale" or "a one-octave scale": it goes by the sound."""
-    is_vowel = name[0] in "aeiouAEF" and not name.startswith("one")
-    return f"{'an' if is_vowel else 'a'} {name}"
 
 
 def _one(*parts: str) -> str:

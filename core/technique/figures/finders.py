@@ -72,6 +72,8 @@ class KeyFinder:
         goes_on = before(ends, 2) & m.alternates & before(m.alternates) & is_steady
         members = spread_back(ends, 4) | spread_back(goes_on, 2)
         found = stretches(members, m.is_near).at_least(8)
+        # A scale that climbs under a repeated top note has the shape too, but is no chord.
+        found = found.where(2 * found.count(ends & (up > m.move + 2)) > found.count(ends))
         return found.where(found.count_links(m.distance > 2) >= 0.7 * (found.length - 1))
 
     @cached_property

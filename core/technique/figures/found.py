@@ -7,9 +7,10 @@ import numpy as np
 
 from core.model.bar_range import BarRange
 from core.model.score import Bools, Floats, Hand, Ints, Score
-from core.technique.figures.catalogue import FIGURES, Figure
+from core.technique.figures.catalogue import FIGURES, Figure, Form
 from core.technique.figures.finders import KeyFinder
 from core.technique.figures.motion import Motion
+from core.technique.figures.phrases import Group
 from core.technique.figures.runs import Runs
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
@@ -87,6 +88,30 @@ class Figures:
         onset = self.motion.strokes.onset_quarter
         return tuple(sorted(found, key=lambda each: onset[each.first_stroke]))
 
+    def group(self, figure: Figure, start: int, stop: int) -> Group | None:
+        """The figures of one kind among strokes `start` up to `stop`, which are one hand's.
+
+        A gesture is kept whole if most of it is there, or a leap if it lands there.
+        """
+        runs = self.runs[_ROW[figure.key]]
+        inside = Runs(np.maximum(runs.first, start), np.minimum(runs.last, stop - 1))
+        if Form.GESTURE in figure.form:
+            lands = (inside.length > 0) & (runs.length == 2) & (runs.last < stop)
+            runs = runs.where((2 * inside.length > runs.length) | lands)
+        else:
+            runs = inside.at_least(figure.fewest)
+        if not len(runs):
+            return None
+        bar = self.motion.strokes.bar
+        names_bars = bar[min(start, runs.first[0])] != bar[max(stop - 1, runs.last[-1])]
+        return Group(self.motion, runs, figure.name, figure.describe, bool(names_bars))
+
+    @cached_property
+    def hand_shares(self) -> Floats:
+        """Hands x FIGURES: the share of the hand's strokes that are in the figure."""
+        hands = np.split(self.masks, [self.motion.strokes.hand.searchsorted(Hand.LEFT)], axis=1)
+        return np.array([masks.sum(axis=1) / max(masks.shape[1], 1) for masks in hands])
+
     @cached_property
     def bar_shares(self) -> Floats:
         """Bars x hands x FIGURES: the share of the hand's strokes that are in the figure.
@@ -134,4 +159,8 @@ def find_figures(score: Score, strokes: Strokes | None = None) -> Figures:
 
 def notes_of(figure: Figure, motion: Motion, strokes: Ints) -> Ints:
     """The rows of `score.played` that make the figure in these strokes."""
-    return np.asarray(motion.line_note[strokes]) if figure.is_line else motion.notes_of(strokes)
+    return (
+        np.asarray(motion.line_note[strokes])
+        if Form.LINE in figure.form
+        else motion.notes_of(strokes)
+    )

@@ -175,6 +175,10 @@ class Motion:
         shape = self.strokes.shape
         return np.asarray(self.is_even & self.strokes.moves & (shape == before(shape, 2)))
 
+    def longest_note(self, stroke: int) -> int:
+        notes = self.notes_of(np.array([stroke]))
+        return int(notes[self.score.played.duration_quarter[notes].argmax()])
+
     def letter(self, note: int) -> str:
         """The name of a row of `score.played`, such as "F♯"."""
         return class_name(int(self.score.played.spelling_fifths[note]))

@@ -47,6 +47,14 @@ class Runs:
         edges[::2], edges[1::2] = self.first, self.last + 1
         return np.asarray(operation.reduceat(np.concatenate([column, [0]]), edges)[::2])
 
+    def strokes(self) -> Ints:
+        """The strokes of all the runs, each once."""
+        if not len(self):
+            return self.first
+        start = int(self.first[0])
+        moved = Runs(self.first - start, self.last - start)
+        return moved.mask(int(moved.last.max()) + 1).nonzero()[0] + start
+
     def mask(self, strokes: int) -> Bools:
         """Whether each stroke is in a run."""
         return self._covered(self.first, strokes)

@@ -1,17 +1,15 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from core.difficulty.passages import Passage
-from core.difficulty.reasons import Side
-from core.difficulty.skills import SPEED
 from core.model.annotation import Annotation, AnnotationKind
+from core.model.bar_range import BarRange
 from core.readers.read import read_score
 from core.remedies.drills import hard_passages, metronome_mark, worth_printing
 from tests.support import CASES
 
 FOUND = SimpleNamespace(
     passages=[
-        Passage(first, last, 5.0, Side.LEFT, SPEED, "", repeats)
+        SimpleNamespace(bars=BarRange(first, last), repeats=repeats)
         for first, last, repeats in ((4, 7, None), (20, 23, (4, 7)), (30, 31, None))
     ]
 )

@@ -1,0 +1,286 @@
+"""What a teacher points at besides the figures: a wide chord, an ornament, a change of time.
+
+Each function gives None where the hand has no such thing in those bars.
+"""
+
+import numpy as np
+
+from core.difficulty.observations import HandBars, Observation
+from core.model import words
+from core.model.pitch import letter_and_alteration
+from core.model.score import Ints, NoteFlag
+from core.model.tonality import outside_signature
+from core.technique.figures import naming
+from core.technique.figures.motion import OCTAVE, SLACK_QUARTER
+from core.technique.figures.runs import Runs, before, chains
+
+_FOURTH, _FIFTH, _SIXTH = 5, 7, 8
+_LONG_RUN = 8  # notes
+_MOST_NAMED = 4
+# The moves within these figures are theirs, and no jumps.
+_SKIPPING = ("broken-octaves", "tremolo", "alberti", "stride", "arpeggio", "broken-chord", "leap")
+
+
+def rolls(h: HandBars) -> Observation | None:
+    """Chords that are marked as rolled, or written out as a flick of quick notes."""
+    m = h.motion
+    found = m.rolls.where((m.rolls.first >= h.start) & (m.rolls.first < h.stop))
+    marked = h.having(m.strokes.has(NoteFlag.ROLLED) & (m.strokes.size > 1))
+    found = found if len(found) else Runs(marked, marked)
+    if not len(found):
+        return None
+    rows = np.arange(found.first[0], found.last[0] + 1)
+    chord = naming.letters(m, m.notes_of(rows)) + h.place(rows[0])
+    text = f"rolled chords, starting with {chord}" if len(found) > 1 else f"a rolled chord, {chord}"
+    return Observation(text, "rolled chord" + "s" * (len(found) > 1), found.strokes(), rows)
+
+
+def graces(h: HandBars) -> Observation | None:
+    m = h.motion
+    rows = h.having(m.strokes.graces > 0)
+    if not len(rows):
+        return None
+    lit = np.zeros(len(m), dtype=bool)
+    lit[rows] = True
+    notes, count = lit[m.strokes.of_note].nonzero()[0], int(m.strokes.graces[rows].sum())
+    first = f"before the {m.letter(m.outer_note[rows[0]])}{h.place(rows[0])}"
+    name = "a grace note" if count == 1 else f"{words.number(count)} grace notes"
+    text = f"{name} {first}" if len(rows) == 1 else f"grace notes, the first {first}"
+    short = "grace note" + "s" * (count > 1)
+    return Observation(text, short, rows, rows[:1], notes, min(0.6 + 0.1 * count, 1))
+
+
+def ornaments(h: HandBars) -> Observation | None:
+    m = h.motion
+    rows = h.having(m.strokes.has(NoteFlag.ORNAMENT))
+    if not len(rows):
+        return None
+    notes = m.notes_of(rows)
+    notes = notes[m.score.played.flags[notes] & NoteFlag.ORNAMENT != 0]
+    first = f"on the {m.letter(notes[0])}{h.place(rows[0])}"
+    text = f"an ornament {first}" if len(rows) == 1 else f"ornaments, the first {first}"
+    return Observation(text, "ornament" + "s" * (len(rows) > 1), rows, rows[:1], notes)
+
+
+def loop(h: HandBars) -> Observation | None:
+    """A few notes that go round and round."""
+    m = h.motion
+    pitch, goes_on = m.pitch[h.span], m.flows[h.span] & (m.distance[h.span] > 0)
+    for period in (3, 4, 6):
+        if len(pitch) < 4 * period:
+            break
+        found = chains(goes_on & (pitch == before(pitch, period)))
+        if not len(found) or found.length.max() <= 3 * period:
+            continue
+        best = int(found.length.argmax())
+        first, count = h.start + found.first[best] + 1 - period, (found.length[best] - 1) // period
+        rows = np.arange(first, first + (count + 1) * period)
+        if not m.is_line[rows].all() or len(set(m.pitch[rows[:period]])) < 3:
+            continue
+        notes = m.line_note[rows]
+        turn = f"{naming.letters(m, notes[:period])}, {words.number(count + 1)} times over"
+        return Observation(f"the pattern {turn}", "circling pattern", rows, rows, notes)
+    return None
+
+
+def long_run(h: HandBars) -> Observation | None:
+    m = h.motion
+    links = (m.flows & m.is_even & m.within(0.5))[h.span].copy()
+    links[:2] = False
+    found = chains(links)
+    if not len(found):
+        return None
+    best = int(found.length.argmax())
+    first = found.first[best] - int(m.flows[h.start + found.first[best]])
+    rows = h.rows[first : found.last[best] + 1]
+    if len(rows) < _LONG_RUN or not m.strokes.moves[rows].mean() > 0.7:
+        return None
+    values = naming.note_values(m, rows[1:])
+    # The last note may be a long one, on which the run lands.
+    rows = (
+        rows
+        if m.until_next_quarter[rows[-1]] < 1.2 * m.strokes.gap_quarter[rows[-1]]
+        else rows[:-1]
+    )
+    values = values if values.endswith("notes") else "notes"
+    start = f"starting on {m.letter(m.line_note[rows[0]])}{h.place(rows[0])}"
+    text = f"a run of {words.number(len(rows))} {values} without a break, {start}"
+    strength = min(0.5 + len(rows) / 48, 1)
+    return Observation(text, "running notes", rows, rows, m.line_note[rows], strength)
+
+
+def quick_notes(h: HandBars) -> Observation | None:
+    """Notes that are quicker than most of this hand's."""
+    m, s = h.motion, h.motion.strokes
+    gaps = m.until_next_quarter[h.span]
+    rows = h.rows[gaps < gaps.min() + SLACK_QUARTER]
+    rows = rows[rows + 1 < len(s)]
+    own = m.until_next_quarter[s.hand == h.hand]
+    values = naming.note_values(m, rows + 1)
+    if len(rows) < 2 or not values or (own > 1.2 * gaps.min()).mean() <= 0.5:
+        return None
+    stop = int((np.diff(rows, append=-1) != 1).argmax())
+    start = f"starting on {m.letter(m.outer_note[rows[0]])}{h.place(rows[0])}"
+    text = f"a change of gear into {values}, {start}"
+    return Observation(text, values, rows, np.arange(rows[0], rows[stop] + 2))
+
+
+def wide_chord(h: HandBars) -> Observation | None:
+    m, s = h.motion, h.motion.strokes
+    spans = np.where(s.has(NoteFlag.ROLLED)[h.span], 0, s.span[h.span])
+    widest = int(spans.max())
+    if widest < _SIXTH:
+        return None
+    rows = h.rows[spans == widest]
+    low, high = m.low_note[rows[0]], m.high_note[rows[0]]
+    size = naming.interval_between(m, low, high)
+    text = f"a stretch of {size}, {naming.from_to(m, low, high)}{h.place(rows[0])}"
+    strength = 1.0 if widest > OCTAVE else 0.45
+    return Observation(text, f"stretch of {size}", rows[:1], rows[:1], strength=strength)
+
+
+def open_hand(h: HandBars) -> Observation | None:
+    """Three notes in a row that lie wider than five fingers."""
+    m = h.motion
+    ends = h.rows[2:][(m.flows[h.span] & before(m.flows[h.span]))[2:]]
+    pitches = m.pitch[ends[:, None] - np.arange(3)]
+    if not len(ends) or np.ptp(pitches, axis=1).max() <= _FIFTH:
+        return None
+    rows = ends[np.ptp(pitches, axis=1).argmax()] - np.arange(3)[::-1]
+    notes = m.line_note[rows]
+    size = naming.interval_between(m, *notes[m.pitch[rows].argsort()[[0, -1]]])
+    text = f"the notes {naming.letters(m, notes)}{h.place(rows[0], rows[-1])}, which cover {size}"
+    return Observation(text, "wide spacing", rows, rows, notes)
+
+
+def jump(h: HandBars) -> Observation | None:
+    """The widest move that is no part of a figure."""
+    m, rows = h.motion, h.rows
+    is_free = m.within(4)[h.span].copy()
+    for name in _SKIPPING:
+        mask = h.figures.stroke_mask(name)
+        is_free &= ~(mask[rows] & mask[rows - 1])
+    sizes = np.abs(m.outer[rows] - m.outer[rows - 1]) * is_free
+    sizes *= m.strokes.leap[h.span] >= _FOURTH
+    if not sizes.any() or sizes.max() < _FOURTH:
+        return None
+    pair = rows[sizes.argmax()] - np.array([1, 0])
+    size = naming.interval_between(m, *m.outer_note[pair])
+    text = f"a jump of {size}, {naming.from_to(m, *m.outer_note[pair])}{h.place(*pair)}"
+    return Observation(text, f"jump of {size}", pair, pair, None, min(sizes.max() / OCTAVE, 1))
+
+
+def thick(h: HandBars) -> Observation | None:
+    m, size = h.motion, h.motion.strokes.size
+    rows = h.having(size > 1)
+    if not len(rows):
+        return None
+    most = int(rows[size[rows].argmax()])
+    chord = naming.letters(m, m.notes_of(np.array([most]))) + h.place(most)
+    if len(rows) == 1:
+        short = "chord" if size[most] > 2 else "two notes at once"
+        text = f"the chord {chord}" if size[most] > 2 else f"{short}, {chord}"
+    elif size[most] == 2:
+        text, short = f"two notes at a time, starting with {chord}", "double notes"
+    else:
+        text, short = f"chords of up to {words.number(size[most])} notes, such as {chord}", "chords"
+    return Observation(text, short, rows, np.arange(max(most - 1, h.start), min(most + 3, h.stop)))
+
+
+def accidentals(h: HandBars) -> Observation | None:
+    m, notes = h.motion, h.motion.notes_of(h.rows)
+    notes = notes[outside_signature(m.score.played.take(notes), m.score.bars)]
+    if not len(notes):
+        return None
+    spellings = dict(zip(m.score.played.spelling_fifths[notes].tolist(), notes, strict=True))
+    names = [
+        m.letter(note) + "♮" * (not letter_and_alteration(spelling)[1])
+        for spelling, note in spellings.items()
+    ]
+    rows = np.unique(m.strokes.of_note[notes])
+    if len(names) > _MOST_NAMED:
+        text = f"many accidentals, starting with {naming.listed(names[:3])}"
+    else:
+        text = f"the accidental{'s' * (len(names) > 1)} {naming.listed(names)}"
+    return Observation(text, "accidentals", rows, rows[:1], notes, min(0.6 + len(names) / 10, 1))
+
+
+def black_keys(h: HandBars) -> Observation | None:
+    s = h.motion.strokes
+    black, total = int(s.black[h.span].sum()), int(s.size[h.span].sum())
+    if 2 * black <= total or total < 4:
+        return None
+    text = f"black keys for {words.number(black)} of its {words.number(total)} notes"
+    text = "nothing but black keys" if black == total else text
+    return Observation(text, "black keys", h.rows, _opening(h))
+
+
+def with_other_hand(h: HandBars) -> Observation | None:
+    """Four strokes or more in a row, in which both hands move at the same moments."""
+    m, s = h.motion, h.motion.strokes
+    other = s.other[h.span]
+    together = (s.onset_quarter[other] == s.onset_quarter[h.span]) & (s.hand[other] != h.hand)
+    links = together & before(together) & (other == before(other) + 1) & m.within(2)[h.span]
+    found = chains(links & s.moves[h.span] & s.moves[other]).at_least(4)
+    if not len(found):
+        return None
+    best = int(found.length.argmax())
+    rows = h.rows[found.first[best] : found.last[best] + 1]
+    ways = s.step[rows[1:]] * s.step[s.other[rows[1:]]]
+    name = naming.hand_name(naming.other_hand(h.hand))
+    if (s.classes[rows] == s.classes[s.other[rows]]).all():
+        text, short = f"the same notes as the {name}", "hands in unison"
+    elif (ways < 0).all():
+        text, short = f"contrary motion against the {name}", "contrary motion"
+    else:
+        text, short = f"a new note with every note of the {name}", "both hands moving"
+    return Observation(text + h.place(rows[0], rows[-1]), short, rows, rows)
+
+
+def metre(h: HandBars) -> Observation | None:
+    s, metres = h.motion.strokes, h.motion.score.bars.metres
+    changes = h.having(s.metre_changes)
+    first = int(changes[0]) if len(changes) else h.start
+    beats, beat_type = metres[s.bar[first]]
+    is_odd = beats > 4 and beats % 3 and beats % 4
+    if h.motion.score.is_live or not (len(changes) or is_odd):
+        return None
+    rows, time = h.having(s.bar == s.bar[first]), f"{beats}/{beat_type} time"
+    text = f"a change to {time}" if len(changes) else f"the uneven metre of {time}"
+    return Observation(text + h.place(first), time, rows, rows)
+
+
+def compass(h: HandBars) -> Observation | None:
+    m, s = h.motion, h.motion.strokes
+    low = m.low_note[h.start + s.low[h.span].argmin()]
+    high = m.high_note[h.start + s.high[h.span].argmax()]
+    if s.high[h.span].max() - s.low[h.span].min() < 3:
+        return None
+    size = naming.interval_between(m, low, high)
+    text = f"notes that range over {size}, {naming.from_to(m, low, high)}"
+    return Observation(text, f"range of {size}", h.rows, _opening(h))
+
+
+def note_lengths(h: HandBars) -> Observation | None:
+    gaps = h.motion.until_next_quarter[h.span]
+    if gaps.max() < 1.2 * gaps.min():
+        return None
+    return Observation("a mixture of long and short notes", "mixed rhythm", h.rows, _opening(h))
+
+
+def own_part(h: HandBars) -> Observation | None:
+    other = naming.other_hand(h.hand)
+    if not len(HandBars.of(h.figures, other, h.bars).rows):
+        return None
+    text = f"its own part to fit with the {naming.hand_name(other)}"
+    return Observation(text, "hands together", h.rows, _opening(h))
+
+
+def note_count(h: HandBars) -> Observation:
+    count = int(h.motion.strokes.size[h.span].sum())
+    text = f"{words.number(count)} note{'s' * (count > 1)} to play"
+    return Observation(text, "the notes", h.rows, _opening(h))
+
+
+def _opening(h: HandBars) -> Ints:
+    return h.rows[:_LONG_RUN]
