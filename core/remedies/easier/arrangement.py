@@ -1,0 +1,111 @@
+"""Every version of the bars that may change, and the music that a choice among them makes.
+
+A choice is a table of rungs, with a row for each kind of bar and a column for each hand.
+"""
+
+import numpy as np
+
+from core.model.score import Bools, Ints, Score
+from core.remedies.easier.bars import Tones
+from core.remedies.easier.ladder import Version, versions
+from core.remedies.easier.reach import fit_to_reach
+from core.remedies.easier.request import Hold, Request
+from core.remedies.easier.texture import Texture, as_table, ticks
+from core.support.cancellation import check_cancelled
+from core.technique.strokes import HANDS
+
+
+class Arrangement:
+    def __init__(
+        self, texture: Texture, request: Request, is_asked: Bools, may_ease: Bools
+    ) -> None:
+        """All bars that are asked for are fitted to the reach, even if they may not ease."""
+        self.texture = texture
+        self.positions = np.flatnonzero(is_asked & texture.is_writable).tolist()
+        kinds = sorted({texture.kinds[position] for position in self.positions})
+        easing = {texture.kinds[position] for position in self.positions if may_ease[position]}
+        row_of = {kind: row for row, kind in enumerate(kinds)}
+        self.rows = [row_of[texture.kinds[position]] for position in self.positions]
+        self.versions: list[list[list[Version]]] = []  # by row, hand and rung
+        self._fitting: list[list[tuple[int, str]]] = []
+        held = [hand for hand in HANDS if (Hold.RIGHT, Hold.LEFT)[hand] in request.hold]
+        for kind in kinds:
+            check_cancelled()
+            bar = texture.bar(kind)
+            tones, fitting = fit_to_reach(bar, request.reach, held)
+            asked = request if kind in easing else Request()
+            self._fitting.append(fitting)
+            self.versions.append(
+                [versions(bar, hand, [t for t in tones if t.hand == hand], asked) for hand in HANDS]
+            )
+        score, bars = texture.score, texture.score.bars
+        beats = [
+            np.arange(start, start + length, beat)
+            for start, length, beat in zip(
+                texture.starts, ticks(bars.length_quarter), ticks(bars.beat_quarter), strict=True
+            )
+        ]
+        self._beats = np.concatenate(beats)
+        self._beats = self._beats[_is_sounding(score, self._beats)]
+
+    def unchanged(self) -> Ints:
+        return np.zeros((len(self.versions), len(HANDS)), dtype=np.int64)
+
+    def rough_score(self, choice: Ints, shown: Bools | None = None) -> Score:
+        """Quickly, for comparing versions: a beat may have fallen silent."""
+        return self.texture.score_with(
+            [
+                (position, self.versions[row][hand][rung].table)
+                for position, row in zip(self.positions, self.rows, strict=True)
+                for hand, rung in enumerate(choice[row].tolist())
+            ],
+            shown,
+        )
+
+    def music(self, choice: Ints) -> tuple[dict[int, Tones], Score]:
+        """The tones of the bars that may change, by position, and the whole score with them."""
+        tones = {
+            position: [t for h in HANDS for t in self.versions[row][h][choice[row, h]].tones]
+            for position, row in zip(self.positions, self.rows, strict=True)
+        }
+        score = self.rough_score(choice)
+        silent = self._beats[~_is_sounding(score, self._beats)].tolist()
+        for beat in silent:
+            self._fill(tones, beat)
+        if silent:
+            score = self.texture.score_with([(bar, as_table(own)) for bar, own in tones.items()])
+        return tones, score
+
+    def changes(self, choice: Ints, position: int) -> list[tuple[int, str]]:
+        """What is done in a bar, each with its hand."""
+        row = self.rows[self.positions.index(position)]
+        chosen = (self.versions[row][hand][choice[row, hand]] for hand in HANDS)
+        return self._fitting[row] + [(h, c) for h, each in enumerate(chosen) for c in each.changes]
+
+    def _fill(self, tones: dict[int, Tones], beat: int) -> None:
+        """Bring back the lowest of the notes last struck before a beat that has fallen silent."""
+        starts = self.texture.starts
+        for position in range(int(np.searchsorted(starts, beat, "right")) - 1, -1, -1):
+            tick = beat - int(starts[position])
+            lost = [tone for tone in self.texture.tones[position] if tone.sounds_at(tick)]
+            if not lost or position not in tones:
+                continue
+            if not any(tone.sounds_at(tick) for tone in tones[position]):
+                tone = max(lost, key=lambda tone: (tone.start, -tone.pitch))
+                together = [
+                    t for t in tones[position] if t.start == tone.start and t.hand == tone.hand
+                ]
+                # The hand may have moved, so the note that it now has there lasts longer instead.
+                alike = [t for t in together if t.pitch_class == tone.pitch_class and not t.grace]
+                is_far = any(abs(t.pitch - tone.pitch) > 11 for t in together)
+                gone = alike[:1] or (together if is_far else [])
+                tone = alike[0]._replace(end=tone.end) if alike else tone
+                tones[position] = [*(t for t in tones[position] if t not in gone), tone]
+            return
+
+
+def _is_sounding(score: Score, moments: Ints) -> Bools:
+    notes = score.played
+    onsets = ticks(notes.onset_quarter)
+    reached = np.maximum.accumulate(ticks(notes.onset_quarter + notes.duration_quarter))
+    return np.asarray(np.append(0, reached)[np.searchsorted(onsets, moments, "right")] > moments)

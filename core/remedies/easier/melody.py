@@ -1,0 +1,157 @@
+"""Finding the melody, in either hand, and the opening theme wherever it returns."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from core.model.pitch import staff_step
+from core.model.score import Hand, Ints, NoteFlag, Score
+from core.remedies.easier.bars import OCTAVE, Rank, Role
+
+_SLACK = 1e-3  # quarter notes
+_MOTIF_NOTES = 6  # so many in a row identify it
+_HEAD_NOTES = 8  # at the very opening, which count in any key and upside down
+_THEME_BARS, _THEME_NOTES = 4, 32
+_LONGEST_THEME_RUN = 12  # more quick notes than this are passagework
+_QUICK_SECONDS = 0.22
+_ORNAMENTAL_SECONDS = 0.095
+
+
+class Melody(NamedTuple):
+    ranks: Ints  # the Rank of each row of Score.played
+    roles: list[tuple[Role, Role]]  # of each bar, by Hand
+
+
+class _Line(NamedTuple):
+    """One hand's outer notes in one bar."""
+
+    pitches: list[int]
+    gaps: list[float]  # from each to the next
+    is_thick: bool  # most strokes are chords other than bare octaves
+
+    @property
+    def steps(self) -> float:
+        """The share of its moves that are by step."""
+        moves = [abs(b - a) for a, b in pairwise(self.pitches)]
+        return sum(0 < move <= 2 for move in moves) / max(len(moves), 1)
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether it goes evenly round and round a few keys."""
+        count = len(self.pitches)
+        is_even = count >= 4 and max(self.gaps) - min(self.gaps) < _SLACK
+        return is_even and len(set(self.pitches)) <= count / 2 and self.steps < 0.4
+
+
+def find_melody(score: Score) -> Melody:
+    notes = score.played
+    right, left = _skyline(score), _bass_line(score)
+    lines = [_lines(score, rows, hand) for hand, rows in enumerate((right, left))]
+    roles = [(Role.MELODY, _left_role(*pair)) for pair in zip(*lines, strict=True)]
+    sings = np.array([role is Role.MELODY for _, role in roles])
+    is_background = sings & [line.is_figure for line in lines[Hand.RIGHT]]
+    tune = np.append(right[~is_background[notes.bar[right]]], left[sings[notes.bar[left]]])
+    tune = np.sort(tune)
+    ranks = np.zeros(len(notes), dtype=np.int64)
+    ranks[tune] = Rank.MELODY
+    moves = np.array([role is not Role.ACCOMPANIMENT for _, role in roles])
+    for line in (right, left[moves[notes.bar[left]]]):
+        ranks[_theme_rows(score, tune, line)] = Rank.THEME
+    sung = [each.onset_quarter for each in score.lyrics if each.part in score.played_parts]
+    ranks[tune[np.isin(notes.onset_quarter[tune].round(3), np.round(sung, 3))]] = Rank.THEME
+    return Melody(ranks, roles)
+
+
+def _struck(score: Score, hand: Hand) -> Ints:
+    return np.flatnonzero((score.played.hand == hand) & ~score.played.has(NoteFlag.GRACE))
+
+
+def _skyline(score: Score) -> Ints:
+    """The right hand's top notes, but for those that move under a note which it still holds."""
+    notes, rows = score.played, _struck(score, Hand.RIGHT)
+    tops = rows[np.diff(notes.onset_quarter[rows], append=np.inf) != 0]
+    # A note that is held for more than a bar has become a pedal point.
+    held = np.minimum(notes.duration_quarter[tops], score.bars.metre_quarter[notes.bar[tops]] * 1.5)
+    columns = (tops, notes.onset_quarter[tops], held, notes.pitch_midi[tops])
+    line, until, height = [], 0.0, 0
+    for row, onset, length, pitch in zip(*(column.tolist() for column in columns), strict=True):
+        if onset > until - _SLACK or pitch >= height:
+            line.append(row)
+            until, height = onset + length, pitch
+    return np.array(line, dtype=np.int64)
+
+
+def _bass_line(score: Score) -> Ints:
+    rows = _struck(score, Hand.LEFT)
+    return np.asarray(rows[np.diff(score.played.onset_quarter[rows], prepend=-np.inf) != 0])
+
+
+def _lines(score: Score, rows: Ints, hand: int) -> list[_Line]:
+    notes, count = score.played, len(score.bars)
+    struck = notes.take(_struck(score, Hand(hand)))
+    keys = np.unique(
+        np.column_stack([struck.onset_quarter, struck.pitch_midi % OCTAVE, struck.bar]), axis=0
+    )
+    classes = np.bincount(keys[:, 2].astype(np.int64), minlength=count).tolist()
+    edges = np.searchsorted(notes.bar[rows], np.arange(count + 1)).tolist()
+    pitches, gaps = notes.pitch_midi[rows].tolist(), np.diff(notes.onset_quarter[rows]).tolist()
+    return [
+        _Line(pitches[a:b], gaps[a : max(b - 1, a)], classes[bar] > 1.4 * (b - a))
+        for bar, (a, b) in enumerate(pairwise(edges))
+    ]
+
+
+def _left_role(right: _Line, left: _Line) -> Role:
+    if len(left.pitches) < 2 or left.is_figure:
+        return Role.ACCOMPANIMENT
+    if right.pitches and not left.is_thick and max(left.pitches) > max(right.pitches):
+        return Role.MELODY  # it crosses over
+    if left.steps < 0.45 or len(left.pitches) < 3:
+        return Role.ACCOMPANIMENT
+    has_rhythm = max(left.gaps) > 1.4 * min(left.gaps)
+    if not left.is_thick and (not right.pitches or (right.is_figure and has_rhythm)):
+        return Role.MELODY
+    return Role.LINE
+
+
+def _theme_rows(score: Score, tune: Ints, line: Ints) -> Ints:
+    """The rows of `line` that repeat a stretch of the tune's opening."""
+    notes = score.played
+    opening = _opening(score, tune)
+    if len(opening) < _MOTIF_NOTES or len(line) < _MOTIF_NOTES:
+        return np.intersect1d(opening, line)
+
+    def motifs(rows: Ints) -> tuple[Ints, Ints, Ints]:
+        steps = np.diff(staff_step(notes.pitch_midi[rows], notes.spelling_fifths[rows]))
+        gaps = np.rint(np.diff(notes.onset_quarter[rows]) * 48).astype(np.int64)
+        window = np.lib.stride_tricks.sliding_window_view
+        size = _MOTIF_NOTES - 1
+        return window(steps, size), window(gaps, size), notes.pitch_midi[rows][:-size] % OCTAVE
+
+    steps, gaps, classes = motifs(line)
+    is_match = np.zeros(len(steps), dtype=bool)
+    for place, (own_steps, own_gaps, own_class) in enumerate(zip(*motifs(opening), strict=True)):
+        is_same = (steps == own_steps).all(axis=1)
+        if place <= _HEAD_NOTES - _MOTIF_NOTES and abs(own_steps).max() > 1:  # no mere scale
+            is_same |= (steps == -own_steps).all(axis=1)
+        else:
+            is_same &= (classes == own_class) & bool(np.ptp(own_steps))
+        is_match |= is_same & (gaps == own_gaps).all(axis=1)
+    covered = np.convolve(is_match, np.ones(_MOTIF_NOTES)) > 0
+    return np.union1d(line[covered], np.intersect1d(opening, line))
+
+
+def _opening(score: Score, tune: Ints) -> Ints:
+    """The tune's first bars, as far as they are a theme and not passagework."""
+    notes = score.played
+    rows = tune[: _THEME_NOTES + _LONGEST_THEME_RUN + 1]
+    gaps = np.diff(score.tempo.seconds_at(notes.onset_quarter[rows])).tolist()
+    stop, run = min(len(rows), _THEME_NOTES), 0
+    for index, gap in enumerate(gaps):
+        run = run + 1 if gap < _QUICK_SECONDS else 0
+        if run > _LONGEST_THEME_RUN or (run > 3 and gap < _ORNAMENTAL_SECONDS):
+            stop = min(stop, index + 1 - run)
+            break
+    rows = rows[:stop]
+    return np.asarray(rows[notes.bar[rows] <= notes.bar[rows[:1]].sum() + _THEME_BARS])

@@ -1,0 +1,37 @@
+"""Dividing a piece into the stretches of a few bars that get one pattern."""
+
+from core.model.bar_range import BarRange
+from core.remedies.easier.texture import Texture
+
+_BARS = 4
+_LONG_BAR_SECONDS = 3.6  # two such bars are a phrase
+
+
+def find_phrases(texture: Texture) -> list[BarRange]:
+    """Fours, counted afresh at each repeat sign and change of key or metre, and wherever the
+    opening of an earlier phrase returns. An upbeat belongs to the phrase that it leads to."""
+    score, kinds = texture.score, texture.kinds
+    bars = score.bars
+    seconds = 60 * bars.metre_quarter / score.tempo.qpm_at(bars.start_quarter)
+    is_full = (bars.length_quarter > 0.6 * bars.metre_quarter).tolist()
+    signs = list(zip(bars.key_fifths.tolist(), bars.metres, strict=True))
+    openings: set[tuple[int, ...]] = set()
+    firsts, count = [0], 0
+    for bar in range(len(bars)):
+        opening = tuple(kinds[bar : bar + 2])
+        is_section = bar > 0 and (
+            bars.repeat_start[bar]
+            or (bars.repeat_plays[bar - 1] and not bars.ending_passes[bar])
+            or (bars.ending_passes[bar - 1] and not bars.ending_passes[bar])
+            or signs[bar] != signs[bar - 1]
+        )
+        is_due = count >= (_BARS // 2 if seconds[firsts[-1]] > _LONG_BAR_SECONDS else _BARS)
+        returns = count > 1 and opening in openings and len(set(opening)) > 1
+        is_last = bar == len(bars) - 1 or bars.ending_passes[bar] > 1
+        if count and (is_section or returns or (is_due and not is_last)):
+            firsts.append(bar)
+            count = 0
+        if is_full[bar] and not count:
+            openings.add(opening)
+        count += is_full[bar]
+    return [BarRange(a, b - 1) for a, b in zip(firsts, [*firsts[1:], len(bars)], strict=True)]

@@ -1,0 +1,134 @@
+"""The order in which to ease the phrases: most relief for least music lost, hard bars first.
+
+Each rung of each hand is rated once, in all bars together. The path of choices that follows is
+only a forecast, so the caller rates the real music to find where along it to stop.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.henle import EASIEST
+from core.difficulty.skills import SKILLS
+from core.model.bar_range import BarRange
+from core.model.score import Bools, Floats, Ints
+from core.remedies.easier.arrangement import Arrangement
+from core.remedies.easier.ladder import RUNGS
+from core.remedies.easier.request import Request
+from core.support.cancellation import check_cancelled
+from core.technique.strokes import HANDS
+
+_CONTEXT_BARS = 2
+_POWER = 2.5  # of a bar's level: how much more it is worth to ease a hard bar
+_LEAST_RELIEF = 0.04  # levels, in some bar of the phrase: less is not worth a changed note
+_LEAST_COST = 0.15  # for each bar, so that no change is free
+_GENTLE_RUNGS = RUNGS - 2
+
+
+@dataclass(frozen=True)
+class _Forecast:
+    """Tables by kind of bar, hand and rung."""
+
+    levels: Floats  # by kind alone: before any easing
+    weights: Floats  # by kind alone: the notes of all its bars
+    relief: Floats  # levels taken off
+    cost: Floats  # in all its bars
+
+
+def easing_path(
+    arrangement: Arrangement,
+    phrases: Sequence[BarRange],
+    original: Analysis,
+    request: Request,
+    is_hard: Bools,
+) -> list[Ints]:
+    """Choices, each a little easier than the last, from no easing to all that helps.
+
+    Bars that are not hard join in only when the hard ones have had all but the harshest changes.
+    """
+    forecast = _forecast(arrangement, original, request)
+    positions, rows = (
+        np.array(arrangement.positions, dtype=int),
+        np.array(arrangement.rows, dtype=int),
+    )
+    members = np.zeros((len(phrases), len(forecast.levels)))
+    members[np.searchsorted([each.last for each in phrases], positions), rows] = 1
+    hard = np.bincount(rows, is_hard[positions], len(forecast.levels)) > 0
+    path = [arrangement.unchanged()]
+    for allowed, rungs in ((members * hard, _GENTLE_RUNGS), (members, RUNGS)):
+        path += _moves(forecast, allowed, path[-1], rungs)
+    return path
+
+
+def _forecast(arrangement: Arrangement, original: Analysis, request: Request) -> _Forecast:
+    positions, rows = (
+        np.array(arrangement.positions, dtype=int),
+        np.array(arrangement.rows, dtype=int),
+    )
+    kinds = len(arrangement.versions)
+    counts = np.bincount(rows, minlength=kinds)
+    shown = np.zeros(len(original.bar_levels), dtype=bool)
+    for offset in range(-_CONTEXT_BARS, _CONTEXT_BARS + 1):
+        shown[np.clip(positions + offset, 0, len(shown) - 1)] = True
+
+    def mean(by_bar: Floats) -> Floats:
+        return np.asarray(np.bincount(rows, by_bar[positions], kinds) / counts)
+
+    def rate(choice: Ints) -> Floats:
+        check_cancelled()
+        rating = analyse(arrangement.rough_score(choice, shown), request.tempo)
+        if request.skill:
+            return mean(rating.contributions[:, :, SKILLS.index(request.skill)].sum(axis=1))
+        return mean(rating.bar_levels)
+
+    before = rate(arrangement.unchanged())
+    relief = np.zeros((kinds, len(HANDS), RUNGS))
+    for hand in HANDS:
+        for rung in range(1, RUNGS):
+            ladders = [each[hand] for each in arrangement.versions]
+            first = np.array([ladder.index(ladder[rung]) for ladder in ladders])
+            relief[:, hand, rung] = relief[np.arange(kinds), hand, first]
+            if (is_new := first == rung).any():
+                choice = arrangement.unchanged()
+                choice[:, hand] = rung
+                relief[is_new, hand, rung] = (before - rate(choice))[is_new]
+    cost = np.array([[[v.cost for v in hand] for hand in kind] for kind in arrangement.versions])
+    return _Forecast(
+        levels=mean(original.bar_levels),
+        weights=mean(original.hand_notes.sum(axis=1).astype(float)) * counts,
+        relief=relief,
+        cost=(cost + _LEAST_COST * (cost > 0)) * counts[:, None, None],
+    )
+
+
+def _moves(forecast: _Forecast, members: Floats, choice: Ints, rungs: int) -> Iterator[Ints]:
+    """Again and again, take one hand of one phrase to the rung that gives most for its cost."""
+    ladder = np.arange(rungs)
+    while True:
+        reached = np.maximum(choice[:, :, None], ladder)  # an equal bar may be further on already
+        relief, cost = (np.take_along_axis(t, reached, 2) for t in (forecast.relief, forecast.cost))
+        level = np.maximum(forecast.levels - relief[:, :, 0].sum(axis=1) - EASIEST, 0.1)
+        level = level[:, None, None]
+        relief, cost = relief - relief[:, :, :1], cost - cost[:, :, :1]
+        gain = forecast.weights[:, None, None] * (
+            level**_POWER - np.maximum(level - relief, 0) ** _POWER
+        )
+        gains, costs, helps = (
+            np.tensordot(members, table, 1) for table in (gain, cost, relief > _LEAST_RELIEF)
+        )
+        worth = np.where(helps > 0, gains / np.maximum(costs, _LEAST_COST), 0)
+        if not worth.size or worth.max() <= 0:
+            return
+        phrase, hand, rung = np.unravel_index(worth.argmax(), worth.shape)
+        gain, cost = gains[phrase, hand], costs[phrase, hand]
+        start, last = choice, 0.0
+        for step in range(1, int(rung) + 1):
+            # The rungs on the way are stops too, since one of them may be enough.
+            if step == rung or (last < gain[step] < gain[rung] and cost[step] < cost[rung]):
+                last, choice = gain[step], start.copy()
+                choice[:, hand] = np.where(
+                    members[phrase] > 0, reached[:, hand, step], start[:, hand]
+                )
+                yield choice
