@@ -1,4 +1,4 @@
-"""Plays a score's repeat signs and endings out. Da capo and dal segno are not followed.
+"""Plays a score's repeat signs, endings and jumps out.
 
 A closing sign goes back to the last opening sign, or else to the end of the last repeat.
 """
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.model.score import Bars, Ints, Marking, Score
+from core.model.score import Bars, Ints, Marking, Pedal, Score
 
 MOST_PLAYS = 16  # of one section, whatever the file asks for
 _SLACK_QUARTER = 1e-6
@@ -20,8 +20,13 @@ class _Ending:
     plays: int  # as Bars.repeat_plays, of its last bar
 
 
+def performance_order(score: Score) -> Ints:
+    """Bar positions as they are played, with any da capo, dal segno or coda."""
+    return np.array(score.route, dtype=np.int64) if score.route else playing_order(score.bars)
+
+
 def playing_order(bars: Bars) -> Ints:
-    """Bar positions as they are played. Every bar is there, at most MOST_PLAYS times."""
+    """Bar positions by the repeat signs alone. Every bar is there, at most MOST_PLAYS times."""
     order: list[int] = []
     start = position = 0
     spent = 0  # the passes of a last ending, whose bracket may run on into the next section
@@ -97,7 +102,7 @@ def _passes(body: range, endings: list[_Ending]) -> list[int]:
 
 def unfolded(score: Score) -> Score:
     """The score as it is played. Bars keep their printed numbers and lose their repeat signs."""
-    order = playing_order(score.bars)
+    order = performance_order(score)
     return score if np.array_equal(order, np.arange(len(score.bars))) else spliced(score, order)
 
 
@@ -108,6 +113,7 @@ def spliced(score: Score, order: Ints) -> Score:
     firsts, lasts = np.array([(run[0], run[-1]) for run in runs]).T
     starts, ends = bars.start_quarter[firsts], bars.end_quarter[lasts]
     shifts = np.cumsum(ends - starts) - ends
+    spans = list(zip(starts, ends, shifts, strict=True))
     run_bars = lasts - firsts + 1
     bar_shifts = np.cumsum(run_bars) - lasts - 1
 
@@ -135,10 +141,14 @@ def spliced(score: Score, order: Ints) -> Score:
         at = np.array([marking.onset_quarter for marking in markings]) + _SLACK_QUARTER
         return tuple(
             replace(markings[row], onset_quarter=float(markings[row].onset_quarter + shift))
-            for start, end, shift in zip(starts, ends, shifts, strict=True)
+            for start, end, shift in spans
             for row in np.flatnonzero((at >= start) & (at < end))
         )
 
+    down, up = (
+        np.concatenate([np.clip(edge, start, end) + shift for start, end, shift in spans])
+        for edge in (score.pedal.down_quarter, score.pedal.up_quarter)
+    )
     no_signs = np.zeros(len(order), dtype=np.int64)
     return replace(
         score,
@@ -150,7 +160,12 @@ def spliced(score: Score, order: Ints) -> Score:
             ending_passes=no_signs,
         ),
         notes=picked.take(np.lexsort((picked.pitch_midi, picked.onset_quarter))),
-        tempo=replace(tempo, onset_quarter=step_onsets, qpm=tempo.qpm_at(np.concatenate(steps))),
+        tempo=replace(
+            tempo, onset_quarter=step_onsets, qpm=tempo.qpm_at(np.concatenate(steps)), changes=()
+        ),
+        pedal=Pedal(down, up).take(up > down + _SLACK_QUARTER),
+        route=(),
+        bends=(),
         dynamics=moved(score.dynamics),
         lyrics=moved(score.lyrics),
         harmonies=moved(score.harmonies),

@@ -33,6 +33,16 @@ class NoteFlag(IntFlag):
     ROLLED = 8
     STACCATO = 16
     GRACE_CHORD = 32  # a grace note struck together with the grace note written before it
+    # The rest say how an ornament is played. With none of them it is an upper mordent.
+    TURN = 64
+    LOWER_FIRST = 128  # a lower mordent, or an inverted turn
+    DELAYED = 256  # a turn that is written after its note
+    LONG = 512  # a mordent that beats twice
+    # The step to each neighbour, where the file states it. Both flags make an augmented second.
+    UPPER_SEMITONE = 1024
+    UPPER_TONE = 2048
+    LOWER_SEMITONE = 4096
+    LOWER_TONE = 8192
 
 
 class TempoOrigin(StrEnum):
@@ -194,6 +204,15 @@ class Tempo:
         return np.asarray(np.maximum(after - 1, 0))
 
 
+class TempoBend(NamedTuple):
+    """A stretch that is performed at a share of the tempo, moving evenly from first to last."""
+
+    start_quarter: float
+    end_quarter: float
+    first_share: float
+    last_share: float
+
+
 @dataclass(frozen=True)
 class Part:
     name: str
@@ -227,6 +246,9 @@ class Score:
     tied: TiedNotes = field(default_factory=TiedNotes)
     pedal: Pedal = field(default_factory=Pedal)
     guesses: tuple[str, ...] = ()  # a sentence for each thing that the file left in doubt
+    # Bar positions as they are played, where a da capo or the like says more than repeat signs do.
+    route: tuple[int, ...] = ()
+    bends: tuple[TempoBend, ...] = ()  # fermatas, rit. and accel., which no level depends on
 
     @cached_property
     def played(self) -> Notes:

@@ -8,12 +8,11 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score, Table
+from core.playback.ornaments import play_ornaments
 
 _GRACE_SECONDS = 0.07
-_ORNAMENT_SECONDS = 0.08  # of each note in a trill or mordent
 _ROLL_SECONDS = 0.04
 _SHORTEST_SECONDS = 0.04
-_LONGEST_TRILL = 400  # notes
 _STACCATO = 0.5
 _LIGHTER = 0.85  # the velocity of notes that only decorate
 
@@ -85,36 +84,17 @@ def _by_onset(rows: Ints, quarters: Floats) -> list[Ints]:
 
 
 def _ornaments(score: Score, notes: Notes, plain: Keystrokes, which: Bools) -> Keystrokes:
-    """A trill fills its note, and any other ornament is one turn to the note above and back."""
-    marked, whole = notes.take(which), plain.take(which)
-    length = whole.end_seconds - whole.onset_seconds
-    is_trill = marked.has(NoteFlag.TRILL)
-    pairs = np.clip(np.rint((length / _ORNAMENT_SECONDS - 1) / 2), 1, _LONGEST_TRILL // 2)
-    counts = np.where(is_trill, 2 * pairs + 1, 3).astype(np.int64)
-    step = np.where(is_trill, length / counts, np.minimum(length / 4, _ORNAMENT_SECONDS))
-    # The same flag on three notes or more is a tremolo of the chord, which adds no other pitch.
-    chord = np.unique(marked.onset_quarter * 4 + marked.hand * 1e-5, return_inverse=True)[1]
-    above = np.where(np.bincount(chord)[chord] > 2, 0, _step_up(score, marked))
-    row = np.repeat(np.arange(len(marked)), counts)
-    turn = np.arange(len(row)) - (np.cumsum(counts) - counts)[row]
-    each = whole.take(row)
-    onset = each.onset_seconds + turn * step[row]
+    whole = plain.take(which)
+    played = play_ornaments(score, notes.take(which), whole.end_seconds - whole.onset_seconds)
+    each = whole.take(played.row)
+    is_first = played.start_seconds == 0
     return Keystrokes(
-        onset_seconds=onset,
-        end_seconds=np.where(turn == counts[row] - 1, each.end_seconds, onset + step[row]),
-        pitch_midi=each.pitch_midi + turn % 2 * above[row],
-        velocity_midi=np.where(turn > 0, _lighter(each.velocity_midi), each.velocity_midi),
+        onset_seconds=each.onset_seconds + played.start_seconds,
+        end_seconds=each.onset_seconds + played.end_seconds,
+        pitch_midi=each.pitch_midi + played.semitones,
+        velocity_midi=np.where(is_first, each.velocity_midi, _lighter(each.velocity_midi)),
         hand=each.hand,
     )
-
-
-def _step_up(score: Score, notes: Notes) -> Ints:
-    """Semitones to the next letter up: as the bar has it, or else as the key signature does."""
-    written = score.notes.bar * 100 + score.notes.spelling_fifths
-    here = notes.bar * 100 + notes.spelling_fifths
-    has_tone, has_semitone = np.isin(here + 2, written), np.isin(here - 5, written)
-    tone_is_in_key = notes.spelling_fifths + 2 <= score.bars.key_fifths[notes.bar] + 5
-    return np.where(np.where(has_tone != has_semitone, has_tone, tone_is_in_key), 2, 1)
 
 
 def _lighter(velocity: Ints) -> Ints:

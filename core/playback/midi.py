@@ -21,6 +21,7 @@ _DEFAULT_QPM = 120  # of a file that sets no tempo
 _LONGEST_QUARTER_MICROSECONDS = 0xFFFFFF
 _NAMES = {Hand.RIGHT: "Right hand", Hand.LEFT: "Left hand", Hand.NONE: "Other parts"}
 _KEYS = "Cb Gb Db Ab Eb Bb F C G D A E B F# C#".split()  # noqa: SIM905
+_SUSTAIN = 64  # the controller
 _DRUM_CHANNEL, _HIGH_WOODBLOCK, _LOW_WOODBLOCK = 9, 76, 77
 
 
@@ -48,6 +49,9 @@ def for_export(performance: Performance, options: Options) -> bytes:
         if len(keys := performance.keystrokes.heard(options.hand).heard(hand)):
             piano = mido.Message("program_change", channel=hand % 3, program=0)
             events = _key_events(keys, ticks(keys.onset_seconds), ticks(keys.end_seconds))
+            if hand is not Hand.NONE:
+                pedal = performance.pedal
+                events += _pedal_events(ticks(pedal.down_seconds), ticks(pedal.up_seconds), hand)
             tracks.append([_name(name), (0, piano), *events])
     clicks = [performance.count_in] * options.count_in + [performance.beats] * options.metronome
     if clicks:
@@ -101,6 +105,16 @@ def _name(text: str) -> Event:
 
 def _key_events(keys: Keystrokes, start: Floats, stop: Floats) -> list[Event]:
     return _note_events(start, stop, keys.pitch_midi, keys.velocity_midi, keys.hand % 3)
+
+
+def _pedal_events(down: Floats, up: Floats, hand: Hand) -> list[Event]:
+    """Each hand has a channel, and so a pedal, of its own."""
+    ticks = np.rint(np.column_stack([down, up])).astype(np.int64).tolist()
+    return [
+        (tick, mido.Message("control_change", channel=int(hand), control=_SUSTAIN, value=value))
+        for press in ticks
+        for tick, value in zip(press, (127, 0), strict=True)
+    ]
 
 
 def _note_events(

@@ -12,7 +12,7 @@ class Excerpt:
     """Bar positions, inclusive.
 
     A passage is played as it stands on the page. With no `last`, the piece is played from `first`
-    to its end, through its repeats and endings.
+    to its end, through its repeats, endings and jumps.
     """
 
     first: int = 0

@@ -50,7 +50,8 @@ class Sequencer:
             stop, frames = self._length, round((self._length - start) / tempo * SAMPLE_RATE)
 
         keys = self._performance.keystrokes.heard(self.options.hand)
-        self._strike(keys.take(slice(*keys.onset_seconds.searchsorted([start, stop]))))
+        sounds = self._performance.sounds.heard(self.options.hand)
+        self._strike(sounds.take(slice(*sounds.onset_seconds.searchsorted([start, stop]))))
         self._click(self._performance.count_in, stop)
         if self.options.metronome:
             self._click(self._performance.beats, stop)

@@ -1,13 +1,14 @@
 """What the notation readers collect as they go, and how it becomes a Score."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from core.model.score import Bars, Floats, Hand, Ints, Marking, Notes, Part, Score
 from core.readers.bar_labels import bar_labels
+from core.readers.directions import Directions
 from core.readers.guesses import Guess, Guesses
 from core.readers.parts import choose_parts
 from core.readers.signature import Signature
@@ -94,7 +95,9 @@ class Draft:
     dynamics: list[Placed] = field(default_factory=list)
     lyrics: list[Placed] = field(default_factory=list)
     harmonies: list[Placed] = field(default_factory=list)
+    repeats_opened_early: set[int] = field(default_factory=set)  # bars whose sign ends the last
     hidden_ties: list[HiddenTie] = field(default_factory=list)
+    directions: Directions = field(default_factory=Directions)
     guesses: Guesses = field(default_factory=Guesses)
 
     def add_bar(self, label: str, written_id: int) -> DraftBar:
@@ -138,7 +141,7 @@ class Draft:
             timed = sorted((starts[bar] + offset, part, text) for bar, offset, part, text in texts)
             return tuple(Marking(*marking) for marking in dict.fromkeys(timed))
 
-        return Score(
+        score = Score(
             title=self.title,
             composer=self.composer,
             parts=tuple(self.parts),
@@ -150,8 +153,9 @@ class Draft:
             lyrics=markings(self.lyrics),
             harmonies=markings(self.harmonies),
             tied=tied,
-            guesses=self.guesses.sentences(bars.label.tolist()),
         )
+        score = self.directions.applied(score, self.tempo_marks, self.guesses)
+        return replace(score, guesses=self.guesses.sentences(bars.label.tolist()))
 
     def _bars(self, played: tuple[int, ...]) -> Bars:
         lengths = np.array([bar.length_quarter for bar in self.bars])

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.model.score import Score
-from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed, restruck
+from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.guesses import Guess
 from core.readers.kern import header
@@ -13,9 +13,12 @@ from core.readers.kern.header import KernStaff, plain_text
 from core.readers.kern.lines import kern_note_id
 from core.readers.kern.spine import Spine
 from core.readers.kern.tokens import read_token
+from core.readers.kern.tremolos import write_out_tremolo
+from core.readers.route import sign_in
 from core.readers.signature import Signature
 from core.readers.tempo.mark import TempoMark, concerns_tempo
 from core.readers.tempo.metronome import rate
+from core.readers.ties import HiddenTie
 from core.support import limits
 from core.support.errors import HardbarsError
 from core.support.markup import number
@@ -53,7 +56,6 @@ class _KernReader:
         self.now = 0.0
         self.opening = (1, "")  # the line and text of the barline that opens the next bar
         self.metre: tuple[int, int] | None = None
-        self.sections: set[str] = set()
         self.passes = 0
         self.has_fingers = False
         self.flaws: list[str] = []
@@ -104,7 +106,7 @@ class _KernReader:
                     self._read_beside(spine.kind, Placed(bar, now, staff.part, text))
                     continue
                 try:
-                    length, struck, strike, alternates = read_token(text)
+                    length, struck, strike, _, is_held, hidden = read_token(text)
                 except ValueError:
                     self._forgive(Guess.NOTE_LEFT_OUT, f"“{text[:20]}” is not a note")
                     continue
@@ -117,7 +119,12 @@ class _KernReader:
                             spine.voice, flags, 0, written_id + subtoken, 0,
                         )  # fmt: skip
                     if strike and struck:
-                        self._write_out_tremolo(spine, len(struck), length, strike, alternates)
+                        write_out_tremolo(self.draft, spine, read_token(text), now)
+                    if is_held:
+                        self.draft.directions.fermatas.append((bar, now, length))
+                    if hidden:
+                        ties = (HiddenTie(bar, now, length, key, staff.part) for key in hidden)
+                        self.draft.hidden_ties += ties
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end
         if self.has_fingers:
@@ -126,23 +133,6 @@ class _KernReader:
             self.now = following
         if len(notes) > _MOST_VALUES:
             self.draft.make_room(0)
-
-    def _write_out_tremolo(
-        self, spine: Spine, size: int, length: float, strike: float, alternates: bool
-    ) -> None:
-        """Replace the chord just read by its strikes. Each of a pair has half their time."""
-        answers, spine.awaits_pair = spine.awaits_pair, alternates and not spine.awaits_pair
-        start = max(self.now - length, 0.0) + strike if answers else self.now
-        count = max(round(length / strike), 1)
-        self.draft.make_room(count * size)
-        notes, first = self.draft.notes, len(self.draft.notes) - size * NOTE_COLUMNS
-        chord, step = notes[first:], strike * (1 + alternates)
-        notes[first:] = [
-            value
-            for turn in range(count)
-            for row in range(0, len(chord), NOTE_COLUMNS)
-            for value in restruck(chord[row : row + NOTE_COLUMNS], start + turn * step, strike)
-        ]
 
     def _mend(self, fields: list[str]) -> list[str]:
         """Cope with a line that does not match the open spines, where its meaning is plain."""
@@ -281,6 +271,7 @@ class _KernReader:
                 spine.voice = latest[spine.staff]
 
     def _interpret(self, token: str, spine: Spine, staff: KernStaff) -> None:
+        directions = self.draft.directions
         if token.startswith("*MM"):
             words = token[3:].strip("[]") if rate(token) is None else ""
             mark = TempoMark(self._bar_index, self.now, words, None, rate(token), True)
@@ -297,9 +288,13 @@ class _KernReader:
             self.keys.append((self._bar_index + (self.now > 0), staff, signature))
         elif match := _SECTION.fullmatch(token):
             # Sections A1 and A2 that follow a section A are its first and second endings.
-            is_ending = match[2] and match[1] in self.sections
+            is_ending = match[2] and match[1] in directions.sections
             self.passes = 1 << int(match[2]) - 1 if is_ending else 0
-            self.sections.add(token[2:])
+            directions.sections.setdefault(token[2:], (self._bar_index, self.now))
+        elif token.startswith("*>["):
+            directions.expansion = directions.expansion or re.split(r", ?", token[3:].rstrip("]"))
+        elif token.startswith(("*ped", "*Xped")):
+            directions.pedal.append((self._bar_index, self.now, staff.part, token[1] == "p"))
         elif token.startswith("*S/"):
             spine.is_played = not token.startswith("*S/ossia")
         elif not self.draft.parts:
@@ -310,7 +305,10 @@ class _KernReader:
             texts = [line.partition(":")[2]]
         else:
             texts = [match[1] for each in line.split("\t") if (match := _TEXT.match(each))]
-        for text in filter(concerns_tempo, map(plain_text, texts)):
+        texts = list(map(plain_text, texts))
+        for sign in filter(None, map(sign_in, texts)):
+            self.draft.directions.signs.append((self._bar_index, self.now, sign))
+        for text in filter(concerns_tempo, texts):
             if self.draft.bars and not self.spines:  # a record at the foot heads the whole piece
                 self.draft.headings.insert(0, text)
             else:

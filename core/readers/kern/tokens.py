@@ -11,14 +11,21 @@ from core.readers.ties import TIE_START, TIE_STOP
 _LENGTH = re.compile(r"(\d{1,6})(?:%(\d{1,6}))?")
 _PITCH = re.compile(r"([a-gA-G])\1*")
 _TREMOLO = re.compile(r"(@+)(\d{1,4})@+")
+# A leading s puts the turn on its note. The two letters after it give the upper and lower step.
+_TURN = re.compile(r"(s(?=[S$][sS]{2}))?([S$])(?:([sS])([sS]))?")
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _SIGNS = {
     "[": TIE_START,
     "_": TIE_START | TIE_STOP,
     "]": TIE_STOP,
     **dict.fromkeys("qQ", _GRACE),
-    **dict.fromkeys("tT", int(NoteFlag.TRILL)),
-    **dict.fromkeys("mMwWS$O", int(NoteFlag.ORNAMENT)),
+    "t": int(NoteFlag.TRILL | NoteFlag.UPPER_SEMITONE),
+    "T": int(NoteFlag.TRILL | NoteFlag.UPPER_TONE),
+    "m": int(NoteFlag.ORNAMENT | NoteFlag.UPPER_SEMITONE),
+    "M": int(NoteFlag.ORNAMENT | NoteFlag.UPPER_TONE),
+    "w": int(NoteFlag.ORNAMENT | NoteFlag.LOWER_FIRST | NoteFlag.LOWER_SEMITONE),
+    "W": int(NoteFlag.ORNAMENT | NoteFlag.LOWER_FIRST | NoteFlag.LOWER_TONE),
+    "O": int(NoteFlag.ORNAMENT),
     **dict.fromkeys("'`s", int(NoteFlag.STACCATO)),
     ":": int(NoteFlag.ROLLED),
 }
@@ -39,12 +46,14 @@ class Token(NamedTuple):
     notes: tuple[Struck, ...]
     strike_quarter: float  # of a tremolo that is not yet written out; else 0
     alternates: bool  # the tremolo is between two tokens
+    has_fermata: bool = False
+    hidden_ties: tuple[int, ...] = ()  # the pitches of hidden notes that are tied to the next
 
 
 @lru_cache(maxsize=1 << 15)
 def read_token(text: str) -> Token:
     """Raises ValueError for text that is neither a note, a chord nor a rest."""
-    notes = []
+    notes, hidden_ties = [], []
     first = None
     in_chord = 0
     for subtoken, written in enumerate(text.translate(_LAYOUT).split()[:255], 1):
@@ -59,24 +68,28 @@ def read_token(text: str) -> Token:
             duration = first
         if not duration or not first:
             duration, flags = 0.0, flags | _GRACE
-        if pitch is not None:
+        if pitch is not None and "yy" in written:
+            hidden_ties += [pitch] if flags & TIE_START else []
+        elif pitch is not None:
             notes.append(Struck(duration, pitch, spelling, flags, subtoken))
     tremolo = _TREMOLO.search(text)
-    if not (tremolo and first and int(tremolo[2])):
-        return Token(first or 0.0, tuple(notes), 0.0, False)
-    return Token(first, tuple(notes), 4 / int(tremolo[2]), len(tremolo[1]) > 1)
+    strike = 4 / int(tremolo[2]) if tremolo and first and int(tremolo[2]) else 0.0
+    alternates = bool(strike and tremolo and len(tremolo[1]) > 1)
+    return Token(first or 0.0, tuple(notes), strike, alternates, ";" in text, tuple(hidden_ties))
 
 
 @lru_cache(maxsize=1 << 14)
 def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
-    """Length, pitch, spelling and flags. A rest or a hidden note has no pitch."""
+    """Length, pitch, spelling and flags. A rest has no pitch."""
     text = _TREMOLO.sub("", text)
     flags = 0
+    if turn := _TURN.search(text):
+        text, flags = _TURN.sub("", text), _turn_flags(turn)
     for sign in text:
         flags |= _SIGNS.get(sign, 0)
     duration = 0.0 if flags & _GRACE else _duration(text)
     letters = _PITCH.search(text)
-    if letters is None or "r" in text or "yy" in text:
+    if letters is None or "r" in text:
         if letters is None and duration is None and "r" not in text and text.strip("."):
             raise ValueError(text)
         return duration, None, 0, 0
@@ -84,6 +97,16 @@ def _read_note(text: str) -> tuple[float | None, int | None, int, int]:
     octave = 3 + count if letters[1].islower() else 4 - count
     alter = text.count("#") - text.count("-")
     return duration, *spelled(step, alter, octave), flags
+
+
+def _turn_flags(turn: re.Match[str]) -> int:
+    on_the_note, kind, upper, lower = turn.groups()
+    flags = NoteFlag.ORNAMENT | NoteFlag.TURN | (NoteFlag.LOWER_FIRST if kind == "$" else 0)
+    if upper:
+        flags |= NoteFlag.UPPER_TONE if upper == "S" else NoteFlag.UPPER_SEMITONE
+        flags |= NoteFlag.LOWER_TONE if lower == "S" else NoteFlag.LOWER_SEMITONE
+        flags |= 0 if on_the_note else NoteFlag.DELAYED
+    return int(flags)
 
 
 def _duration(text: str) -> float | None:

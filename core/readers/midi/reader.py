@@ -16,6 +16,7 @@ from core.model.score import (
     Ints,
     Marking,
     Notes,
+    Pedal,
     Score,
     Tempo,
     TempoChange,
@@ -30,6 +31,7 @@ from core.readers.midi.playback import as_written
 from core.readers.midi.spelling import bar_signatures, spell
 from core.readers.midi.timing import Timing, chord_leaders, on_the_grid, recognise_timing
 from core.readers.parts import choose_parts
+from core.readers.pedalling import recorded_pedal
 from core.readers.tempo.tempo_map import ASSUMED_QPM, first_full_bar, stepped
 from core.readers.titles import real_name
 from core.support import limits
@@ -97,6 +99,7 @@ def read_midi(data: bytes, chosen: tuple[int, ...]) -> Score:
         tempo=tempo,
         lyrics=_lyrics(events, keys, layout, clock),
         is_live=clock.is_live,
+        pedal=_pedal(events, keys.channel[np.isin(layout.part, played_parts)], clock, bars),
         guesses=events.guesses.sentences(bars.label.tolist()),
     )
 
@@ -154,6 +157,13 @@ def _signatures(events: Events, played_tracks: Ints, clock: _Clock) -> list[tupl
     if any(len(set(by_track.values())) > 1 for by_track in stated.values()):
         events.guesses.add(Guess.TWO_KEYS)
     return [(at, max(by_track.values(), key=abs)) for at, by_track in stated.items()]
+
+
+def _pedal(events: Events, played_channels: Ints, clock: _Clock, bars: Bars) -> Pedal:
+    channels = set(np.unique(played_channels).tolist())
+    moves = [move for move in events.pedals if move[1] in channels]
+    timed = [(at, *move[1:]) for at, move in zip(clock.onsets(moves), moves, strict=True)]
+    return recorded_pedal(timed, float(bars.end_quarter[-1]))
 
 
 def _lyrics(events: Events, keys: Keys, layout: Layout, clock: _Clock) -> tuple[Marking, ...]:

@@ -2,8 +2,9 @@
 
 import re
 
-from core.readers.draft import Draft, DraftBar, Placed
+from core.readers.draft import Draft, Placed
 from core.readers.dynamics import dynamics_in
+from core.readers.route import Sign, sign_in
 from core.readers.signature import Signature
 from core.readers.tempo.mark import TempoMark, concerns_tempo
 from core.readers.tempo.metronome import NOTE_QUARTERS, Metronome, rate
@@ -12,6 +13,14 @@ from core.support.markup import Element, number
 _MOST_PASSES = 16
 _NOTE_LETTER = re.compile(r"[whqex]\.? *(=|$)")
 _HAIRPINS = {"crescendo": "<", "diminuendo": ">"}
+_SIGNS = {  # as elements, and as attributes of a sound
+    "segno": Sign.SEGNO, "coda": Sign.CODA, "tocoda": Sign.TO_CODA, "fine": Sign.FINE,
+    "dacapo": Sign.DA_CAPO, "dalsegno": Sign.DAL_SEGNO,
+}  # fmt: skip
+_PEDAL_MARKS = {"start": [True], "resume": [True], "stop": [False], "change": [False, True]}
+_PEDAL_WORDS = {"Ped.": [True], "Ped": [True], "\U0001d1ae": [True], "\ue650": [True]}
+_PEDAL_WORDS |= {"*": [False], "\U0001d1af": [False], "\ue655": [False]}
+_READ = ("words", "symbol", "dynamics", "wedge", "metronome", "sound", "pedal", "segno", "coda")
 
 
 def metre(time: Element) -> tuple[int, int] | None:
@@ -57,19 +66,26 @@ def transposition(transpose: Element) -> tuple[int, int]:
     return semitones + 12 * octaves, 7 * semitones - 12 * steps
 
 
-def read_barline(barline: Element, bars: list[DraftBar], index: int, passes: int) -> int:
+def read_barline(barline: Element, draft: Draft, index: int, passes: int, offset: float) -> int:
     """Note repeat signs and endings. Takes and gives the passes of the ending that is open."""
-    bar = bars[index]
+    bar, side = draft.bars[index], barline.get("location")
     for child in barline:
         if child.tag == "repeat":
+            # A sign belongs to the barline, and some editors put it in the bar on the other side.
             if child.get("direction") == "backward":
-                bar.repeat_plays = int(min(max(number(child.get("times"), 2), 1), _MOST_PASSES))
+                closed = draft.bars[index - 1] if side == "left" and index and not offset else bar
+                closed.repeat_plays = int(min(max(number(child.get("times"), 2), 1), _MOST_PASSES))
+                passes = passes if closed is bar or bar.ending_passes > 1 else 0
+            elif side == "right" and offset:
+                draft.repeats_opened_early.add(index + 1)
             else:
                 bar.repeat_start = True
                 passes = 0
+        elif child.tag in ("segno", "coda"):
+            draft.directions.signs.append((index, offset, _SIGNS[child.tag]))
         elif child.tag == "ending":
             if child.get("type") == "start":
-                named = re.findall(r"\d{1,2}", child.get("number") or child.text or "")
+                named = re.findall(r"\d{1,2}", child.get("number", "").strip() or child.text or "")
                 passes = sum(
                     {1 << int(each) - 1 for each in named if 0 < int(each) <= _MOST_PASSES}
                 )
@@ -82,10 +98,12 @@ def read_barline(barline: Element, bars: list[DraftBar], index: int, passes: int
 def read_direction(
     direction: Element, draft: Draft, bar: int, offset: float, part: int, divisions: float
 ) -> None:
-    """Note the tempo and dynamics of a direction, or of a sound element that stands alone."""
+    """Note what a direction says, or a sound element that stands alone."""
     text = ""
     printed = playback = None
-    for element in direction.iter("words", "symbol", "dynamics", "wedge", "metronome", "sound"):
+    pedal: list[bool] = []  # each move, True for down
+    signs: list[Sign] = []
+    for element in direction.iter(*_READ):
         tag = element.tag
         if tag == "words":
             # A metronome mark's note is a letter in a music font, run on from the word before.
@@ -98,6 +116,15 @@ def read_direction(
                 draft.dynamics.append(Placed(bar, offset, part, hairpin))
         elif tag == "sound":
             playback = number(element.get("tempo"), 0) or playback
+            signs += [
+                _SIGNS[key] for key, value in element.items() if key in _SIGNS and value != "no"
+            ]
+            if not pedal and (damper := element.get("damper-pedal")):
+                pedal = [damper == "yes" or number(damper, 0) >= 50]
+        elif tag == "pedal":
+            pedal += _PEDAL_MARKS.get(element.get("type", ""), [])
+        elif tag in _SIGNS:
+            signs.append(_SIGNS[tag])
         elif tag == "metronome":
             printed = _metronome(element)
             if printed and printed.unit_quarter and element.get("print-object") == "no":
@@ -108,6 +135,16 @@ def read_direction(
     if text:
         text = " ".join(text[:200].split())
         draft.dynamics += [Placed(bar, offset, part, each) for each in dynamics_in(text)]
+        pedal = pedal or _PEDAL_WORDS.get(text, [])
+        if Sign.DAL_SEGNO not in signs and (sign := sign_in(text)):
+            signs.append(sign)
+    if pedal:
+        at = max(offset + number(direction.findtext("offset"), 0) / divisions, 0.0)
+        draft.directions.pedal += [(bar, at, part, is_down) for is_down in pedal]
+    if signs:
+        # "To Coda" and "D.S. al Coda" may show the symbols of the places that they lead to.
+        leaving = [each for each in signs if each not in (Sign.SEGNO, Sign.CODA)]
+        draft.directions.signs += [(bar, offset, each) for each in leaving or signs]
     if printed or playback or (text and concerns_tempo(text)):
         delay = number(direction.findtext("offset[@sound='yes']"), 0) / divisions
         offset = max(offset + delay, 0.0)

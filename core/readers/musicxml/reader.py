@@ -1,7 +1,6 @@
 """Reads MusicXML. The loop over a note's children is where the time goes, so it stays flat."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +9,10 @@ from core.readers.draft import Draft, DraftNotes, KeyChange, Placed
 from core.readers.guesses import Guess, Guesses
 from core.readers.musicxml import header, marks
 from core.readers.musicxml.damaged_notes import LONGEST_NOTE_QUARTER, mend_notes
+from core.readers.musicxml.extent import Extent
 from core.readers.musicxml.fingers import printed_fingers
 from core.readers.musicxml.mending import FEWEST_DIVISIONS
+from core.readers.musicxml.ornaments import SIGNS, ornament_details
 from core.readers.musicxml.similes import Simile, write_out_similes
 from core.readers.musicxml.tremolos import write_out_tremolos
 from core.readers.musicxml.values import (
@@ -32,17 +33,6 @@ from core.support.markup import Element, number
 _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIE_GOES_ON = TIE_STOP << 1
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": _TIE_GOES_ON}
-_SIGNS = {
-    tag: int(flag)
-    for flag, tags in (
-        (NoteFlag.TRILL, "trill-mark shake"),
-        (NoteFlag.STACCATO, "staccato staccatissimo spiccato"),
-        (NoteFlag.ORNAMENT, "mordent inverted-mordent turn inverted-turn schleifer haydn"),
-        (NoteFlag.ORNAMENT, "delayed-turn delayed-inverted-turn vertical-turn"),
-        (NoteFlag.ROLLED, "arpeggiate"),
-    )
-    for tag in tags.split()
-}
 _UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
 
 
@@ -80,7 +70,7 @@ def _read_parts(root: Element, guesses: Guesses, longest_bar_quarter: float) -> 
     )
     entries = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
     written_id = top_staff = 0
-    extents: list[_Extent] = []
+    extents: list[Extent] = []
     for element in root.iterfind("part"):
         reader = _PartReader(draft, written_id, extents)
         reader.read(element)
@@ -96,25 +86,8 @@ def _read_parts(root: Element, guesses: Guesses, longest_bar_quarter: float) -> 
     return draft
 
 
-@dataclass(slots=True)
-class _Extent:
-    """How far into a bar each kind of thing reaches, over all parts."""
-
-    may_be_short: bool
-    printed: float = 0.0
-    padding: float = 0.0  # hidden notes and gaps
-    bar_rest: float = 0.0
-
-    def length(self, metre: tuple[int, int] | None) -> float:
-        """Padding can complete a bar, but only what is printed can overfill it."""
-        # Some editors give a pickup's bar rest the length of a whole bar.
-        bar_rest = 0.0 if self.may_be_short and self.printed else self.bar_rest
-        full = 4 * metre[0] / metre[1] if metre else math.inf
-        return max(self.printed, min(max(self.padding, bar_rest), full))
-
-
 class _PartReader:
-    def __init__(self, draft: Draft, written_id: int, extents: list[_Extent]) -> None:
+    def __init__(self, draft: Draft, written_id: int, extents: list[Extent]) -> None:
         self.draft = draft
         self.written_id = written_id
         self.extents = extents
@@ -135,7 +108,7 @@ class _PartReader:
             if index == len(bars):
                 label = measure.get("text") or measure.get("number") or str(index + 1)
                 self.draft.add_bar(label, index)
-                self.extents.append(_Extent(index == 0 or measure.get("implicit") == "yes"))
+                self.extents.append(Extent(index == 0 or measure.get("implicit") == "yes"))
             bar = bars[index]
             bar.ending_passes = bar.ending_passes or self.passes
             try:
@@ -143,10 +116,11 @@ class _PartReader:
             except (ValueError, KeyError, OverflowError) as error:
                 raise _DamagedNoteError(f"bar {bar.label} has a damaged note") from error
             bar.metre = bar.metre or self.metre
+            bar.repeat_start |= index in self.draft.repeats_opened_early
         write_out_tremolos(self.draft, self.tremolos)
         write_out_similes(self.draft, first, self.staves, self.similes)
 
-    def _read_measure(self, measure: Element, bar: int, extent: _Extent) -> None:
+    def _read_measure(self, measure: Element, bar: int, extent: Extent) -> None:
         notes, part, voices, written_id = self.draft.notes, self.part, self.voices, self.written_id
         ossias = self.ossias
         # `drift` is how far the file's rounded tuplet lengths have fallen behind the true ones.
@@ -187,10 +161,15 @@ class _PartReader:
                 elif tag == "notations":
                     for sign in child.iter():
                         tag = sign.tag
-                        if tag in _SIGNS:
-                            flags |= _SIGNS[tag]
+                        if tag in SIGNS:
+                            flags |= SIGNS[tag]
                         elif tag == "tied":
                             flags |= _TIES.get(sign.get("type", ""), 0)
+                        elif tag in ("ornaments", "accidental-mark"):
+                            flags |= ornament_details(element)
+                        elif tag == "fermata":
+                            start = max(onset if in_chord else cursor, 0.0)
+                            self.draft.directions.fermatas.append((bar, start, duration))
                         elif tag == "tremolo":
                             tremolo = sign
                         elif tag == "fingering":
@@ -273,7 +252,7 @@ class _PartReader:
         elif tag == "attributes":
             self._read_attributes(element, bar, offset)
         elif tag == "barline":
-            self.passes = marks.read_barline(element, draft.bars, bar, self.passes)
+            self.passes = marks.read_barline(element, draft, bar, self.passes, offset)
         elif tag == "harmony" and (label := marks.harmony_label(element)):
             offset += number(element.findtext("offset"), 0) / self.divisions
             draft.harmonies.append(Placed(bar, max(offset, 0.0), self.part, label))

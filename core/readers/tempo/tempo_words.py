@@ -91,6 +91,12 @@ _PASSING = (
     r"\b(rit|ritard\w*|riten\w*|rall\w*|accel\w*|string\w*|allarg\w*|slent\w*|cedez|retenu"
     r"|poco a poco|peu a peu|nach und nach|immer|sempre piu|gradually)\b"
 )
+_GRADUAL = (  # and the share of the tempo that each reaches
+    (r"\b(senza|non|sans|without|no|ohne) (rit|rall|accel|string|allarg)", 0.0),
+    (r"\b(rit|ritard\w*|riten\w*|rall\w*|allarg\w*|slent\w*|cedez|retenu|langsamer)\b", 0.65),
+    (r"\b(accel\w*|string(endo)?|schneller|piu mosso)\b", 1.25),
+)
+_SLIGHT = r"(?<!poco a )\b(poco(?! a poco)|poch\w*|un peu|etwas)\b"
 # These name a tempo that stands somewhere else, or only look like one.
 _ELSEWHERE = r"\b(d c|d s|da capo|dal segno|attacca|segue|fast zu|march \d+|istesso|stesso)\b"
 
@@ -102,7 +108,7 @@ class Cue(Enum):
     CHANGE = auto()  # its value multiplies the tempo in force
     FIRST = auto()  # "Tempo I"
     RESUME = auto()  # "a tempo"
-    PASSING = auto()  # "rit."
+    PASSING = auto()  # "rit."; its value is the share of the tempo that it reaches, or 0
 
 
 @dataclass(frozen=True)
@@ -147,7 +153,9 @@ def interpret(text: str) -> Meaning | None:
     if re.search(_RESUME, line):
         return Meaning(Cue.RESUME)
     if re.search(_PASSING, line) and not _find(_PACES, words[:1]):
-        return Meaning(Cue.PASSING)
+        shares = (share for pattern, share in _GRADUAL if re.search(pattern, line))
+        strength = 0.5 if re.search(_SLIGHT, line) else 1.4 if re.search(_STRONGER, line) else 1
+        return Meaning(Cue.PASSING, next(shares, 0.0) ** strength)
     if (changes := _find(_CHANGES, words)) and not _find(_PACES, words[:1]):
         ratio = changes[0][1] ** (0.5 if re.search(_WEAKER, line) else 1)
         return Meaning(Cue.CHANGE, ratio, is_heading=is_heading)

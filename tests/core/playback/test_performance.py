@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from core.model.score import Hand, Marking
+from core.model.score import Hand, Marking, NoteFlag
 from core.playback.performance import perform
 from core.playback.request import Excerpt
 from core.readers.read import read_score
@@ -17,6 +17,13 @@ ONE_PART = """<score-partwise><part-list><score-part id="P"/></part-list><part i
 
 def right_hand(lines, excerpt=None, **header):
     return perform(score_of(lines, **header), excerpt or Excerpt()).keystrokes.heard(Hand.RIGHT)
+
+
+def unstated_trill(lines, **header):
+    """Kern states the step of every trill, which other formats leave to the key."""
+    score = score_of(lines, **header)
+    notes = replace(score.notes, flags=score.notes.flags & ~int(NoteFlag.UPPER_TONE))
+    return perform(replace(score, notes=notes), Excerpt()).keystrokes.heard(Hand.RIGHT)
 
 
 @pytest.fixture
@@ -86,7 +93,7 @@ def test_hairpins_are_heard_and_do_not_drift(tmp_path):
     ("key", "note", "above"), [("", "e", 65), ("f#", "e", 66), ("b-", "a", 70)]
 )
 def test_a_trill_goes_to_the_next_note_of_the_key(key, note, above):
-    keys = right_hand(f"2C | 2{note}T; 2C | 2r", key=key)
+    keys = unstated_trill(f"2C | 2{note}T; 2C | 2r", key=key)
     assert len(keys) > 8
     assert set(keys.pitch_midi[1::2]) == {above}
     assert keys.pitch_midi[0] == keys.pitch_midi[-1] < above
@@ -94,7 +101,7 @@ def test_a_trill_goes_to_the_next_note_of_the_key(key, note, above):
 
 
 def test_a_trill_heeds_an_accidental_in_its_bar():
-    assert right_hand("2C | 2f#; 2C | 2eT").pitch_midi[2] == 66
+    assert unstated_trill("2C | 2f#; 2C | 2eT").pitch_midi[2] == 66
 
 
 def test_a_mordent_is_quick_and_then_holds():

@@ -45,8 +45,8 @@ def test_lengths_pitches_and_signs(score_of):
     assert notes.pitch_midi.tolist() == [35, 62, 66, 65, 69, 72, 71]
     assert notes.spelling_fifths.tolist() == [-7, 2, 18, -1, 3, 0, 5]
     assert notes.flags.tolist() == [
-        *(0, NoteFlag.GRACE, NoteFlag.TRILL, NoteFlag.STACCATO),
-        *(NoteFlag.ROLLED, NoteFlag.ROLLED, NoteFlag.ORNAMENT),
+        *(0, NoteFlag.GRACE, NoteFlag.TRILL | NoteFlag.UPPER_SEMITONE, NoteFlag.STACCATO),
+        *(NoteFlag.ROLLED, NoteFlag.ROLLED, NoteFlag.ORNAMENT | NoteFlag.UPPER_TONE),
     ]
 
 

@@ -62,7 +62,7 @@ def test_spelling_flags_and_velocity(solo):
         NoteFlag.GRACE,
         NoteFlag.GRACE | NoteFlag.GRACE_CHORD,
         NoteFlag.TRILL,
-        NoteFlag.ORNAMENT | NoteFlag.ROLLED,
+        NoteFlag.ORNAMENT | NoteFlag.TURN | NoteFlag.ROLLED,
         NoteFlag.STACCATO,
         0,
     ]
