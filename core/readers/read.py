@@ -10,6 +10,7 @@ from core.readers.guesses import Guesses
 from core.readers.hands.assign import with_hands
 from core.readers.own_hands import with_own_hands
 from core.readers.source import Source, load_source, naming
+from core.readers.tempo_estimate import with_estimated_tempo
 
 
 def read_source(source: Source, overrides: Overrides = Overrides()) -> Score:
@@ -17,7 +18,7 @@ def read_source(source: Source, overrides: Overrides = Overrides()) -> Score:
     content = source.content
     with naming(source.path):
         score = with_hands(with_grace_order(_read(content, overrides.parts)))
-    score = with_own_hands(score, overrides)
+    score = with_own_hands(with_estimated_tempo(score), overrides)
     return score.with_tempo(overrides.qpm) if overrides.qpm else score
 
 
