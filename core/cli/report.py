@@ -1,6 +1,7 @@
 """An analysis as text for people, and as JSON for programs."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,16 @@ from core.difficulty.paper import PAPER_FEATURES
 from core.difficulty.passages import Passage, heading
 from core.difficulty.skills import SKILLS
 from core.model import words
+from core.model.player import Player
 from core.model.score import Floats
+from core.remedies.advice import Adviser, Step
 from core.technique.strokes import HANDS
 
 _WIDTH = 96
 _BARS_A_LINE = 16
 
 
-def report(analysis: Analysis, name: str) -> str:
+def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     """The readable report on the file called `name`."""
     score, (low, high) = analysis.score, analysis.level_range
     title = " — ".join(filter(None, (score.title, score.composer)))
@@ -37,7 +40,11 @@ def report(analysis: Analysis, name: str) -> str:
         "Tempo": words.tempo_sentence(score.tempo, analysis.tempo),
         "Paper": f"level {analysis.paper_level:.1f} from {measure}",
     }
-    passages = [_passage(analysis, n, passage) for n, passage in enumerate(analysis.passages, 1)]
+    adviser = Adviser(analysis, player.reach)
+    passages = [
+        _passage(analysis, rank, passage, adviser.steps(passage))
+        for rank, passage in enumerate(analysis.passages, 1)
+    ]
     lines = [
         *filter(None, (printable(title), printable(name))),
         "",
@@ -52,9 +59,9 @@ def report(analysis: Analysis, name: str) -> str:
     return "\n".join(lines)
 
 
-def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
+def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[str, Any]:
     """What `hardbars analyze --json` prints for the file called `name`."""
-    score = analysis.score
+    score, adviser = analysis.score, Adviser(analysis, player.reach)
     return {
         "file": name,
         "title": score.title,
@@ -75,6 +82,7 @@ def as_json(analysis: Analysis, name: str) -> dict[str, Any]:
                 "hand": passage.hand,
                 "skill": passage.skill.key,
                 "reason": passage.reason,
+                "advice": [step.text for step in adviser.steps(passage)],
                 "kind": passage.kind,
                 "short": passage.short,
                 "again": [place._asdict() for place in passage.again],
@@ -129,13 +137,14 @@ def _skills(row: list[float]) -> dict[str, float]:
     return {skill.key: value for skill, value in zip(SKILLS, row, strict=True)}
 
 
-def _passage(analysis: Analysis, rank: int, passage: Passage) -> str:
+def _passage(analysis: Analysis, rank: int, passage: Passage, steps: Sequence[Step]) -> str:
     bars = analysis.score.bars
     name = passage.name(bars)
     like = f", much like {words.bar_range(bars, *passage.repeats)}" if passage.repeats else ""
     lines = [
         _hanging(f"{rank:3}. ", f"{_capitalised(name)}{like}: level {passage.level:.1f}"),
         _hanging(" " * 5, f"{_capitalised(passage.reason)}."),
+        *(_hanging(" " * 5 + "- ", step.text) for step in steps),
     ]
     return "\n".join(lines)
 

@@ -16,6 +16,7 @@ from core.difficulty.shipped import Models, shipped_models
 from core.difficulty.workload import Workload, find_workload
 from core.model.score import Floats, Score
 from core.support.errors import HardbarsError
+from core.technique.fingering.suggest import Fingering
 
 SLOWEST, FASTEST = 0.05, 10.0  # tempo factors
 
@@ -29,6 +30,10 @@ class Analysis(Rating):
     @property
     def as_written(self) -> "Analysis":
         return self.at_own_tempo or self
+
+    @cached_property
+    def fingering(self) -> Fingering:
+        return self.at_own_tempo.fingering if self.at_own_tempo else super().fingering
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.difficulty.observations import HandBars, Observation
 from core.model import words
-from core.model.pitch import letter_and_alteration
 from core.model.score import Ints, NoteFlag
 from core.model.tonality import outside_signature
 from core.technique.figures import naming
@@ -17,8 +16,11 @@ from core.technique.figures.runs import Runs, before, chains
 _FOURTH, _FIFTH, _SIXTH = 5, 7, 8
 _LONG_RUN = 8  # notes
 _MOST_NAMED = 4
+_AROUND = 4  # strokes on either side of a change of position
 # The moves within these figures are theirs, and no jumps.
-_SKIPPING = ("broken-octaves", "tremolo", "alberti", "stride", "arpeggio", "broken-chord", "leap")
+_SKIPPING = (
+    "broken-octaves", "tremolo", "alberti", "stride", "arpeggio", "broken-chord", "leap", "voices",
+)  # fmt: skip
 
 
 def rolls(h: HandBars) -> Observation | None:
@@ -170,6 +172,27 @@ def jump(h: HandBars) -> Observation | None:
     return Observation(text, f"jump of {size}", pair, pair, None, min(sizes.max() / OCTAVE, 1))
 
 
+def position_changes(h: HandBars) -> Observation | None:
+    """Where the fingering moves the hand, and the notes around leave five fingers no choice."""
+    m, s = h.motion, h.motion.strokes
+    if s.high[h.span].max() - s.low[h.span].min() < 2:
+        return None
+    rows = h.having(m.within(4))
+    rows = rows[h.rating.fingering.changes_position[m.outer_note[rows]]]
+    first, end = s.hand.searchsorted([h.hand, h.hand + 1])
+    around = np.clip(rows[:, None] + np.arange(-_AROUND, _AROUND), first, end - 1)
+    rows = rows[s.high[around].max(axis=1) - s.low[around].min(axis=1) > _FIFTH]
+    if not len(rows):
+        return None
+    far = int(rows[np.abs(m.outer[rows] - m.outer[rows - 1]).argmax()])
+    to = f"to the {m.letter(m.outer_note[far])}{h.place(far)}"
+    if len(rows) == 1:
+        text, short = f"a change of hand position, {to}", "hand moves"
+    else:
+        text, short = f"changes of hand position, the biggest {to}", "hand moves"
+    return Observation(text, short, rows, np.array([far - 1, far]))
+
+
 def thick(h: HandBars) -> Observation | None:
     m, size = h.motion, h.motion.strokes.size
     rows = h.having(size > 1)
@@ -192,11 +215,7 @@ def accidentals(h: HandBars) -> Observation | None:
     notes = notes[outside_signature(m.score.played.take(notes), m.score.bars)]
     if not len(notes):
         return None
-    spellings = dict(zip(m.score.played.spelling_fifths[notes].tolist(), notes, strict=True))
-    names = [
-        m.letter(note) + "♮" * (not letter_and_alteration(spelling)[1])
-        for spelling, note in spellings.items()
-    ]
+    names = list(dict.fromkeys(naming.accidental(m, note) for note in notes))
     rows = np.unique(m.strokes.of_note[notes])
     if len(names) > _MOST_NAMED:
         text = f"many accidentals, starting with {naming.listed(names[:3])}"
@@ -270,7 +289,7 @@ def note_lengths(h: HandBars) -> Observation | None:
 
 def own_part(h: HandBars) -> Observation | None:
     other = naming.other_hand(h.hand)
-    if not len(HandBars.of(h.figures, other, h.bars).rows):
+    if not len(HandBars.of(h.rating, other, h.bars).rows):
         return None
     text = f"its own part to fit with the {naming.hand_name(other)}"
     return Observation(text, "hands together", h.rows, _opening(h))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.difficulty.rating import Rating
 from core.model.bar_range import BarRange
 from core.model.score import Bools, Hand, Ints
 from core.technique.figures import Figure, Figures, naming
@@ -18,18 +19,22 @@ from core.technique.figures.motion import Motion
 class HandBars:
     """One hand's strokes in some bars: rows `start` up to `stop`."""
 
-    figures: Figures
+    rating: Rating
     hand: Hand
     bars: BarRange
     start: int
     stop: int
 
     @classmethod
-    def of(cls, figures: Figures, hand: Hand, bars: BarRange) -> "HandBars":
-        strokes = figures.motion.strokes
+    def of(cls, rating: Rating, hand: Hand, bars: BarRange) -> "HandBars":
+        strokes = rating.figures.motion.strokes
         first, end = strokes.hand.searchsorted([hand, hand + 1])
         start, stop = first + strokes.bar[first:end].searchsorted([bars.first, bars.last + 1])
-        return cls(figures, hand, bars, int(start), int(stop))
+        return cls(rating, hand, bars, int(start), int(stop))
+
+    @property
+    def figures(self) -> Figures:
+        return self.rating.figures
 
     @property
     def motion(self) -> Motion:

@@ -13,6 +13,7 @@ from core.difficulty.skills import Skill
 from core.model import words
 from core.model.bar_range import BarRange
 from core.model.score import Bars, Bools, Floats
+from core.technique.figures.runs import after, before
 
 _STANDS_OUT = 0.5  # effort above the piece's ordinary bars
 _STANDS_OUT_SHARE = 0.12  # or this share of theirs, if it is more
@@ -128,7 +129,10 @@ class _Listing:
 
     def add(self, threshold: float, least_total: float, most: int) -> None:
         """Runs of bars at `threshold` or more above the ordinary, until `most` are listed."""
-        runs = _runs((self._excess >= threshold) & self._is_free, self._is_listed)
+        stands_out = (self._excess >= threshold) & self._is_free
+        # What is left at the edge of a listed passage is more of the same.
+        stands_out &= ~(before(self._is_listed) | after(self._is_listed))
+        runs = _runs(stands_out, self._excess > 0, self._is_listed)
         ranges = [part for run in runs for part in _split(self._excess, run)]
         ranges.sort(key=lambda bars: -self._total(bars) / np.sqrt(len(bars.positions)))
         for bars in ranges:
@@ -178,10 +182,12 @@ class _Listing:
             self.passages.append(Passage(*first, level, kind, explanation, tuple(again), earlier))
 
 
-def _runs(is_hard: Bools, is_listed: Bools) -> Iterator[BarRange]:
-    """Runs of hard bars. One easier bar does not end a run, unless it is listed already."""
+def _runs(is_hard: Bools, is_above: Bools, is_listed: Bools) -> Iterator[BarRange]:
+    """Runs of hard bars. One easier bar does not end a run, nor two above the ordinary."""
     hard = np.flatnonzero(is_hard)
-    is_cut = (np.diff(hard) > 2) | is_listed[hard[:-1] + 1]
+    gap, inner = np.diff(hard) - 1, (hard[:-1] + 1, hard[1:] - 1)
+    is_cut = gap > np.where(is_above[inner[0]] & is_above[inner[1]], 2, 1)
+    is_cut |= is_listed[inner[0]] | is_listed[inner[1]]
     for run in np.split(hard, np.flatnonzero(is_cut) + 1):
         if len(run):
             yield BarRange(int(run[0]), int(run[-1]))

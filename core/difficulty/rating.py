@@ -12,6 +12,7 @@ from core.difficulty.shipped import Models
 from core.difficulty.workload import Workload
 from core.model.score import Floats, Ints, Score
 from core.technique.figures import Figures
+from core.technique.fingering.suggest import Fingering, suggest_fingering
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,11 @@ class Rating:
     @property
     def figures(self) -> Figures:
         return self.workload.figures
+
+    @cached_property
+    def fingering(self) -> Fingering:
+        """For ordinary hands, at the score's own tempo."""
+        return suggest_fingering(self.score)
 
     @cached_property
     def dm_whole(self) -> Floats:

@@ -26,9 +26,10 @@ _BACKGROUND = 0.6  # the part of the piece's usual skills that sets no bar apart
 _ANY_SKILL = 0.3  # what a topic earns from the skills that it does not call on
 _BRIEF = 5  # times its share of the notes, for which a brief topic counts
 _NOVELTY = (0.7, 1.3)  # for a figure that the piece has everywhere, and for one only found here
-_ONE_HAND = 0.65  # of what sets some bars apart, from which they are that hand's
+_ONE_HAND = 0.78  # of what sets some bars apart, from which the other hand is passed over
 _OTHER_HAND, _SAME_HAND = 0.4, 0.55  # of the first reason's merit, from which a second is given
-_RHYTHM_BONUS = 2.0
+_SECOND_WEIGHT = 1.2  # lesser figures are not worth adding to a hand's first
+_NOTED_RHYTHMS = [[t.key for t in TOPICS].index(key) for key in ("cross-rhythm", "syncopation")]
 
 _KEYS = [skill.key for skill in SKILLS]
 _CALLS_ON = np.array(
@@ -112,7 +113,7 @@ class Explanation:
             return chief.text
         second = others[0].observation.text
         if others[0].hand is chief.hand:
-            return f"{chief.text}; watch also for {second}"
+            return f"{chief.text}; and watch out for {second}"
         if second == chief.observation.text:
             return f"{Side.BOTH.words}: {chief.facts}"
         return f"{chief.text}; the {others[0].hand.words} has {second}"
@@ -137,9 +138,10 @@ def explain(rating: Rating, bars: BarRange) -> Explanation | None:
     seconds = [pick for pick in picks[1:] if pick[2] > _OTHER_HAND * merit]
     seconds = [pick for pick in seconds if not _adds_nothing(row, pick[1])]
     second, its_merit = chief.best(excess[chief.where.hand], chief.apart_from(row))
-    # The rating makes little of rhythm, and a teacher much.
-    its_merit *= _RHYTHM_BONUS if TOPICS[second].skills[0] == "rhythm" else 1
     seconds += [(chief, second, its_merit)] * (its_merit > _SAME_HAND * merit)
+    if row not in _NOTED_RHYTHMS:
+        # The rating makes little of these, and a teacher never passes them over.
+        seconds += [(c, r, np.inf) for c, _, _ in picks for r in _NOTED_RHYTHMS if c.pervades(r)]
     picks[1:] = sorted(seconds, key=lambda pick: -pick[2])[:1]
     found = []
     for chooser, row, _ in picks:
@@ -185,7 +187,7 @@ class _Chooser:
     """Picks the topic that best accounts for what one hand adds to some bars."""
 
     def __init__(self, rating: Rating, hand: Hand, bars: BarRange) -> None:
-        self._rating, self.where = rating, HandBars.of(rating.figures, hand, bars)
+        self._rating, self.where = rating, HandBars.of(rating, hand, bars)
         self._observed: dict[int, Observation | None] = {}
 
     def best(
@@ -212,17 +214,20 @@ class _Chooser:
         return best, most
 
     def apart_from(self, chief: int) -> Callable[[int], float]:
-        """Favours the figures that lie in other notes than the chief topic, or in their rhythm."""
+        """Favours the figures that are brief, or that lie in other notes than the chief topic."""
         is_free = np.ones(len(self.where.motion), dtype=bool)
         is_free[self._seen(chief).strokes] = False
         is_free, masks = is_free[self.where.span], self._rating.figures.masks[:, self.where.span]
         is_apart = (masks & is_free).sum(axis=1) > 0.6 * masks.sum(axis=1)
+        is_apart |= _SCARCITY[: len(FIGURES)] > 1
+        is_apart &= _WEIGHTS[: len(FIGURES)] >= _SECOND_WEIGHT
+        return lambda row: float(row < len(FIGURES) and row != chief and is_apart[row])
 
-        def favour(row: int) -> float:
-            is_rhythm = TOPICS[row].skills[0] == "rhythm", TOPICS[chief].skills[0] == "rhythm"
-            return float(row < len(FIGURES) and (is_apart[row] or is_rhythm[0] != is_rhythm[1]))
-
-        return favour
+    def pervades(self, row: int) -> bool:
+        """Whether a figure is in half of the bars at least."""
+        where = self.where
+        bars = where.motion.strokes.bar[where.having(where.figures.masks[row])]
+        return 2 * len(set(bars.tolist())) >= len(where.bars.positions) and bool(self._observe(row))
 
     def reason(self, row: int, column: int, contribution: float) -> Reason:
         skill, tempo = SKILLS[column], self._rating.tempo

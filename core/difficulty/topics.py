@@ -26,6 +26,8 @@ EVENTS = (
           (M.OPEN_AND_CLOSE,), ("stretch",), 0.4, is_brief=True),
     Topic("jump", events.jump, "so look ahead to where it lands",
           (M.THERE_AND_BACK,), ("leaps", "fingering", "stretch"), 0.7, is_brief=True),
+    Topic("position", events.position_changes, "so get ready a note early",
+          (M.MOVE_EARLY,), ("fingering", "leaps"), 0.6, is_brief=True),
     Topic("thick", events.thick, "where the keys have to go down together",
           (M.CHORD_TO_CHORD,), ("chords",), 0.45),
     Topic("accidentals", events.accidentals, "which the key signature does not give you",

@@ -13,6 +13,7 @@ import numpy as np
 
 from core.model import words
 from core.model.annotation import Annotation, AnnotationKind
+from core.model.bar_range import BarRange
 from core.model.pitch import class_name
 from core.model.player import Reach
 from core.model.reach import FINGERS
@@ -62,13 +63,15 @@ def widest_chords(score: Score) -> tuple[int, int]:
     return right, left
 
 
-def beyond_reach(score: Score, reach: Reach) -> tuple[WideChord, ...]:
-    """In the order of the score."""
+def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tuple[WideChord, ...]:
+    """In the order of the score; only those in `bars`, if given."""
     if not reach:
         return ()
     strokes = find_strokes(score)
     limits = np.array([reach.of(hand) or np.inf for hand in HANDS])
     wide = np.flatnonzero(_unrolled_spans(strokes) > limits[strokes.hand])
+    if bars:
+        wide = wide[(strokes.bar[wide] >= bars.first) & (strokes.bar[wide] <= bars.last)]
     wide = wide[np.argsort(strokes.onset_quarter[wide], kind="stable")]
     adviser = _Adviser(score, strokes, reach)
     return tuple(map(adviser.advise, wide.tolist()))

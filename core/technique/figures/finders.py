@@ -48,7 +48,8 @@ class KeyFinder:
 
     @cached_property
     def tremolo(self) -> Runs:
-        return self._alternations.where(self._s.leap[self._alternations.last] > 2)
+        found = self._alternations.at_least(8)
+        return found.where(self._s.leap[found.last] > 2)
 
     @cached_property
     def broken_octaves(self) -> Runs:
@@ -123,6 +124,9 @@ class KeyFinder:
         m, s = self.motion, self._s
         is_far = (s.compass(2) > OCTAVE) & (s.leap > _FIFTH)
         is_far &= np.abs(m.outer - before(m.outer)) > _FIFTH
+        # A second voice may stray far from a held note, while the hand stays by that note.
+        is_held = before(s.end_quarter, 2) > before(s.onset_quarter) + before(s.gap_quarter) / 2
+        is_far &= ~(is_held & (np.abs(m.outer - before(m.outer, 2)) <= _FIFTH))
         taken = self._links(self.stride, self.broken_octaves, self.tremolo)
         rest = s.onset_quarter - before(s.end_quarter)
         is_prompt = m.within(1.5) & (rest < m.beat_quarter - SLACK_QUARTER)

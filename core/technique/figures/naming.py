@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.model import words
-from core.model.pitch import staff_step
+from core.model.pitch import letter_and_alteration, staff_step
 from core.model.score import Hand, Ints
 from core.technique.figures.motion import OCTAVE, SLACK_QUARTER, Motion
 
@@ -67,6 +67,16 @@ def note_values(m: Motion, links: Ints) -> str:
     if np.abs(gaps - gap).max() > SLACK_QUARTER or lengths.min() < 0.7 * gap:
         return ""
     return next((name for value, name in _PLURALS.items() if abs(value - gap) < 0.004), "")
+
+
+def accidental(m: Motion, note: int) -> str:
+    """A note's name with its sign, even if that is a natural."""
+    alteration = letter_and_alteration(int(m.score.played.spelling_fifths[note]))[1]
+    return m.letter(note) + "♮" * (not alteration)
+
+
+def finger_name(finger: int) -> str:
+    return "the thumb" if finger == 1 else f"finger {finger}"
 
 
 def hand_name(hand: Hand) -> str:

@@ -121,7 +121,7 @@ def stride(g: Group) -> Phrase:
         return Phrase(name, _bare(name), g.longest)
     jump = naming.interval_between(m, m.outer_note[end - 1], m.outer_note[end])
     rows = g.run(int(g.runs.last.searchsorted(end)))
-    return Phrase(f"{name} with jumps as wide as {jump}", _bare(name), rows)
+    return Phrase(f"{name} whose widest jump is {jump}", _bare(name), rows)
 
 
 def leaps(g: Group) -> Phrase:

@@ -34,7 +34,7 @@ def with_middle(right="E4 F4 G4 F4", left="C3 D3"):
 def everything_observed(analysis, bars):
     """Whatever could be said of the bars, and not only what the rating would choose."""
     for hand in (Hand.RIGHT, Hand.LEFT):
-        where = HandBars.of(analysis.figures, hand, bars)
+        where = HandBars.of(analysis, hand, bars)
         for topic in TOPICS if len(where.rows) else ():
             if observation := topic.observe(where):
                 yield Reason(skills.SPEED, 0, topic, observation, where, 1)

@@ -275,3 +275,9 @@ def is_trilled(lit):
 def graces(lit):
     every = [note for note in lit.notes if note.flags & GRACE]
     return len(every) - sum(1 for chord in lit.chords if chord[0].flags & GRACE)
+
+
+def leaves_five_fingers(lit):
+    places = [lit.place[note.onset, note.bar] for note in lit.line]
+    around = ([n.pitch for c in lit.own[max(at - 4, 0) : at + 4] for n in c] for at in places)
+    return all(max(pitches) - min(pitches) > 7 for pitches in around)

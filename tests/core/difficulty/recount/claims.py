@@ -46,7 +46,7 @@ RULES = {
         check.is_stride(lit) and 3 in {lit.score.bars.beats[n.bar] for n in lit.notes}
     ),
     r"bass-and-chord pattern": check.is_stride,
-    rf"jumps as wide as ({SIZE})": lambda lit, size: any(
+    rf"whose widest jump is ({SIZE})": lambda lit, size: any(
         check.is_size(size, *pair) for pair in lit.links
     ),
     rf"(?:leap of|jump of|widest) ({SIZE}), {FROM_TO}": check.leap_is,
@@ -136,6 +136,7 @@ RULES = {
     rf"black keys for ({COUNT}) of its ({COUNT}) notes": lambda lit, *counts: (
         (check.black(lit), len(lit.notes)) == tuple(map(check.count_of, counts))
     ),
+    r"changes? of hand position(?:, the biggest)?": check.leaves_five_fingers,
     r"nothing but black keys": lambda lit: check.black(lit) == len(lit.notes),
     r"same notes as the \w+ hand": lambda lit: all(
         {n.pitch % 12 for n in a} == {n.pitch % 12 for n in b} for a, b in check.partners(lit)
