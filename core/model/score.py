@@ -5,7 +5,7 @@ A note is a key being struck: tie continuations are added to the note they conti
 are written out, and invisible and unpitched notes are absent. Pitch is the sounding pitch.
 """
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, IntFlag, StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -64,19 +64,21 @@ class Table:
     """Read-only NumPy columns of one length."""
 
     def __post_init__(self) -> None:
-        for declared in fields(self):
-            if getattr(self, declared.name) is _LEFT_OUT:
-                object.__setattr__(self, declared.name, np.zeros(len(self), dtype=np.int64))
-            getattr(self, declared.name).flags.writeable = False
+        for name in self.__dataclass_fields__:
+            if getattr(self, name) is _LEFT_OUT:
+                object.__setattr__(self, name, np.zeros(len(self), dtype=np.int64))
+            getattr(self, name).setflags(write=False)
 
     def __len__(self) -> int:
-        return len(getattr(self, fields(self)[0].name))
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def take(self, rows: Ints | Bools | slice) -> Self:
+        if isinstance(rows, np.ndarray) and rows.dtype == bool and len(rows) == len(self):
+            rows = np.flatnonzero(rows)  # once, and not for every column
         return type(self)(*(column[rows] for column in self._columns()))
 
     def _columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, column.name) for column in fields(self)]
+        return [getattr(self, name) for name in self.__dataclass_fields__]
 
 
 @dataclass(frozen=True, eq=False)

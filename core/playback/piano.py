@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.playback import midi
 from core.playback.keystrokes import Keystrokes
 from core.playback.messages import SAMPLE_RATE
+from core.playback.soundfont import first_preset
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
 
@@ -27,11 +28,12 @@ class Piano:
         path = soundfont or package_folder("pretty_midi") / "TimGM6mb.sf2"
         self._refusal = f"Cannot use {path} as a SoundFont"
         self._font = self._read(path)
-        self.size_bytes = len(self._font)
         self._gain = 1.0
         if not (peak := float(abs(self.play(_MIDDLE_C)).max())):
             raise HardbarsError(f"{self._refusal}: its first instrument has no middle C.")
         self._gain = _MIDDLE_C_PEAK / peak  # fonts differ widely in loudness
+        self._font = first_preset(self._font)
+        self.size_bytes = len(self._font)
 
     def play(self, keys: Keystrokes) -> Sound:
         """From time 0 until the last note has died away. Holds the GIL throughout."""

@@ -17,6 +17,8 @@ def bar_labels(written: Sequence[str], length_quarter: Floats, full_quarter: Flo
     One that completes the bar before it shares that bar's number. Any other adds a letter to it,
     as in "16a", and one that opens the piece is 0.
     """
+    if all(map(str.isdecimal, written)):
+        return [label[:_LONGEST_LABEL] for label in written]
     labels: list[str] = []
     counted, inserted, filled = "0", 0, 0.0
     columns = zip(written, length_quarter.tolist(), full_quarter.tolist(), strict=True)

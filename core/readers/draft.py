@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class DraftNotes(NamedTuple):
 
 
 NOTE_COLUMNS = len(DraftNotes._fields)
+MOST_VALUES = limits.MAX_NOTES * NOTE_COLUMNS  # in Draft.notes
 _PITCH, _FLAGS = map(DraftNotes._fields.index, ("pitch_midi", "flags"))
 
 
@@ -101,8 +103,9 @@ class Draft:
     guesses: Guesses = field(default_factory=Guesses)
 
     def add_bar(self, label: str, written_id: int) -> DraftBar:
-        limits.check_limit(len(self.bars) + 1, limits.MAX_BARS, "bars")
-        self.make_room(0)
+        if len(self.bars) >= limits.MAX_BARS or len(self.notes) > MOST_VALUES:
+            limits.check_limit(len(self.bars) + 1, limits.MAX_BARS, "bars")
+            self.make_room(0)
         self.bars.append(DraftBar(label, written_id))
         return self.bars[-1]
 
@@ -118,9 +121,9 @@ class Draft:
             rows = rows[~is_stray]
         if not len(rows):
             raise HardbarsError("it holds no pitched notes")
-        bar, offset, duration, *rest = rows.T
+        bar, offset, duration = rows[:, :3].T
         return DraftNotes(
-            bar.astype(np.int64), offset, duration, *(column.astype(np.int64) for column in rest)
+            bar.astype(np.int64), offset, duration, *rows[:, 3:].T.astype(np.int64, "C")
         )
 
     def finish(
@@ -161,7 +164,7 @@ class Draft:
         lengths = np.array([bar.length_quarter for bar in self.bars])
         _check_length(lengths.sum())
         metres = [bar.metre or _metre_that_fits(bar.length_quarter) for bar in self.bars]
-        beats, beat_type = np.array(metres, dtype=np.int64).T
+        beats, beat_type = np.fromiter(chain.from_iterable(metres), np.int64).reshape(-1, 2).T
         full = 4.0 * beats / beat_type
         lengths = np.where(lengths < _SLACK_QUARTER, full, lengths)
         lengths = np.where(abs(lengths - full) < 2 * _SLACK_QUARTER, full, _on_grid(lengths))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.model.score import Score
-from core.readers.draft import NOTE_COLUMNS, Draft, DraftBar, KeyChange, Placed
+from core.readers.draft import MOST_VALUES, Draft, DraftBar, KeyChange, Placed
 from core.readers.dynamics import dynamics_in
 from core.readers.guesses import Guess
 from core.readers.kern import header
@@ -12,7 +12,7 @@ from core.readers.kern.fingers import printed_fingers
 from core.readers.kern.header import KernStaff, plain_text
 from core.readers.kern.lines import kern_note_id
 from core.readers.kern.spine import Spine
-from core.readers.kern.tokens import read_token
+from core.readers.kern.tokens import Signs, read_token
 from core.readers.kern.tremolos import write_out_tremolo
 from core.readers.route import sign_in
 from core.readers.signature import Signature
@@ -28,9 +28,9 @@ _SAME_TIME = 1e-6
 _MOST_FLAWS = 20
 _LINE_STEP = kern_note_id(1, 0, 0)
 _FIELD_STEP = kern_note_id(0, 1, 0)
-_MOST_VALUES = limits.MAX_NOTES * NOTE_COLUMNS
 _MOST_SPINES = 2 * limits.MAX_STAVES
 _METRE = re.compile(r"\*M(\d{1,3}(?:\+\d{1,3})*)/(\d{1,3})(?:%(\d{1,2}))?")
+_BAR_NUMBER = re.compile(r"\d+[a-z]?")
 _SECTION = re.compile(r"\*>([^\[\]]*?)([1-9]?)")
 _TEXT = re.compile(r"!+LO:TX(?::[^:]*?)*?:t=([^:]*)")
 _LYRIC_SPINES = ("**text", "**silbe")
@@ -106,7 +106,7 @@ class _KernReader:
                     self._read_beside(spine.kind, Placed(bar, now, staff.part, text))
                     continue
                 try:
-                    length, struck, strike, _, is_held, hidden = read_token(text)
+                    length, struck, signs = read_token(text)
                 except ValueError:
                     self._forgive(Guess.NOTE_LEFT_OUT, f"“{text[:20]}” is not a note")
                     continue
@@ -118,21 +118,27 @@ class _KernReader:
                             bar, now, duration, pitch, spelling, staff.part, staff.within_part,
                             spine.voice, flags, 0, written_id + subtoken, 0,
                         )  # fmt: skip
-                    if strike and struck:
-                        write_out_tremolo(self.draft, spine, read_token(text), now)
-                    if is_held:
-                        self.draft.directions.fermatas.append((bar, now, length))
-                    if hidden:
-                        ties = (HiddenTie(bar, now, length, key, staff.part) for key in hidden)
-                        self.draft.hidden_ties += ties
+                    if signs:
+                        self._read_signs(signs, spine, len(struck), length, staff.part)
             if now + _SAME_TIME < spine.end < following:
                 following = spine.end
         if self.has_fingers:
             self.draft.fingers.update(printed_fingers(fields, self.spines, line_number))
         if moves and following != float("inf"):
             self.now = following
-        if len(notes) > _MOST_VALUES:
+        if len(notes) > MOST_VALUES:
             self.draft.make_room(0)
+
+    def _read_signs(self, signs: Signs, spine: Spine, size: int, length: float, part: int) -> None:
+        """For the token just read, which has `size` notes."""
+        draft, bar = self.draft, self._bar_index
+        if signs.strike_quarter and size:
+            write_out_tremolo(draft, spine, signs, size, self.now, length)
+        if signs.has_fermata:
+            draft.directions.fermatas.append((bar, self.now, length))
+        draft.hidden_ties += [
+            HiddenTie(bar, self.now, length, key, part) for key in signs.hidden_ties
+        ]
 
     def _mend(self, fields: list[str]) -> list[str]:
         """Cope with a line that does not match the open spines, where its meaning is plain."""
@@ -175,7 +181,7 @@ class _KernReader:
             draft.parts = header.group_into_parts(self.staves)
             draft.headings += [staff.name for staff in self.staves]
         line_number, barline = self.opening
-        if printed := re.search(r"\d+[a-z]?", barline):
+        if printed := _BAR_NUMBER.search(barline):
             label = printed[0]
         else:
             label = draft.bars[-1].label if draft.bars else ""
@@ -190,11 +196,11 @@ class _KernReader:
         if self.bar is None:
             return
         # A spine that lacks its last rest must not cut the others short.
-        longest = max((spine.end for spine in self.spines), default=0.0)
+        longest = max([0.0, *[spine.end for spine in self.spines]])
         full = 4 * self.bar.metre[0] / self.bar.metre[1] if self.bar.metre else longest
         self.bar.length_quarter = length = max(self.now, min(longest, full))
         for spine in self.spines:
-            spine.end = max(spine.end - length, 0.0)
+            spine.end = spine.end - length if spine.end > length else 0.0
         self.bar, self.now = None, 0.0
 
     def _read_barline(self, barline: str, line_number: int) -> None:
@@ -272,7 +278,9 @@ class _KernReader:
 
     def _interpret(self, token: str, spine: Spine, staff: KernStaff) -> None:
         directions = self.draft.directions
-        if token.startswith("*MM"):
+        if token.startswith(("*ped", "*Xped")):
+            directions.pedal.append((self._bar_index, self.now, staff.part, token[1] == "p"))
+        elif token.startswith("*MM"):
             words = token[3:].strip("[]") if rate(token) is None else ""
             mark = TempoMark(self._bar_index, self.now, words, None, rate(token), True)
             self.draft.tempo_marks.append(mark)
@@ -293,8 +301,6 @@ class _KernReader:
             directions.sections.setdefault(token[2:], (self._bar_index, self.now))
         elif token.startswith("*>["):
             directions.expansion = directions.expansion or re.split(r", ?", token[3:].rstrip("]"))
-        elif token.startswith(("*ped", "*Xped")):
-            directions.pedal.append((self._bar_index, self.now, staff.part, token[1] == "p"))
         elif token.startswith("*S/"):
             spine.is_played = not token.startswith("*S/ossia")
         elif not self.draft.parts:

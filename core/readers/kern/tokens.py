@@ -41,13 +41,19 @@ class Struck(NamedTuple):
     subtoken: int
 
 
+class Signs(NamedTuple):
+    """What few tokens have."""
+
+    strike_quarter: float  # of a tremolo that is not yet written out; else 0
+    alternates: bool  # the tremolo is between two tokens
+    has_fermata: bool
+    hidden_ties: tuple[int, ...]  # the pitches of hidden notes that are tied to the next
+
+
 class Token(NamedTuple):
     duration_quarter: float  # 0 for a grace note
     notes: tuple[Struck, ...]
-    strike_quarter: float  # of a tremolo that is not yet written out; else 0
-    alternates: bool  # the tremolo is between two tokens
-    has_fermata: bool = False
-    hidden_ties: tuple[int, ...] = ()  # the pitches of hidden notes that are tied to the next
+    signs: Signs | None
 
 
 @lru_cache(maxsize=1 << 15)
@@ -75,7 +81,8 @@ def read_token(text: str) -> Token:
     tremolo = _TREMOLO.search(text)
     strike = 4 / int(tremolo[2]) if tremolo and first and int(tremolo[2]) else 0.0
     alternates = bool(strike and tremolo and len(tremolo[1]) > 1)
-    return Token(first or 0.0, tuple(notes), strike, alternates, ";" in text, tuple(hidden_ties))
+    signs = Signs(strike, alternates, ";" in text, tuple(hidden_ties))
+    return Token(first or 0.0, tuple(notes), signs if any(signs) else None)
 
 
 @lru_cache(maxsize=1 << 14)

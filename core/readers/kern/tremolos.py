@@ -2,18 +2,20 @@
 
 from core.readers.draft import NOTE_COLUMNS, Draft, restruck
 from core.readers.kern.spine import Spine
-from core.readers.kern.tokens import Token
+from core.readers.kern.tokens import Signs
 
 
-def write_out_tremolo(draft: Draft, spine: Spine, token: Token, offset_quarter: float) -> None:
-    """Replace the chord just read by its strikes. Each of a pair has half their time."""
-    size, length, strike = len(token.notes), token.duration_quarter, token.strike_quarter
-    answers, spine.awaits_pair = spine.awaits_pair, token.alternates and not spine.awaits_pair
+def write_out_tremolo(
+    draft: Draft, spine: Spine, signs: Signs, size: int, offset_quarter: float, length: float
+) -> None:
+    """Replace the `size` notes just read by their strikes. Each of a pair has half their time."""
+    strike = signs.strike_quarter
+    answers, spine.awaits_pair = spine.awaits_pair, signs.alternates and not spine.awaits_pair
     start = max(offset_quarter - length, 0.0) + strike if answers else offset_quarter
     count = max(round(length / strike), 1)
     draft.make_room(count * size)
     notes, first = draft.notes, len(draft.notes) - size * NOTE_COLUMNS
-    chord, step = notes[first:], strike * (1 + token.alternates)
+    chord, step = notes[first:], strike * (1 + signs.alternates)
     notes[first:] = [
         value
         for turn in range(count)

@@ -9,6 +9,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -83,7 +84,7 @@ class Events:
         return texts([self.credits.get(0x08, b""), self.credits[0x0A]])
 
     def keys(self) -> Keys:
-        keys = Keys(*np.array(self.presses, dtype=np.int64).reshape(-1, 6).T)
+        keys = Keys(*np.fromiter(chain.from_iterable(self.presses), np.int64).reshape(-1, 6).T)
         kits = [each for each, bank in self.banks.items() if self.is_xg and bank == _XG_DRUM_BANK]
         return keys.take(~np.isin(keys.channel, [*self.drum_channels, *kits]))
 

@@ -20,7 +20,7 @@ _SIGNS = {  # as elements, and as attributes of a sound
 _PEDAL_MARKS = {"start": [True], "resume": [True], "stop": [False], "change": [False, True]}
 _PEDAL_WORDS = {"Ped.": [True], "Ped": [True], "\U0001d1ae": [True], "\ue650": [True]}
 _PEDAL_WORDS |= {"*": [False], "\U0001d1af": [False], "\ue655": [False]}
-_READ = ("words", "symbol", "dynamics", "wedge", "metronome", "sound", "pedal", "segno", "coda")
+_READ = {"words", "symbol", "dynamics", "wedge", "metronome", "sound", "pedal", "segno", "coda"}
 
 
 def metre(time: Element) -> tuple[int, int] | None:
@@ -103,8 +103,10 @@ def read_direction(
     printed = playback = None
     pedal: list[bool] = []  # each move, True for down
     signs: list[Sign] = []
-    for element in direction.iter(*_READ):
+    for element in direction.iter():
         tag = element.tag
+        if tag not in _READ:
+            continue
         if tag == "words":
             # A metronome mark's note is a letter in a music font, run on from the word before.
             run = element.text or ""
@@ -139,16 +141,24 @@ def read_direction(
         if Sign.DAL_SEGNO not in signs and (sign := sign_in(text)):
             signs.append(sign)
     if pedal:
-        at = max(offset + number(direction.findtext("offset"), 0) / divisions, 0.0)
+        at = max(offset + _offset(direction) / divisions, 0.0)
         draft.directions.pedal += [(bar, at, part, is_down) for is_down in pedal]
     if signs:
         # "To Coda" and "D.S. al Coda" may show the symbols of the places that they lead to.
         leaving = [each for each in signs if each not in (Sign.SEGNO, Sign.CODA)]
         draft.directions.signs += [(bar, offset, each) for each in leaving or signs]
     if printed or playback or (text and concerns_tempo(text)):
-        delay = number(direction.findtext("offset[@sound='yes']"), 0) / divisions
+        delay = _offset(direction, only_heard=True) / divisions
         offset = max(offset + delay, 0.0)
         draft.tempo_marks.append(TempoMark(bar, offset, text, printed, playback))
+
+
+def _offset(direction: Element, only_heard: bool = False) -> float:
+    """In divisions. Unless the file says that it is heard, an offset only moves the ink."""
+    offset = next(direction.iterchildren("offset"), None)
+    if offset is None or (only_heard and offset.get("sound") != "yes"):
+        return 0.0
+    return number(offset.text, 0)
 
 
 def dynamic_signs(dynamics: Element) -> list[str]:

@@ -11,13 +11,14 @@ from core.support.errors import HardbarsError
 from core.support.markup import Element, number
 
 FEWEST_DIVISIONS = 1e-3
+_MAY_LACK_A_BACKUP = etree.XPath("boolean(measure[not(backup[1])][note/staff != note[1]/staff])")
 
 
 def mend_timing(root: Element, guesses: Guesses) -> None:
     """Supply the divisions and the moves back that some programs leave out. Quick on any file."""
     for part in root.iterfind("part"):
         _supply_divisions(part, guesses)
-        if part.find("measure/attributes/staves") is not None:
+        if _MAY_LACK_A_BACKUP(part):
             _supply_backups(part, guesses)
 
 

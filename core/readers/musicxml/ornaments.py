@@ -29,14 +29,16 @@ _LETTERS = "CDEFGAB"
 
 def ornament_details(note: Element) -> int:
     """The flags for a long mordent, and for the steps to an ornament's neighbours where stated."""
-    flags = 0
-    for sign in note.iter("mordent", "inverted-mordent", "trill-mark"):
-        flags |= NoteFlag.LONG if sign.get("long") == "yes" else 0
-        flags |= _TRILL_STEPS.get(sign.get("trill-step", ""), 0) if sign.tag != "mordent" else 0
-    shape = 0
-    for sign in note.iter(*SIGNS):
-        shape |= SIGNS[sign.tag]
-    marks = [mark for mark in note.iter("accidental-mark") if mark.text in _ALTERS]
+    flags = shape = 0
+    marks = []
+    for sign in (sign for notations in note.iterchildren("notations") for sign in notations.iter()):
+        shape |= SIGNS.get(sign.tag, 0)
+        if sign.tag == "accidental-mark":
+            marks += [sign] if sign.text in _ALTERS else []
+        elif sign.get("long") == "yes":
+            flags |= NoteFlag.LONG
+        elif sign.tag == "trill-mark":
+            flags |= _TRILL_STEPS.get(sign.get("trill-step", ""), 0)
     for index, mark in enumerate(marks[:2]):
         if shape & NoteFlag.TURN:
             side = mark.get("placement")

@@ -1,6 +1,7 @@
 """Reads MusicXML. The loop over a note's children is where the time goes, so it stays flat."""
 
 import math
+from operator import attrgetter
 
 import numpy as np
 
@@ -34,6 +35,8 @@ _GRACE, _GRACE_CHORD = int(NoteFlag.GRACE), int(NoteFlag.GRACE_CHORD)
 _TIE_GOES_ON = TIE_STOP << 1
 _TIES = {"start": TIE_START, "stop": TIE_STOP, "continue": _TIE_GOES_ON}
 _UNUSED = frozenset(("type", "stem", "beam", "accidental", "dot"))
+_TEXT = attrgetter("text")
+_UNUSED_SIGNS = frozenset(("notations", "slur", "tuplet", "articulations", "technical"))
 
 
 class _DamagedNoteError(HardbarsError):
@@ -149,7 +152,7 @@ class _PartReader:
                 if tag in _UNUSED:
                     continue
                 if tag == "pitch":
-                    pitch = read_pitch(*[each.text for each in child])
+                    pitch = read_pitch(*map(_TEXT, child))
                 elif tag == "duration":
                     duration = read_length(child.text) / self.divisions
                 elif tag == "voice":
@@ -161,6 +164,8 @@ class _PartReader:
                 elif tag == "notations":
                     for sign in child.iter():
                         tag = sign.tag
+                        if tag in _UNUSED_SIGNS:
+                            continue
                         if tag in SIGNS:
                             flags |= SIGNS[tag]
                         elif tag == "tied":

@@ -106,3 +106,11 @@ def test_moments_tell_the_keys_that_are_down(start):
         (0, {(48, Hand.LEFT), (60, Hand.RIGHT)}),
         (SAMPLE_RATE, {(48, Hand.LEFT)}),
     ]
+
+
+def test_the_font_cut_to_its_piano_is_small_and_sounds_the_same(piano, monkeypatch):
+    monkeypatch.setattr("core.playback.piano.first_preset", lambda font: font)
+    whole = Piano()
+    keys = perform(score_of("1CCC 1C 1G | 1e 1cc 1cccc"), Excerpt()).keystrokes
+    assert piano.size_bytes < whole.size_bytes / 5
+    assert abs(piano.play(keys) - whole.play(keys)).max() < 1e-3
