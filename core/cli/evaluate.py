@@ -1,6 +1,7 @@
 """`hardbars evaluate`: fits the models again and again, and measures them on held-out works."""
 
 import argparse
+from pathlib import Path
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from core.cli.train import (
     add_data_arguments,
     add_folder_argument,
     find_folder,
+    read_fingered,
     read_training_data,
 )
 from core.difficulty.fitting.corpus import read_slips, read_syllabus
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.outputs import is_signed
+from core.technique.fingering.fitting.corpus import Edition, listed_scores
 
 _METHODS = (
     "Paper 1 is DM-whole, Paper 2 adds the bar statistics and Paper 3 the bar count.\n"
@@ -36,6 +39,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.splits < 2:
         raise HardbarsError("An interval needs at least two splits.")
+    if arguments.plot and arguments.only == "fingering":
+        raise HardbarsError("--plot draws the difficulty results, which --only leaves out.")
+    editions = read_fingered(arguments)
+    if arguments.only != "fingering":
+        _evaluate_difficulty(arguments)
+    if editions:
+        _evaluate_fingering(editions, arguments.manifest)
+    return 0
+
+
+def _evaluate_fingering(editions: list[Edition], manifest: Path) -> None:
+    scores = listed_scores(manifest)
+    from core.difficulty.fitting.evaluation import is_development  # slow to import
+    from core.technique.fingering.fitting import evaluation
+
+    print(f"\nFingering: {words.plural(len(editions), 'score')}. Exercises are never trained on.")
+    print(f"\n{evaluation.agreement_table(editions, is_development)}\n", flush=True)
+    results = evaluation.playability(scores)
+    notes = max(result.notes for result in results.values())
+    print(f"The shipped model on the {notes:,} notes of the manifest's works:")
+    print(f"\n{evaluation.playability_table(results)}")
+
+
+def _evaluate_difficulty(arguments: argparse.Namespace) -> None:
     plot = None
     if arguments.plot:
         plot = output_options.read_output(arguments, "plot").file("evaluation", [".png"], is_signed)
@@ -69,4 +96,3 @@ def run(arguments: argparse.Namespace) -> int:
     print(results.summary_table(rows))
     if plot:
         results.plot(split, aucs, plot)
-    return 0

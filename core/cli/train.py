@@ -1,4 +1,4 @@
-"""`hardbars train`: fits the difficulty models and writes them as JSON."""
+"""`hardbars train`: fits the difficulty models and the fingering model, and writes them as JSON."""
 
 import argparse
 import sys
@@ -10,13 +10,19 @@ from core.difficulty.shipped import SHIPPED, Models, is_model_file, to_json
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.files import replacing
+from core.support.outputs import Output
+from core.technique.fingering import network
+from core.technique.fingering.fitting.corpus import Edition, read_editions
 
 _LEAST_WORKS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
-    meaning = f"a .json file, or a folder (default: {SHIPPED.name} in the current folder)"
+    meaning = (
+        f"a folder for {SHIPPED.name} and {network.SHIPPED.name} (default: the current one), "
+        "or a .json file for one model: difficulty, unless --only says otherwise"
+    )
     output_options.add_arguments(parser, meaning, default=".")
 
 
@@ -28,6 +34,8 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         help="a CSV file with the columns path and level, and if known work_id and composer",
     )
     add_folder_argument(parser, "marked", "pieces with their hard bars marked")
+    add_folder_argument(parser, "fingered", "scores with their editors' fingers")
+    parser.add_argument("--only", choices=("difficulty", "fingering"), help="this model alone")
 
 
 def add_folder_argument(parser: argparse.ArgumentParser, name: str, content: str) -> None:
@@ -60,8 +68,39 @@ def read_training_data(arguments: argparse.Namespace) -> tuple[list[Work], list[
     return works, read_marked(folder) if folder else []
 
 
+def read_fingered(arguments: argparse.Namespace) -> list[Edition]:
+    """Empty where the fingering model is not wanted, or can be skipped for lack of data."""
+    if arguments.only == "difficulty":
+        return []
+    folder = find_folder(arguments, "fingered")
+    if not folder and arguments.only:
+        raise HardbarsError("The fingering model needs --fingered, a folder with a manifest.csv.")
+    return read_editions(folder) if folder else []
+
+
 def run(arguments: argparse.Namespace) -> int:
-    target = output_options.read_output(arguments).file(SHIPPED.stem, [".json"], is_model_file)
+    output = output_options.read_output(arguments)
+    editions = read_fingered(arguments) if output.is_folder or arguments.only else []
+    if arguments.only != "fingering":
+        _train_difficulty(arguments, output)
+    if editions:
+        _train_fingering(editions, output)
+    return 0
+
+
+def _train_fingering(editions: list[Edition], output: Output) -> None:
+    target = output.file(network.SHIPPED.stem, [".json"], network.is_weights_file)
+    from core.technique.fingering.fitting.training import fit_weights  # slow to import
+
+    scores = [each.score for each in editions if not each.is_exercise]
+    text = network.to_json(fit_weights(scores))
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    print(f"Fitted to {words.plural(len(scores), 'fingered score')}; wrote {target}.")
+
+
+def _train_difficulty(arguments: argparse.Namespace, output: Output) -> None:
+    target = output.file(SHIPPED.stem, [".json"], is_model_file)
     works, marked = read_training_data(arguments)
     from core.difficulty.fitting.training import fit_hardbars, fit_paper  # slow to import
 
@@ -70,4 +109,3 @@ def run(arguments: argparse.Namespace) -> int:
         scratch.write_text(to_json(models), encoding="utf-8")
     data = f"{words.plural(len(works), 'work')} and {words.plural(len(marked), 'marked piece')}"
     print(f"Fitted to {data}; wrote {target}.")
-    return 0

@@ -72,7 +72,7 @@ class Decoder:
 
 
 def _viterbi(moves: Singles, skips: Singles) -> Ints:
-    """From costs by step, window, earlier choice and later choice, to choices by window and step."""
+    """From costs by step, window and pair of choices, to choices by window and step."""
     steps, count = moves.shape[:2]
     best, skips = moves.transpose(0, 2, 3, 1), skips.transpose(0, 2, 3, 1)
     if count > CHOICES:  # NumPy is quickest with the longest axis last in memory

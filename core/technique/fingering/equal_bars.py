@@ -38,7 +38,7 @@ class EqualBars:
         is_disputed = np.bincount(model, version != version[model], len(model))[model] > 0
         wanted = chosen[self._starts[model][self._bar] + self._index]
         departs = (np.arange(CHOICES) != wanted[:, None]) & is_disputed[self._bar, None]
-        return departs.astype(np.float32) * _DEPARTURE
+        return np.asarray(departs * _DEPARTURE, dtype=np.float32)
 
     def _fingerprints(self, values: Ints) -> Ints:
         """A number for each bar, from the values of its grips in their order."""

@@ -24,7 +24,7 @@ _HALF_KEYS = np.array([0, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12])
 # a tenth these follow Balliauw et al.; the smallest and the largest hand continue the trend.
 _WIDEST = np.array(
     [
-        [5, 6, 7, 7, 3, 5, 6, 2, 4, 3],
+        [5, 6, 7, 7, 3, 4, 5, 2, 4, 3],
         [8, 10, 11, 12, 5, 7, 9, 4, 7, 5],
         [9, 12, 13, 14, 5, 7, 10, 4, 7, 5],
         [10, 13, 14, 16, 6, 8, 11, 4, 7, 5],

@@ -12,6 +12,8 @@ from core.technique.fingering.hand import THUMB, half_keys, is_black, relaxed_sp
 # is, in halves of a white key. The thumb and the little finger extend the most.
 _NEAREST = np.array([2.0, 1.0, -0.5, -3.0, -7.0])
 _FURTHEST = np.array([10.0, 4.0, 0.5, -1.0, -2.5])
+_AT_REST = np.array([4.0, 2.0, 0.0, -2.0, -4.0])
+_LOOK_BACK = 6  # grips
 _WIDEST_CROSSING = 9  # semitones: beyond this the hand leaps
 _CROSSING = 1.0
 _SEMITONE = 0.25
@@ -43,14 +45,19 @@ def find_motions(grips: Grips, fingers: Ints) -> Motions:
     place = half_keys(grips.edges)
     moved, is_same_finger = place - previous(place), edge == previous(edge)
     is_carried = is_same_finger.all(axis=1) & (moved[:, 0] * moved[:, 1] > 1)
-    is_repeat = ~moved.any(axis=1)
-    is_forced = is_first | is_crossed | is_carried
-    changes = _leaves_position(grips, fingers, is_forced) & ~is_first & ~is_repeat
+    is_repeat: Bools = abs(moved).max(axis=1) == 0
+    # The second finger can reach over the thumb and come back while the hand stays.
+    returns = np.roll(is_crossing & (finger == THUMB) & (step == -previous(step)), -1)
+    is_aside = is_crossing & (finger == THUMB + 1) & returns & (abs(step) <= 2)
+    is_forced = is_first | is_carried | (is_crossed & ~is_aside & ~previous(is_aside))
+    # Nor does it travel when fingers take turns on one key.
+    takes_turns = is_repeat & (previous(is_repeat) | (abs(finger - last) <= 1))
+    changes = _leaves_position(grips, fingers, is_forced, is_aside) & ~is_first & ~takes_turns
 
     # Within a position, a reader expects the next finger on the next key, or the key it last had.
     is_expected = (abs(moved - 2 * (edge - previous(edge))) <= 1) | _is_as_before(grips, edge)
     is_refingered = is_repeat & ~is_same_finger.all(axis=1)
-    is_needed = changes | grips.opens | is_refingered | ~is_expected.all(axis=1)
+    is_needed = changes | is_crossing | grips.opens | is_refingered | ~is_expected.all(axis=1)
 
     relaxed = np.array([relaxed_spans(int(grips.reach[at])) for at in (0, -1)])
     span = np.where(is_crossed, 2, relaxed[grips.hand, last, finger])
@@ -69,22 +76,35 @@ def chord_awkwardness(stretch: Floats) -> Floats:
     return np.minimum(_SEMITONE * stretch, _MOST_STRETCH)
 
 
-def _leaves_position(grips: Grips, fingers: Ints, is_forced: Bools) -> Bools:
-    """The hand stays for as long as one place suits all the keys since it last moved."""
+def _leaves_position(grips: Grips, fingers: Ints, is_forced: Bools, is_aside: Bools) -> Bools:
+    """The hand stays for as long as one place suits all the keys since it last moved.
+
+    By the time that none does, it has often moved already, with a stretch a few notes earlier.
+    The change is put there, at the widest shift after which one place suits all the keys.
+    """
     place, is_filled = half_keys(grips.key).T, grips.row.T != EMPTY
     low = np.where(is_filled, place + _NEAREST[fingers.T], -np.inf).max(axis=0)
     high = np.where(is_filled, place + _FURTHEST[fingers.T], np.inf).min(axis=0)
-    lows, highs = np.minimum(low, high).tolist(), np.maximum(low, high).tolist()
+    lows = np.where(is_aside, -np.inf, np.minimum(low, high)).tolist()
+    highs = np.where(is_aside, np.inf, np.maximum(low, high)).tolist()
+    centre = ((place + _AT_REST[fingers.T]) * is_filled).sum(axis=0) / grips.size
+    shifts = (abs(centre - previous(centre)) * ~(is_aside | previous(is_aside))).tolist()
     leaves = is_forced.tolist()
     least = most = 0.0
     for grip, (inner, outer) in enumerate(zip(lows, highs, strict=True)):
-        if leaves[grip] or inner > most or outer < least:
-            leaves[grip], least, most = True, inner, outer
-            continue
-        if inner > least:
-            least = inner
-        if outer < most:
-            most = outer
+        if leaves[grip]:
+            least, most = inner, outer
+        elif inner > most or outer < least:
+            best, least, most = grip, inner, outer
+            for earlier in range(grip - 1, grip - _LOOK_BACK, -1):
+                inner, outer = max(inner, lows[earlier]), min(outer, highs[earlier])
+                if leaves[earlier] or inner > outer:
+                    break
+                if shifts[earlier] > shifts[best]:
+                    best, least, most = earlier, inner, outer
+            leaves[best] = True
+        else:
+            least, most = inner if inner > least else least, outer if outer < most else most
     return np.array(leaves)
 
 

@@ -28,6 +28,9 @@ _BAD_CHORD = 2000.0
 _BAD_MOVE = 400.0
 _LET_GO = 80.0
 _LET_GO_PEDALLED = 2.0
+_CROSSING = 0.3
+_QUICK_OVERSTRETCH = 4.0  # for each semitone by which the thumb must spring
+_CHORD_BIAS = 0.15
 _STRETCH = 0.25  # for each semitone beyond a relaxed span in a chord
 _OVERSTRETCH = 0.8  # for each semitone beyond the widest span
 QUICK_SECONDS = 0.2  # from key to key: no time to lift the hand and put it down again
@@ -61,6 +64,7 @@ def chord_costs(grips: Grips, stretch: Floats, excess: Floats, is_strict: bool) 
     """By grip and choice. Only strain counts unless `is_strict`."""
     costs = _STRETCH * stretch + _OVERSTRETCH * excess
     if is_strict:
+        costs += _CHORD_BIAS * stretch
         is_blocked = ~grips.has(NoteFlag.ROLLED)
         costs += _BAD_CHORD * ((excess > 0) & is_blocked[:, None])
     costs[~CHOICE_EXISTS[grips.size]] = np.inf
@@ -75,7 +79,12 @@ def move_costs(grips: Grips, is_strict: bool) -> Singles:
     overstretch, is_impossible = _moves_of(grips)
     costs = (_OVERSTRETCH * urgency).astype(np.float32)[:, None, None] * overstretch
     if is_strict:
-        costs += np.float32(_BAD_MOVE) * (is_impossible & _is_quick(grips)[:, None, None])
+        quick = np.flatnonzero(_is_quick(grips))
+        costs[quick] += _BAD_MOVE * is_impossible[quick] + _QUICK_OVERSTRETCH * overstretch[quick]
+        # Editors print crossings far more often than plain steps, which inflates their odds.
+        is_joined = grips.is_line & ~grips.opens
+        costs[is_joined & (grips.steps[:, 0] > 0), 1:, THUMB] += _CROSSING
+        costs[is_joined & (grips.steps[:, 0] < 0), THUMB, 1:] += _CROSSING
     return np.asarray(costs)
 
 

@@ -28,6 +28,7 @@ from core.technique.fingering.network import (
 )
 from core.technique.fingering.positions import chord_awkwardness, find_motions
 from core.technique.fingering.textbook import textbook_costs
+from core.technique.strokes import HANDS
 
 _ANY_HANDS = Reach()
 _NO_FINGERS: Mapping[int, int] = MappingProxyType({})
@@ -51,6 +52,15 @@ class Fingering(Table):
     awkwardness: Floats  # at any speed: 0 lies under the hand, 1 is like passing the thumb
     is_unplayable: Bools  # nothing fits the hand, or the fixed fingers do not
     is_let_go: Bools  # its finger cannot stay to the note's end, and no pedal is marked
+
+    def needed_within(self, score: Score, is_chosen: Bools) -> Bools:
+        """`is_needed` for some rows only, and also wherever a hand enters them."""
+        notes, is_needed = score.played, self.is_needed & is_chosen
+        for hand in HANDS:
+            own = np.flatnonzero(notes.hand == hand)
+            entries = own[is_chosen[own] & ~np.append(False, is_chosen[own])[:-1]]
+            is_needed[own] |= np.isin(notes.onset_quarter[own], notes.onset_quarter[entries])
+        return is_needed
 
 
 def suggest_fingering(
@@ -107,7 +117,7 @@ class FingeringFitter:
         is_own = np.zeros(len(choices), dtype=bool)
         is_own[self._grips.of_note[origin == Origin.OWN]] = True
         draft = self._decoder.decode(choices)
-        choices += self._equal_bars.costs(draft, disobeyed.any(axis=1), is_own)
+        choices += self._equal_bars.costs(draft, disobeyed.max(axis=1) > 0, is_own)
         return self._described(self._decoder.decode(choices), fixed, origin)
 
     def _described(self, chosen: Ints, fixed: Ints, origin: Ints) -> Fingering:

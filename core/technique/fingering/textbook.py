@@ -11,17 +11,19 @@ from functools import lru_cache
 import numpy as np
 
 from core.model.score import Bools, Hand, Ints, NoteFlag
-from core.technique.fingering.grips import Grips
+from core.technique.fingering.grips import Grips, previous
 from core.technique.fingering.hand import CHOICE_FINGERS, LITTLE, THUMB, is_black, mirrored
 from core.technique.fingering.network import Singles
 from core.technique.fingering.rules import QUICK_SECONDS
 
-_DEPARTURE = 4.0
-_END_DEPARTURE = 2.0  # a run's ends must also suit what lies beyond them
+_DEPARTURE = 6.0
+_END_DEPARTURE = 3.0  # a run's ends must also suit what lies beyond them
 _OCTAVE_SCALE = 8  # notes
 _LONG_SCALE = 12  # from this length, a scale need not begin or end on its keynote
 _CHROMATIC = 6
 _REPEATS = 3
+_PAUSE = 2.5  # a note this many times as long as both its neighbours ends a run
+_FIVE_FINGER_DEPARTURE = 2.0
 
 # Each kind of scale, with the degree (from 0) that the fourth finger takes for each keynote from
 # C up: in the right hand, and in the left. The other fingers follow from that one.
@@ -31,6 +33,7 @@ _SCALES = (
     ((0, 2, 3, 5, 7, 9, 11), "656463561606", "131211013154"),  # melodic minor, going up
     ((0, 2, 3, 5, 7, 8, 10), "616463161606", "131211016154"),  # and coming down
 )
+_FIVE_FINGERS = (1, 2, 3, 4, 5)
 _FROM_FOURTH = (4, 1, 2, 3, 1, 2, 3)
 _CHROMATIC_FINGERS = (2, 3, 1, 3, 1, 2, 3, 1, 3, 1, 3, 1)  # by pitch class
 
@@ -41,7 +44,9 @@ def textbook_costs(grips: Grips) -> Singles:
     """By grip and choice."""
     wanted, weight = np.zeros(len(grips), dtype=np.int64), np.zeros(len(grips))
     for run, fingers in _runs_with_fingers(grips):
-        if fingers:
+        if fingers == _FIVE_FINGERS:
+            wanted[run], weight[run] = fingers, _FIVE_FINGER_DEPARTURE
+        elif fingers:
             wanted[run], weight[run] = fingers, _DEPARTURE
             weight[run[[0, -1]]] = _END_DEPARTURE
     inner, outer = (CHOICE_FINGERS[grips.size, :, slots] for slots in grips.edge_slots.T)
@@ -61,8 +66,15 @@ def textbook_costs(grips: Grips) -> Singles:
 def _runs_with_fingers(grips: Grips) -> Iterator[tuple[Ints, Fingers]]:
     key, step = grips.edges[:, 0], grips.steps[:, 0]
     is_line = grips.is_line & ~grips.opens & (grips.size == 1)
+    gap = grips.gap_seconds
+    follows_pause = gap > _PAUSE * np.maximum(previous(gap), np.roll(gap, -1))
+    is_line &= ~follows_pause
     for way in (1, -1):
         rise = np.where(is_line, way * step, 0)
+        for run in _runs((rise >= 1) & (rise <= 2), len(_FIVE_FINGERS)):
+            is_fifth = abs(key[run[-1]] - key[run[0]]) == 7
+            if len(run) == len(_FIVE_FINGERS) and is_fifth and not is_black(key[run[::way]])[0]:
+                yield run[::way], _FIVE_FINGERS
         for run in _runs((rise >= 1) & (rise <= 3), _OCTAVE_SCALE):
             run, hand = run[::way], Hand(grips.hand[run[0]])
             yield run, _scale(tuple(key[run].tolist()), hand)

@@ -1,5 +1,6 @@
 """Scores with their editors' fingers, as a folder with a manifest lists them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,3 +36,9 @@ def read_editions(folder: Path) -> list[Edition]:
     if all(each.is_exercise for each in editions):
         raise HardbarsError(f"Cannot learn from {manifest}: it lists no piece that prints fingers.")
     return editions
+
+
+def listed_scores(manifest: Path) -> Iterator[Score]:
+    """The scores in the column `path` of any manifest, read one at a time."""
+    records = read_records(manifest, ("path",))
+    return (read_score(listed_path(manifest, row["path"])) for _, row in records)

@@ -28,11 +28,11 @@ from core.technique.fingering.network import (
 )
 
 _HIDDEN = 64
-_EPOCHS = 8
-_WINDOW = 16  # grips
-_BATCH = 48  # windows
+_EPOCHS = 14
+_WINDOW = 32  # grips
+_BATCH = 24  # windows
 _RATE = 0.01
-_DECAY = 0.1
+_DECAY = 0.4
 _FEATURE_DROPOUT = 0.15
 _HIDDEN_DROPOUT = 0.2
 _SEED = 0
