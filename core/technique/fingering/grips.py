@@ -124,7 +124,7 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
     hand_reach = np.array(reaches(reach))[hand]
     low, high = key[first], np.maximum.reduceat(key[order], starts)
     struck = np.diff(starts, append=len(notes))
-    held_rows, held_grips, is_dropped = _held(
+    held_rows, held_grips, dropped_at = _held(
         of_note, last_grip, key, struck, hand_reach, low, high
     )
     row = _slots(np.append(order, held_rows), np.append(of_note[order], held_grips), key)
@@ -133,7 +133,7 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
     is_pedalled = _is_pedalled(score, end_quarter[row], onset_quarter[:, None])
     return Grips(
         of_note=of_note,
-        is_dropped=is_dropped & ~_is_pedalled(score, end_quarter, notes.onset_quarter),
+        is_dropped=(dropped_at > 0) & ~_is_pedalled(score, end_quarter, onset_quarter[dropped_at]),
         row=row,
         key=np.where(is_filled, key[row], np.where(is_filled, key[row], -999).max(1)[:, None]),
         is_struck=is_struck,
@@ -154,16 +154,16 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
 
 def _held(
     of_note: Ints, last_grip: Ints, key: Ints, struck: Ints, reach: Ints, low: Ints, high: Ints
-) -> tuple[Ints, Ints, Bools]:
-    """Each row and later grip in which it is still held, and the rows that must be let go.
+) -> tuple[Ints, Ints, Ints]:
+    """Each row and later grip in which it is still held, and by row the grip that ends a hold, or 0.
 
     A key is let go once it is struck again, lies out of reach, or has no finger left. The latest
     notes are kept first.
     """
-    is_dropped = np.zeros(len(key), dtype=bool)
+    dropped_at = np.zeros(len(key), dtype=np.int64)
     long_rows = np.flatnonzero(last_grip > of_note)
     if not len(long_rows):
-        return long_rows, long_rows, is_dropped
+        return long_rows, long_rows, dropped_at
     keys: list[list[int]] = [[] for _ in struck]
     for grip, each in zip(of_note.tolist(), key.tolist(), strict=True):
         keys[grip].append(each)
@@ -177,13 +177,13 @@ def _held(
                 break
             inner, outer = min(lows[grip], held), max(highs[grip], held)
             if outer - inner > limits[grip] or len(keys[grip]) >= FINGERS:
-                is_dropped[row] = True
+                dropped_at[row] = grip
                 break
             lows[grip], highs[grip] = inner, outer
             keys[grip].append(held)
             rows.append(row)
             grips.append(grip)
-    return np.array(rows, dtype=np.int64), np.array(grips, dtype=np.int64), is_dropped
+    return np.array(rows, dtype=np.int64), np.array(grips, dtype=np.int64), dropped_at
 
 
 def _slots(rows: Ints, grips: Ints, key: Ints) -> Ints:

@@ -25,13 +25,15 @@ from core.technique.fingering.network import Singles
 NO_SUCH_CHOICE = 1e6
 DISOBEYED = 2e4
 _BAD_CHORD = 2000.0
+_BEYOND_REACH = 100.0  # a semitone: where nothing fits, the nearest miss is taken
 _BAD_MOVE = 400.0
+_BAD_INNER_MOVE = 6.0  # beside a held key, the free fingers may have to slide
 _LET_GO = 80.0
 _LET_GO_PEDALLED = 2.0
-_CROSSING = 0.3
+_CROSSING = 0.3  # editors print crossings far more often than steps, which inflates their odds
 _QUICK_OVERSTRETCH = 4.0  # for each semitone by which the thumb must spring
-_CHORD_BIAS = 0.15
 _STRETCH = 0.25  # for each semitone beyond a relaxed span in a chord
+_CHORD_BIAS = 0.15  # more for the same, since editors print the unusual chords
 _OVERSTRETCH = 0.8  # for each semitone beyond the widest span
 QUICK_SECONDS = 0.2  # from key to key: no time to lift the hand and put it down again
 _LEISURE_SECONDS = 0.8  # time enough for any move
@@ -66,7 +68,7 @@ def chord_costs(grips: Grips, stretch: Floats, excess: Floats, is_strict: bool) 
     if is_strict:
         costs += _CHORD_BIAS * stretch
         is_blocked = ~grips.has(NoteFlag.ROLLED)
-        costs += _BAD_CHORD * ((excess > 0) & is_blocked[:, None])
+        costs += (_BAD_CHORD * (excess > 0) + _BEYOND_REACH * excess) * is_blocked[:, None]
     costs[~CHOICE_EXISTS[grips.size]] = np.inf
     costs -= costs.min(axis=1, keepdims=True)
     return np.minimum(costs, NO_SUCH_CHOICE).astype(np.float32)
@@ -80,8 +82,8 @@ def move_costs(grips: Grips, is_strict: bool) -> Singles:
     costs = (_OVERSTRETCH * urgency).astype(np.float32)[:, None, None] * overstretch
     if is_strict:
         quick = np.flatnonzero(_is_quick(grips))
-        costs[quick] += _BAD_MOVE * is_impossible[quick] + _QUICK_OVERSTRETCH * overstretch[quick]
-        # Editors print crossings far more often than plain steps, which inflates their odds.
+        bad = np.where(_is_bare(grips)[quick], _BAD_MOVE, _BAD_INNER_MOVE)[:, None, None]
+        costs[quick] += bad * is_impossible[quick] + _QUICK_OVERSTRETCH * overstretch[quick]
         is_joined = grips.is_line & ~grips.opens
         costs[is_joined & (grips.steps[:, 0] > 0), 1:, THUMB] += _CROSSING
         costs[is_joined & (grips.steps[:, 0] < 0), THUMB, 1:] += _CROSSING
@@ -92,7 +94,7 @@ def is_bad_move(grips: Grips, finger: Ints) -> Bools:
     """For each grip, given the finger on its innermost struck key."""
     _, is_impossible = _moves_of(grips)
     chosen = is_impossible[np.arange(len(grips)), previous(finger), finger]
-    return np.asarray(chosen & _is_quick(grips))
+    return np.asarray(chosen & _is_quick(grips) & _is_bare(grips))
 
 
 def add_holding_costs(grips: Grips, moves: Singles) -> None:
@@ -117,9 +119,11 @@ def disobeyed(grips: Grips, fixed: Ints) -> Ints:
 
 
 def _is_quick(grips: Grips) -> Bools:
-    """Beside a held key, the free fingers may have to slide, so the rule is for a bare line."""
-    is_bare = (grips.size == 1) & previous(grips.size == 1)
-    return np.asarray(is_bare & grips.is_joined & (grips.gap_seconds < QUICK_SECONDS))
+    return grips.is_line & grips.is_joined & (grips.gap_seconds < QUICK_SECONDS)
+
+
+def _is_bare(grips: Grips) -> Bools:
+    return np.asarray((grips.size == 1) & previous(grips.size == 1))
 
 
 def _moves_of(grips: Grips) -> tuple[Singles, Bools]:

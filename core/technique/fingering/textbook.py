@@ -137,7 +137,7 @@ def _arpeggio(keys: tuple[int, ...]) -> Fingers:
     fingers = [group[(index - thumb) % size] for index in range(len(keys))]
     if fingers[-1] == 1:
         fingers[-1] = 5
-    return _from_second_finger(fingers)
+    return tuple(fingers) if size == 3 and thumb == 2 else _from_second_finger(fingers)
 
 
 def _from_second_finger(fingers: list[int]) -> Fingers:

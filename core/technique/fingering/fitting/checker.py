@@ -79,13 +79,14 @@ def _faults(chords: list[list[_Note]], fingers: Sequence[int], reach: int) -> It
 
     down: list[_Note] = []
     last: list[_Note] = []
+    sounds_until = 0.0
     for chord in chords:
         note = chord[0]
         is_rolled = any(each.flags & NoteFlag.ROLLED.value for each in chord)
         if not is_rolled and not all(fit(*pair) for pair in combinations(chord, 2)):
             has_fit = _has_fit(tuple(each.place - note.place for each in chord), reach)
             yield Fault(FaultKind.CHORD if has_fit else FaultKind.TOO_WIDE, note.row)
-        is_bare = all(each.end <= note.onset + _SILENCE_SECONDS for each in down)
+        is_bare = sounds_until <= note.onset + _SILENCE_SECONDS
         if is_bare and len(chord) == 1 == len(last) and _is_quick_legato(last[0], note):
             step = note.place - last[0].place
             if not _can_move(fingers[last[0].row], fingers[note.row], step, reach):
@@ -100,6 +101,7 @@ def _faults(chords: list[list[_Note]], fingers: Sequence[int], reach: int) -> It
                 down.remove(held)
                 yield Fault(FaultKind.HELD, held.row)
         down += chord
+        sounds_until = max(sounds_until, *(each.end for each in chord))
 
 
 def _is_quick_legato(earlier: _Note, later: _Note) -> bool:
