@@ -155,7 +155,7 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
 def _held(
     of_note: Ints, last_grip: Ints, key: Ints, struck: Ints, reach: Ints, low: Ints, high: Ints
 ) -> tuple[Ints, Ints, Ints]:
-    """Each row and later grip in which it is still held, and by row the grip that ends a hold, or 0.
+    """Each row and later grip in which it is still held, and by row where it is let go, or 0.
 
     A key is let go once it is struck again, lies out of reach, or has no finger left. The latest
     notes are kept first.

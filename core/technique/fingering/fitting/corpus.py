@@ -12,6 +12,7 @@ from core.support.errors import HardbarsError
 
 @dataclass(frozen=True, eq=False)
 class Edition:
+    path: Path
     score: Score
     title: str
     work: str  # the same for all editions and parts of a work
@@ -24,6 +25,7 @@ def read_editions(folder: Path) -> list[Edition]:
     manifest = folder / "manifest.csv"
     editions = [
         Edition(
+            listed_path(manifest, row["path"]),
             read_score(listed_path(manifest, row["path"])),
             title=row.get("title", ""),
             work=row.get("work_id") or row["path"],

@@ -5,7 +5,7 @@ expects with the printed fingers fixed and what it expects without them.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,14 @@ from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Bools, Ints, Score, Table
 from core.technique.fingering import rules
-from core.technique.fingering.context import MOVE_CODES, SHAPE_CODES, Context, describe
+from core.technique.fingering.context import (
+    MOVE_CODES,
+    SHAPE_CODES,
+    Context,
+    Feature,
+    describe,
+    find_features,
+)
 from core.technique.fingering.grips import find_grips, previous
 from core.technique.fingering.hand import CHOICES
 from core.technique.fingering.network import (
@@ -30,6 +37,7 @@ from core.technique.fingering.network import (
 _HIDDEN = 64
 _EPOCHS = 14
 _WINDOW = 32  # grips
+_NEAR = 8  # grips: those further from a printed finger teach nothing
 _BATCH = 24  # windows
 _RATE = 0.01
 _DECAY = 0.4
@@ -56,15 +64,14 @@ class Examples(Table):
     is_marked: Bools
 
 
-def examples_of(score: Score) -> tuple[Examples, int]:
-    """With the number of feature codes."""
+def examples_of(score: Score) -> Examples:
     grips = find_grips(score, Reach(), 1.0)
     context = describe(grips)
     chord_costs = rules.chord_costs(grips, *rules.chord_spans(grips), is_strict=False)
     exists = chord_costs < rules.NO_SUCH_CHOICE
     is_allowed = (rules.disobeyed(grips, score.played.finger) == 0) & exists
     is_marked = is_allowed.any(axis=1) & (is_allowed != exists).any(axis=1)
-    is_near = np.convolve(is_marked, np.ones(9))[4:-4] > 0
+    is_near = np.convolve(is_marked, np.ones(2 * _NEAR + 1))[_NEAR:-_NEAR] > 0
     examples = Examples(
         *(context.features, context.moves, context.skips, context.shapes),
         size=grips.size,
@@ -75,17 +82,17 @@ def examples_of(score: Score) -> tuple[Examples, int]:
         is_allowed=is_allowed | ~is_marked[:, None],
         is_marked=is_marked,
     )
-    return examples.take(is_near), context.feature_codes
+    return examples.take(is_near)
 
 
 def fit_weights(scores: Sequence[Score]) -> Weights:
     """The same scores always give the same weights."""
-    each, codes = zip(*map(examples_of, scores), strict=True)
-    columns = zip(*(vars(one).values() for one in each), strict=True)
+    columns = zip(*(vars(examples_of(score)).values() for score in scores), strict=True)
+    smoothing = _smoothing(find_features(find_grips(scores[0], Reach(), 1.0)))
     examples = Examples(*map(np.concatenate, columns))
     random = np.random.default_rng(_SEED)
     weights = Weights(
-        features=random.normal(0, 0.05, (codes[0], _HIDDEN)).astype(np.float32),
+        features=random.normal(0, 0.05, (smoothing.shape[0], _HIDDEN)).astype(np.float32),
         outputs=random.normal(0, 0.02, (_HIDDEN, OUTPUTS)).astype(np.float32),
         moves=np.zeros((MOVE_CODES, PAIRS), np.float32),
         skips=np.zeros((MOVE_CODES, PAIRS), np.float32),
@@ -94,7 +101,9 @@ def fit_weights(scores: Sequence[Score]) -> Weights:
     batches = [rows for _ in range(_EPOCHS) for rows in _batches(len(examples), random)]
     moments = [(np.zeros_like(array), np.zeros_like(array)) for array in weights.arrays()]
     for step, rows in enumerate(batches, 1):
-        gradient = _gradient(weights, examples.take(rows), random)
+        gradient = _smoothed(
+            _gradient(_smoothed(weights, smoothing), examples.take(rows), random), smoothing
+        )
         rate = _RATE * min(step / 20, 1 - (step - 1) / len(batches))
         for array, slope, (mean, square) in zip(
             weights.arrays(), gradient.arrays(), moments, strict=True
@@ -102,7 +111,23 @@ def fit_weights(scores: Sequence[Score]) -> Weights:
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             array -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 0.05) + _DECAY * array)
-    return weights
+    return _smoothed(weights, smoothing)
+
+
+def _smoothing(features: list[Feature]) -> sparse.csr_array:
+    """A symmetric matrix that lets each code of an ordered feature learn from its neighbours."""
+    blocks = []
+    for feature in features:
+        apart = np.subtract.outer(np.arange(feature.size), np.arange(feature.size))
+        shared = 0.4 * ((apart == 0) + np.exp(-(apart**2) / 8) * (abs(apart) <= 5))
+        blocks.append(shared if feature.is_ordered else np.eye(feature.size))
+    matrix = sparse.csr_array(sparse.block_diag(blocks), dtype=np.float32)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _smoothed(weights: Weights, smoothing: sparse.csr_array) -> Weights:
+    return replace(weights, features=smoothing @ weights.features)
 
 
 def _batches(count: int, random: np.random.Generator) -> list[Ints]:
@@ -121,7 +146,7 @@ def _gradient(weights: Weights, batch: Examples, random: np.random.Generator) ->
     total = features @ weights.features
     gate = (total > 0) * _kept(random, total.shape, _HIDDEN_DROPOUT)
     hidden = total * gate
-    context = Context(batch.features, 0, batch.moves, batch.skips, batch.shapes)
+    context = Context(batch.features, batch.moves, batch.skips, batch.shapes)
     costs = learnt_costs(weights, context, hidden, batch.size, batch.edges)
     costs.moves[:, 0] += batch.move_costs
 
