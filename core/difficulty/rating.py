@@ -89,8 +89,8 @@ class Rating:
     def bar_shares(self, first: int, last: int) -> Floats:
         """How much each bar counts in a range: by its notes, so that rests do not dilute it."""
         notes = self.hand_notes[first : last + 1].sum(axis=1)
-        weights = notes if notes.any() else np.ones(len(notes))
-        return np.asarray(weights / weights.sum())
+        total = notes.sum()
+        return np.asarray(notes / total) if total else np.full(len(notes), 1 / len(notes))
 
     def dm_scaled(self, dm: Floats) -> Floats:
         """Rows of the paper's features, each from 0 to 1 by the range of the training corpus."""

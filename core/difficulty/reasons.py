@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -127,29 +129,19 @@ def explain(rating: Rating, bars: BarRange) -> Explanation | None:
     """The figure or event that makes these bars harder than the rest. None if they are silent."""
     skills = rating.skills_between(*bars)
     excess = np.maximum(skills - _BACKGROUND * rating.usual_skills, (1 - _BACKGROUND) / 2 * skills)
-    choosers = {hand: _Chooser(rating, hand, bars) for hand in HANDS}
-    shares = {h: excess[h].sum() + 1e-9 for h in HANDS if len(choosers[h].where.rows)}
-    least = (1 - _ONE_HAND) * sum(shares.values())
-    picks = [(choosers[h], *choosers[h].best(excess[h])) for h in shares if shares[h] > least]
-    if not picks:
+    sounding = rating.hand_notes[bars.first : bars.last + 1].any(axis=0)
+    weights = (excess.sum(axis=1) + 1e-9) * sounding
+    hands = [Hand(hand) for hand in np.argsort(-weights, kind="stable").tolist()]
+    hands = [hand for hand in hands if weights[hand] > (1 - _ONE_HAND) * weights.sum()]
+    if not hands:
         return None
-    picks.sort(key=lambda pick: -pick[2])
-    chief, row, merit = picks[0]
-    seconds = [pick for pick in picks[1:] if pick[2] > _OTHER_HAND * merit]
-    seconds = [pick for pick in seconds if not _adds_nothing(row, pick[1])]
-    second, its_merit = chief.best(excess[chief.where.hand], chief.apart_from(row))
-    seconds += [(chief, second, its_merit)] * (its_merit > _SAME_HAND * merit)
-    if row not in _NOTED_RHYTHMS:
-        # The rating makes little of these, and a teacher never passes them over.
-        seconds += [(c, r, np.inf) for c, _, _ in picks for r in _NOTED_RHYTHMS if c.pervades(r)]
-    picks[1:] = sorted(seconds, key=lambda pick: -pick[2])[:1]
     found = []
-    for chooser, row, _ in picks:
+    for chooser, row, _ in _one_or_two([_Chooser(rating, hand, bars) for hand in hands], excess):
         hand = chooser.where.hand
         column = int((excess[hand] * _CALLS_ON[row]).argmax())
         found.append(chooser.reason(row, column, skills[hand, column]))
-    hands = {reason.hand for reason in found}
-    return Explanation(Side.BOTH if len(hands) > 1 else found[0].hand, tuple(found))
+    is_both = found[0].hand is not found[-1].hand
+    return Explanation(Side.BOTH if is_both else found[0].hand, tuple(found))
 
 
 def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
@@ -172,9 +164,34 @@ def each_reason(rating: Rating, first: int, last: int) -> Iterator[Reason]:
         def favour(row: int, hand: int = hand, column: int = column) -> float:
             return float(_CALLS_ON[row, column] > 0) * (0.3 if (hand, row) in said else 1.0)
 
-        row, _ = choosers[hand].best(np.eye(len(SKILLS))[column], favour)
-        said.add((hand, row))
-        yield choosers[hand].reason(row, column, skills[hand, column])
+        if pick := choosers[hand].best(np.eye(len(SKILLS))[column], favour):
+            said.add((hand, pick.row))
+            yield choosers[hand].reason(pick.row, column, skills[hand, column])
+
+
+class _Pick(NamedTuple):
+    chooser: "_Chooser"
+    row: int  # of TOPICS
+    merit: float
+
+
+def _one_or_two(choosers: list["_Chooser"], excess: Floats) -> list[_Pick]:
+    """The best topic of either hand, and a second if it is nearly as telling."""
+    picks: list[_Pick] = []
+    for chooser in choosers:
+        least = _OTHER_HAND * picks[0].merit if picks else 0.0
+        picks += filter(None, [chooser.best(excess[chooser.where.hand], least=least)])
+    chief, *others = sorted(picks, key=lambda pick: -pick.merit)
+    # The rating makes little of these rhythms, and a teacher never passes them over.
+    for chooser, row in product(choosers, () if chief.row in _NOTED_RHYTHMS else _NOTED_RHYTHMS):
+        if chooser.pervades(row):
+            return [chief, _Pick(chooser, row, 0.0)]
+    others = [pick for pick in others if pick.merit > _OTHER_HAND * chief.merit]
+    others = [pick for pick in others if not _adds_nothing(chief.row, pick.row)]
+    least = max([_SAME_HAND * chief.merit, *(pick.merit for pick in others)])
+    chooser = chief.chooser
+    same = chooser.best(excess[chooser.where.hand], chooser.apart_from(chief.row), least)
+    return [chief, same] if same else [chief, *others]
 
 
 def _adds_nothing(chief: int, second: int) -> bool:
@@ -191,9 +208,9 @@ class _Chooser:
         self._observed: dict[int, Observation | None] = {}
 
     def best(
-        self, skills: Floats, favour: Callable[[int], float] = lambda _: 1.0
-    ) -> tuple[int, float]:
-        """A row of TOPICS, and its merit. `favour` gives each row a factor from 0 to 1."""
+        self, skills: Floats, favour: Callable[[int], float] = lambda _: 1.0, least: float = 0.0
+    ) -> _Pick | None:
+        """The topic of most merit above `least`. `favour` gives each row a factor from 0 to 1."""
         general, own = _ANY_SKILL * skills.sum() + 1e-9, _CALLS_ON @ skills
 
         def merits(share: Floats | float, row: int | slice) -> Floats:
@@ -203,29 +220,34 @@ class _Chooser:
         # An event's share is not known until it is looked for, so the likeliest are tried first.
         shares, novelty = self._figure_shares
         bounds = merits(shares, slice(None)) * novelty
-        best, most = len(TOPICS) - 1, 0.0
-        for row in np.argsort(-bounds, kind="stable").tolist():
-            if bounds[row] <= most:
+        best, order = None, np.argsort(-bounds, kind="stable")
+        for row, bound in zip(order.tolist(), bounds[order].tolist(), strict=True):
+            if bound <= least:
                 break
-            if bounds[row] * (factor := favour(row)) > most and (seen := self._observe(row)):
-                merit = bounds[row] if row < len(FIGURES) else merits(self._share(seen), row)
-                if (merit := merit * factor * seen.strength) > most:
-                    best, most = row, float(merit)
-        return best, most
+            if bound * (factor := favour(row)) > least and (seen := self._observe(row)):
+                merit = bound if row < len(FIGURES) else float(merits(self._share(seen), row))
+                if (merit := merit * factor * seen.strength) > least:
+                    best, least = _Pick(self, row, merit), merit
+        return best
 
     def apart_from(self, chief: int) -> Callable[[int], float]:
         """Favours the figures that are brief, or that lie in other notes than the chief topic."""
-        is_free = np.ones(len(self.where.motion), dtype=bool)
-        is_free[self._seen(chief).strokes] = False
-        is_free, masks = is_free[self.where.span], self._rating.figures.masks[:, self.where.span]
-        is_apart = (masks & is_free).sum(axis=1) > 0.6 * masks.sum(axis=1)
-        is_apart |= _SCARCITY[: len(FIGURES)] > 1
-        is_apart &= _WEIGHTS[: len(FIGURES)] >= _SECOND_WEIGHT
-        return lambda row: float(row < len(FIGURES) and row != chief and is_apart[row])
+
+        def favour(row: int) -> float:
+            if row >= len(FIGURES) or row == chief or TOPICS[row].weight < _SECOND_WEIGHT:
+                return 0.0
+            if TOPICS[row].is_brief:
+                return 1.0
+            mask = self.where.figures.masks[row]
+            return float(mask[self._seen(chief).strokes].sum() < 0.4 * mask[self.where.span].sum())
+
+        return favour
 
     def pervades(self, row: int) -> bool:
         """Whether a figure is in half of the bars at least."""
         where = self.where
+        if not self._figure_shares[0][row]:
+            return False
         bars = where.motion.strokes.bar[where.having(where.figures.masks[row])]
         return 2 * len(set(bars.tolist())) >= len(where.bars.positions) and bool(self._observe(row))
 
@@ -240,7 +262,7 @@ class _Chooser:
 
     def _seen(self, row: int) -> Observation:
         observation = self._observe(row)
-        assert observation  # `best` gives no other rows, and the last topic fits any notes
+        assert observation  # no other rows are picked
         return observation
 
     @cached_property

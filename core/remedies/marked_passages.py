@@ -9,7 +9,7 @@ from core.difficulty.analysis import Analysis
 from core.difficulty.passages import Kind, Passage, describe
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.bar_range import BarRange
-from core.model.score import Bools, Ints, NoteFlag, Score
+from core.model.score import Bools, Ints, Score
 from core.technique.figures.motion import SLACK_QUARTER
 
 _OPENING_BARS = 4
@@ -60,15 +60,15 @@ def landing(score: Score, bars: BarRange) -> Landing | None:
     if after == len(table) or table.repeat_plays[bars.last]:
         return None
     barline, beat = table.start_quarter[after], table.pulse_quarter[bars.last]
-    is_leading = (notes.bar == bars.last) & (notes.onset_quarter > barline - beat - SLACK_QUARTER)
-    is_leading &= notes.onset_quarter + notes.duration_quarter > barline - beat / 2 + SLACK_QUARTER
-    is_first = (notes.bar == after) & (notes.onset_quarter < barline + SLACK_QUARTER)
-    if not np.isin(notes.hand[is_first], notes.hand[is_leading]).any():
+    edges = [barline - beat - SLACK_QUARTER, barline - SLACK_QUARTER, barline + SLACK_QUARTER]
+    start, first, stop = notes.onset_quarter.searchsorted(edges).tolist()
+    ends = notes.onset_quarter[start:first] + notes.duration_quarter[start:first]
+    leading = notes.hand[start:first][ends > barline - beat / 2 + SLACK_QUARTER]
+    length = notes.duration_quarter[first:stop].max(initial=0)
+    if not length or set(leading.tolist()).isdisjoint(notes.hand[first:stop].tolist()):
         return None
-    lengths = notes.duration_quarter[is_first & ~notes.has(NoteFlag.GRACE)]
-    later = notes.onset_quarter[notes.onset_quarter >= barline + SLACK_QUARTER]
-    end = min(barline + lengths.max(initial=0), table.end_quarter[after], *later[:1])
-    return Landing(after, np.flatnonzero(is_first), float(end))
+    end = min(barline + length, table.end_quarter[after], *notes.onset_quarter[stop : stop + 1])
+    return Landing(after, np.arange(first, stop), float(end))
 
 
 def _marked(

@@ -155,8 +155,9 @@ class Adviser:
             f"Play {words.bar_range(score.bars, *bars)}{' hands together' * bool(has_both)} {pace}"
         )
         if end := landing(score, bars):
-            is_right = score.played.hand[end.notes] == Hand.RIGHT
-            note = end.notes[is_right][-1] if is_right.any() else end.notes[0]
+            notes = end.notes[score.played.duration_quarter[end.notes] > 0]
+            right = notes[score.played.hand[notes] == Hand.RIGHT]
+            note = right[-1] if len(right) else notes[0]
             name = analysis.figures.motion.letter(note)
             text += f", landing on the {name} in {words.bar_range(score.bars, end.bar, end.bar)}"
         return Step(f"{text}. Go faster only after three clean tries in a row.")

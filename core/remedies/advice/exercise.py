@@ -43,7 +43,14 @@ class Sketch:
         self.now += length
 
     def land(self, keys: Sequence[Key], unit: float = 0.0) -> None:
-        """Add a stroke that lasts a beat at least, to the next multiple of `unit` or barline."""
+        """Add a stroke on a beat, held to the next multiple of `unit` or the barline.
+
+        The stroke before it is held on to that beat.
+        """
+        if wait := -round(self.now, 6) % 1:
+            onset, length, hand, held = self._strokes.pop()
+            self.put(held, onset, length + wait, hand)
+            self.now += wait
         unit = unit or self.metre.bar_quarter
         self.play(keys, ceil((self.now + 1) / unit - _SLACK_QUARTER) * unit - self.now)
 

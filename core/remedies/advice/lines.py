@@ -54,12 +54,12 @@ def stop_on_thumbs(spot: Spot) -> Step | None:
 
     def sketch() -> Sketch:
         music = spot.sketch()
-        for stroke in rows[:-1]:
-            if stroke in thumbs:
-                music.land(spot.struck(stroke), 1)
-            else:
+        for *group, stop in np.split(rows, rows.searchsorted(thumbs) + 1):
+            if len(group) % 2:
+                music.play([], 0.5)  # so that the stop falls on a beat
+            for stroke in group:
                 music.play(spot.struck(stroke), 0.5)
-        music.land(spot.struck(rows[-1]))
+            music.land(spot.struck(stop), 4 if stop == rows[-1] else 2)
         return music
 
     return spot.step(rows, text, "stopping on the thumbs", sketch)

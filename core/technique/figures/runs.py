@@ -49,11 +49,9 @@ class Runs:
 
     def strokes(self) -> Ints:
         """The strokes of all the runs, each once."""
-        if not len(self):
-            return self.first
-        start = int(self.first[0])
-        moved = Runs(self.first - start, self.last - start)
-        return moved.mask(int(moved.last.max()) + 1).nonzero()[0] + start
+        ends = zip(self.first.tolist(), self.last.tolist(), strict=True)
+        rows = {row for first, last in ends for row in range(first, last + 1)}
+        return np.array(sorted(rows), dtype=np.int64)
 
     def mask(self, strokes: int) -> Bools:
         """Whether each stroke is in a run."""
