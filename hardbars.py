@@ -4,6 +4,7 @@ from core.difficulty.analysis import analyse
 from core.features.api import features, read_score
 from core.features.tables.plugins import feature, hook
 from core.model.score import Hand, NoteFlag, Score
+from core.remedies.easier.api import simplify
 from core.support.errors import HardbarsError
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "features",
     "hook",
     "read_score",
+    "simplify",
 ]

@@ -81,4 +81,4 @@ def open_piece(
 def _key(source: Source, score: Score) -> PieceKey:
     from core.store.records import PieceKey
 
-    return PieceKey.of(source.path, score)
+    return PieceKey.of(source, score)

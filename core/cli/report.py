@@ -14,6 +14,7 @@ from core.difficulty.skills import SKILLS
 from core.model import words
 from core.model.player import Player
 from core.model.score import Floats
+from core.readers.parts import rated_parts_sentence
 from core.remedies.advice import Adviser, Step
 from core.technique.strokes import HANDS
 
@@ -37,7 +38,9 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         "Made of": ", ".join(made_of),
         "Compare": henle.example(analysis.level),
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
-        "Tempo": words.tempo_sentence(score.tempo, analysis.tempo),
+        "Tempo": words.describe_tempo(score, analysis.tempo),
+        "Parts": rated_parts_sentence(score),
+        "Guessed": " ".join(score.guesses),
         "Paper": f"level {analysis.paper_level:.1f} from {measure}",
     }
     adviser = Adviser(analysis, player.reach)
@@ -48,7 +51,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     lines = [
         *filter(None, (printable(title), printable(name))),
         "",
-        *(_hanging(f"{label:9}", text) for label, text in facts.items()),
+        *(_hanging(f"{label:9}", text) for label, text in facts.items() if text),
         "",
         heading(analysis.passages),
         *(passages or ["  None: every bar is like every other."]),
@@ -73,6 +76,8 @@ def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[st
         "seconds": round(analysis.seconds, 4),
         "tempo": analysis.tempo,
         "tempo_source": score.tempo.origin,
+        "tempo_is_playback": score.tempo.is_playback,
+        "guesses": score.guesses,
         "dm": _dm(_rounded(analysis.dm_whole)),
         "passages": [
             {

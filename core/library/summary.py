@@ -15,7 +15,7 @@ from core.model.words import tempo_unit
 from core.readers.read import read_source
 from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
-from core.store.fingerprint import Edition
+from core.store.records import PieceKey
 from core.technique.figures import find_figures
 
 STRIP_STEPS = 20  # of a level
@@ -45,8 +45,8 @@ class Summary:
 
 
 def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
-    score = read_source(load_source(path), overrides.get(path, Overrides()))
-    analysis, edition = analyse(score), Edition.of(score)
+    score = read_source(source := load_source(path), overrides.get(path, Overrides()))
+    analysis, edition = analyse(score), PieceKey.of(source, score).edition
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
     return Summary(

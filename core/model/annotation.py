@@ -12,6 +12,7 @@ class AnnotationKind(Enum):
     NOT_HARD = auto()
     REACH = auto()  # a chord beyond the user's hand
     HAND = auto()  # notes that the user has given to the other hand
+    EASIER = auto()  # bars that have an easier version, with the notes that differ
 
 
 @dataclass(frozen=True)

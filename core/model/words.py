@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.model.bar_range import BarRange
-from core.model.score import Bars, Score, Tempo, TempoChange, TempoOrigin
+from core.model.score import Bars, Score, TempoChange, TempoOrigin
 
 _INTERVALS = (
     "a unison", "a semitone", "a tone", "a third", "a third", "a fourth", "a tritone", "a fifth",
@@ -66,20 +66,6 @@ def duration(seconds: float) -> str:
     hours, minutes = divmod(minutes, 60)
     parts = ((hours, "h"), (minutes, "min"), (0 if hours else rest, "s"))
     return " ".join(f"{count} {unit}" for count, unit in parts if count) or "0 s"
-
-
-def tempo_sentence(tempo: Tempo, factor: float = 1.0) -> str:
-    """The opening tempo and where it came from, and the practice tempo if there is one."""
-    opening = float(tempo.qpm[0])
-    origin = {
-        TempoOrigin.MARKED: "as marked in the score",
-        TempoOrigin.WORD: f"judged from “{tempo.words}”" if tempo.words else "judged from a word",
-        TempoOrigin.ASSUMED: "assumed because the score gives no tempo",
-        TempoOrigin.USER: "as you set it",
-    }[tempo.origin]
-    if factor == 1:
-        return f"Quarter = {opening:.0f}, {origin}."
-    return f"Quarter = {opening * factor:.0f}: {factor:.0%} of {opening:.0f}, {origin}."
 
 
 def tempo_unit(score: Score, position: int = 0) -> tuple[str, float]:

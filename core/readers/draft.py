@@ -135,7 +135,7 @@ class Draft:
         syllables = Counter(lyric.part for lyric in self.lyrics)
         silent = [index for index, count in enumerate(counts) if not count]
         sung = [index for index, count in syllables.items() if count > counts[index] / 5]
-        played = choose_parts(self.parts, chosen, silent, sung)
+        played = choose_parts(self.parts, chosen, silent, sung, (notes.part, notes.bar))
         bars = self._bars(played)
         starts = bars.start_quarter.tolist()
         struck, tied = join_ties(self._notes(notes, written_staff, bars), bars, self.hidden_ties)

@@ -57,6 +57,8 @@ def align(old: Fingerprint, new: Edition) -> Alignment:
 
 def untouched_share(old: Fingerprint, new: Fingerprint) -> float:
     """Of the shorter edition's different bars, the share that the other has note for note."""
+    if old.is_simplified != new.is_simplified:
+        return 0.0
     fewer = min(len(old.distinct_bars), len(new.distinct_bars))
     return len(old.distinct_bars & new.distinct_bars) / max(fewer, 1)
 
@@ -66,6 +68,8 @@ def is_edit(old: Fingerprint, new: Edition) -> bool:
 
     Sharing most notes is not enough: two pieces with one accompaniment do that.
     """
+    if old.is_simplified != new.fingerprint.is_simplified:
+        return False
     alignment = align(old, new)
     is_half_untouched = untouched_share(old, new.fingerprint) >= 0.5
     return alignment.has_same_tune or (is_half_untouched and alignment.likeness >= 0.3)

@@ -1,13 +1,11 @@
 """The stored rows that stand on bars: marks, fingers, hands, practice and the place to resume."""
 
-import json
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from core.model.note_address import NoteAddress
 from core.store.fingerprint import Fingerprint
 from core.store.identity import Identities
-from core.store.records import Anchor, NoteMark, NoteMarkKind
+from core.store.records import Anchor
 
 
 @dataclass(frozen=True)
@@ -51,17 +49,3 @@ def put_entry(db: Connection, piece: int, entry: Entry) -> None:
 
 def delete_entries(db: Connection, piece: int, ids: list[str]) -> None:
     db.executemany("DELETE FROM entries WHERE piece = ? AND id = ?", [(piece, i) for i in ids])
-
-
-def note_mark_entry(mark: NoteMark) -> Entry:
-    bar, *note = mark.written
-    text = json.dumps({"note": note, "value": mark.value})
-    return Entry(mark.id, mark.kind.value, Anchor(mark.edition, bar, bar), text=text)
-
-
-def note_mark_of(entry: Entry) -> NoteMark:
-    """Not yet placed in any edition."""
-    fields = json.loads(entry.text)
-    address = NoteAddress(entry.anchor.first, *fields["note"])
-    kind = NoteMarkKind(entry.kind)
-    return NoteMark(kind, entry.anchor.edition, address, fields["value"], id=entry.id)

@@ -6,14 +6,24 @@ It holds no tags, since those may be other pupils' names, and no path.
 import base64
 import json
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core.model.note_address import NoteAddress
 from core.store.alignment import is_edit
+from core.store.edits import edit_from_json, edit_to_json
 from core.store.fingerprint import Fingerprint
-from core.store.records import Anchor, Mark, NoteMark, NoteMarkKind, PieceKey, Record
+from core.store.records import (
+    Anchor,
+    EasierPhrase,
+    Edit,
+    Mark,
+    NoteMark,
+    NoteMarkKind,
+    PieceKey,
+    Record,
+)
 from core.store.store import KIND_NAMES, MARK_KINDS
 from core.support.errors import HardbarsError
 from core.support.files import replacing
@@ -21,7 +31,6 @@ from core.support.limits import MAX_BARS, MEGABYTE
 
 _FORMAT, _VERSION = "Hardbars marks", 2
 _MOST_MEGABYTES = 10
-_VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6)}
 
 
 def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> None:
@@ -38,11 +47,7 @@ def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> No
             }
             for mark in record.marks
         ],
-        "notes": [
-            {"kind": kind.value, "value": value, **address._asdict()}
-            for kind in NoteMarkKind
-            for address, value in record.values(kind).items()
-        ],
+        "edits": [edit_to_json(edit) for edit in _in_this_edition(piece, record)],
         "digest": piece.fingerprint.digest,
         "fingerprint": base64.b64encode(piece.fingerprint.packed).decode(),
     }
@@ -51,11 +56,20 @@ def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> No
         scratch.write_text(text, encoding="utf-8", errors="replace")
 
 
+def _in_this_edition(piece: PieceKey, record: Record) -> Iterator[Edit]:
+    for kind in NoteMarkKind:
+        for address, value in record.values(kind).items():
+            yield NoteMark(kind, piece.fingerprint, address, value)
+    for each in record.easier:
+        phrase = replace(each.phrase, bars=each.bars, rewrite=each.rewrite)
+        yield EasierPhrase(piece.fingerprint, phrase, frozenset(each.restored_notes))
+
+
 @dataclass(frozen=True)
 class MarksFile:
     title: str
     marks: list[Mark]
-    note_marks: list[NoteMark]  # none where they are for other music
+    edits: list[Edit]  # none where they are for other music
     is_for_this_piece: bool  # if not, the marks are on the same bar positions, to be offered
 
 
@@ -79,12 +93,12 @@ def read_marks(path: Path, piece: PieceKey) -> MarksFile:
         marks = [_mark(fields, edition) for fields in document["marks"]]
         is_same = is_edit(edition, piece.edition)
         placed = [mark.placed_in(piece) if is_same else mark.copied_to(piece) for mark in marks]
-        on_notes = [_note_mark(fields, edition) for fields in document.get("notes", ())]
-        on_notes = [mark.placed_in(piece) for mark in on_notes if is_same]
-        return MarksFile(_text(document["title"]), placed, on_notes, is_same)
+        edits = [edit_from_json(fields, edition) for fields in document.get("edits", ())]
+        edits = [edit.placed_in(piece) for edit in edits if is_same]
+        return MarksFile(_text(document["title"]), placed, edits, is_same)
     except OSError as error:
         raise refusal((error.strerror or str(error)).lower()) from error
-    except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, zlib.error) as error:
         raise refusal("it is damaged, or is not a file of marks from Hardbars") from error
 
 
@@ -99,15 +113,6 @@ def _mark(fields: Any, edition: Fingerprint) -> Mark:
     anchor = Anchor(edition, first, last)
     texts = _text(fields["written_at"]), _text(fields["text"])
     return Mark(MARK_KINDS[fields["kind"]], anchor, None, *texts)
-
-
-def _note_mark(fields: Any, edition: Fingerprint) -> NoteMark:
-    kind, value = NoteMarkKind(fields["kind"]), fields["value"]
-    address = NoteAddress(*(fields[name] for name in NoteAddress._fields))
-    is_sound = all(type(each) is int and 0 <= each < 1 << 24 for each in (*address, value))
-    if not (is_sound and value in _VALUES[kind] and address.bar < len(edition.bars)):
-        raise ValueError(fields)
-    return NoteMark(kind, edition, address, value)
 
 
 def _text(value: Any) -> str:

@@ -20,6 +20,7 @@ BarBits = NDArray[np.uint8]  # a row a bar
 _BITS = 512  # a bar's: each note sets one, so two bars are as alike as their bits
 _BAR_BYTES = _BITS // 8
 _MOST_BYTES = 100_000 * _BAR_BYTES
+_SIMPLIFIED = "s"  # opens a digest, which is otherwise hexadecimal
 _FAR_MORE_VARIED = 2  # times as many different bars
 
 
@@ -29,6 +30,11 @@ class Fingerprint:
 
     digest: str  # equal exactly when the same pitches are struck at the same places
     packed: bytes = field(compare=False, repr=False)  # the bars' bits, compressed
+
+    @property
+    def is_simplified(self) -> bool:
+        """An easier version that Hardbars wrote is never taken for its original."""
+        return self.digest.startswith(_SIMPLIFIED)
 
     @cached_property
     def bars(self) -> BarBits:
@@ -48,20 +54,23 @@ class Edition:
     packed: bytes = field(repr=False)
 
     @classmethod
-    def of(cls, score: Score) -> Self:
+    def of(cls, score: Score, is_simplified: bool = False) -> Self:
         """From the notes of all parts, so that the choice of part does not matter."""
         notes = score.notes.take(~score.notes.has(NoteFlag.GRACE))
         struck = (notes.bar << 32) + ticks_into_bar(score, notes) * 128 + notes.pitch_midi
         distinct = np.unique(struck)
         flagged = 2 * distinct + np.isin(distinct, struck[_tune(notes, struck)])
-        numbers = np.append(len(score.bars), np.diff(flagged, prepend=0))
+        numbers = np.append([len(score.bars), is_simplified], np.diff(flagged, prepend=0))
         return cls(zlib.compress(numbers.astype("<i8").tobytes(), 1))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
         struck = self._struck.astype("<i8").tobytes()
         digest = hashlib.sha256(struck + str(self.bar_count).encode()).hexdigest()
-        return Fingerprint(digest[:32], zlib.compress(self.bars().tobytes()))
+        return Fingerprint(
+            (_SIMPLIFIED * int(self._numbers[1]) + digest)[:32],
+            zlib.compress(self.bars().tobytes()),
+        )
 
     @property
     def bar_count(self) -> int:
@@ -91,11 +100,11 @@ class Edition:
 
     @cached_property
     def _struck(self) -> Ints:
-        return np.cumsum(self._numbers[1:]) >> 1
+        return np.cumsum(self._numbers[2:]) >> 1
 
     @cached_property
     def _tune_notes(self) -> Ints:
-        return np.asarray(self._struck[np.cumsum(self._numbers[1:]) & 1 == 1])
+        return np.asarray(self._struck[np.cumsum(self._numbers[2:]) & 1 == 1])
 
 
 def _bit(place_and_pitch: Ints) -> Ints:

@@ -1,16 +1,21 @@
 """What the store holds. Bars are positions in the file as it is now, inclusive."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
+from core.editing.labelling import MARKER
+from core.editing.rewrite import Rewrite
 from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.note_address import NoteAddress
 from core.model.overrides import Overrides
 from core.model.score import Score
+from core.readers.source import Source
+from core.remedies.easier.request import Phrase
 from core.store.alignment import align
 from core.store.fingerprint import Edition, Fingerprint
 
@@ -24,8 +29,9 @@ class PieceKey:
     parts: int  # how many the score has
 
     @classmethod
-    def of(cls, path: Path, score: Score) -> Self:
-        return cls(path.resolve(), Edition.of(score), len(score.parts))
+    def of(cls, source: Source, score: Score) -> Self:
+        edition = Edition.of(score, is_simplified=MARKER.encode() in source.content.data)
+        return cls(source.path.resolve(), edition, len(score.parts))
 
     @property
     def fingerprint(self) -> Fingerprint:
@@ -96,6 +102,48 @@ class NoteMark:
         return replace(self, address=moved)
 
 
+@dataclass(frozen=True)
+class EasierPhrase:
+    """An easier version of some bars. `phrase` and `restored` go by the bars of `edition`."""
+
+    edition: Fingerprint
+    phrase: Phrase
+    restored: frozenset[NoteAddress] = frozenset()  # notes that she has put back
+    shift: int | None = 0  # bars by which it has moved in the file; None if its notes have changed
+    id: str = field(default_factory=new_id)
+
+    @property
+    def bars(self) -> BarRange:
+        """In the file as it is now."""
+        return BarRange(*(bar + (self.shift or 0) for bar in self.phrase.bars))
+
+    @property
+    def rewrite(self) -> Rewrite:
+        return self.phrase.rewrite.shifted(self.shift or 0)
+
+    @property
+    def restored_notes(self) -> list[NoteAddress]:
+        return [note._replace(bar=note.bar + (self.shift or 0)) for note in self.restored]
+
+    def restoring(self, notes: Iterable[NoteAddress]) -> Self:
+        """`notes` are in the file as it is now."""
+        written = {note._replace(bar=note.bar - (self.shift or 0)) for note in notes}
+        return replace(self, restored=self.restored | written)
+
+    def placed_in(self, piece: PieceKey) -> Self:
+        """It was written for certain notes, so it applies only while they are all as they were."""
+        first, last = self.phrase.bars
+        if bars := align(self.edition, piece.edition).place(first, last):
+            now = piece.fingerprint.bars[bars.first : bars.last + 1]
+            if now.tobytes() == self.edition.bars[first : last + 1].tobytes():
+                return replace(self, shift=bars.first - first)
+        return replace(self, shift=None)
+
+
+# What the user can change of the music itself, as against what she writes beside it.
+Edit = NoteMark | EasierPhrase
+
+
 class State(StrEnum):
     TO_DO = "to do"
     WORKING = "working"
@@ -131,7 +179,20 @@ class Record:
     practice: tuple[Progress, ...] = ()  # by bar
     resume: Resume | None = None
     displaced: tuple[Mark, ...] = ()  # of other music that the file held before, and none holds now
-    note_marks: tuple[NoteMark, ...] = ()  # the oldest first
+    edits: tuple[Edit, ...] = ()  # the oldest first
+
+    @property
+    def note_marks(self) -> tuple[NoteMark, ...]:
+        return tuple(each for each in self.edits if isinstance(each, NoteMark))
+
+    @property
+    def easier(self) -> tuple[EasierPhrase, ...]:
+        """Those that apply, by bar. Where two windows kept overlapping ones, the later stands."""
+        kept: list[EasierPhrase] = []
+        for each in reversed(self.edits):
+            if isinstance(each, EasierPhrase) and each.shift is not None:
+                kept += [each] * all(not each.bars.overlaps(other.bars) for other in kept)
+        return tuple(sorted(kept, key=lambda each: each.bars))
 
     @property
     def overrides(self) -> Overrides:

@@ -4,9 +4,10 @@ Every call is one transaction, may be made from any thread, and raises only Hard
 A write waits for the disk, so a window makes it off the GUI thread.
 """
 
+import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -14,11 +15,10 @@ from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.player import Player, Reach
 from core.store.database import Database, Transaction, in_memory
+from core.store.edits import EDIT_KINDS, edit_bars, edit_from_json, edit_to_json
 from core.store.entries import (
     Entry,
     delete_entries,
-    note_mark_entry,
-    note_mark_of,
     put_entry,
     read_entries,
 )
@@ -27,9 +27,8 @@ from core.store.listings import Listing, read_listings
 from core.store.merging import merged_marks
 from core.store.records import (
     Anchor,
+    Edit,
     Mark,
-    NoteMark,
-    NoteMarkKind,
     PieceKey,
     Progress,
     Record,
@@ -101,14 +100,15 @@ class Store:
                 kind = KIND_NAMES[mark.kind]
                 put_entry(db, found, Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
 
-    def change_note_marks(
-        self, piece: PieceKey, remove: Iterable[NoteMark], add: Iterable[NoteMark]
-    ) -> None:
+    def change_edits(self, piece: PieceKey, remove: Iterable[Edit], add: Iterable[Edit]) -> None:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            delete_entries(db, found, [mark.id for mark in remove])
-            for mark in add:
-                put_entry(db, found, note_mark_entry(mark))
+            delete_entries(db, found, [edit.id for edit in remove])
+            for edit in add:
+                fields, anchor = edit_to_json(edit), Anchor(edit.edition, *edit_bars(edit))
+                put_entry(
+                    db, found, Entry(edit.id, fields["kind"], anchor, text=json.dumps(fields))
+                )
 
     def forget_displaced(self, piece: PieceKey) -> None:
         """Stop offering the marks of what the file held before. They stay with their own music."""
@@ -201,8 +201,12 @@ def _record(db: Connection, piece: PieceKey) -> Record:
         return Record(displaced=displaced)
     listing = read_listings(db, found)[found]
     entries = read_entries(db, found)
-    on_notes = [note_mark_of(entry) for entry in entries if entry.kind in list(NoteMarkKind)]
-    placed = [(e, e.anchor.bars_in(piece)) for e in entries if e.kind not in list(NoteMarkKind)]
+    edits = [
+        replace(edit_from_json(json.loads(each.text), each.anchor.edition), id=each.id)
+        for each in entries
+        if each.kind in EDIT_KINDS
+    ]
+    placed = [(e, e.anchor.bars_in(piece)) for e in entries if e.kind not in EDIT_KINDS]
     practice = {
         bars: Progress(*bars, State(each.kind), each.tempo)
         for each, bars in placed
@@ -215,7 +219,7 @@ def _record(db: Connection, piece: PieceKey) -> Record:
         tuple(practice[bars] for bars in sorted(practice)),
         _resume({each.id: (each, bars) for each, bars in placed}),
         displaced,
-        tuple(mark.placed_in(piece) for mark in on_notes),
+        tuple(edit.placed_in(piece) for edit in edits),
     )
 
 

@@ -1,10 +1,8 @@
 """`hardbars export`: annotated PDFs and practice sheets, with no window."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from functools import cache
 from pathlib import Path
 
 from core.cli import hand_options, output_options, score_options
@@ -16,9 +14,11 @@ from core.model.bar_numbers import find_ranges
 from core.readers.find import find_scores
 from core.readers.source import Source, load_source
 from core.support.errors import HardbarsError
+from gui.cli.headless import start_qt
 from gui.pdf.files import is_own_pdf, pdf_name
 
 _NOTATIONS = {"written": Style.WRITTEN, "plain": Style.GRAND_STAFF, "roll": Style.PIANO_ROLL}
+_VERSIONS = ("original", "both", "easier")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,6 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--heat", choices=METRICS, default="level", metavar="WHAT", help=", ".join(METRICS))
     add("--by-hand", action="store_true", help="a tint for each hand")
     add("--absolute", action="store_true", help="spread the tints over 1-9, not the piece's range")
+    add("--fingering", action="store_true", help="suggest fingers where an editor would print them")
+    add("--all-fingers", action="store_true", help="suggest a finger for every note")
+    add("--version", choices=_VERSIONS, default="both", help="where you have kept easier bars")
     add("--notation", choices=_NOTATIONS, default="written")
     add("--no-summary", action="store_true", help="leave out the summary page")
     add("--no-marks", action="store_true", help="ignore your saved comments, title and tempo")
@@ -68,30 +71,17 @@ def _targets(paths: list[Path], arguments: Namespace) -> list[Path]:
     return output.files(names, is_own_pdf, paths)
 
 
-@cache
-def _start_qt() -> object:
-    from PySide6.QtGui import QGuiApplication
-
-    from gui.pages.text import register_score_font
-
-    if sys.platform == "linux":  # elsewhere, only the native platform finds the system's fonts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    application = QGuiApplication([])
-    register_score_font()
-    return application
-
-
 def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
     overrides, style = score_options.read_overrides(arguments), _NOTATIONS[arguments.notation]
     whole = EngravingRequest(source, style, overrides.on_notes)
     if not (arguments.practice_sheet or arguments.bars) and can_start_early(whole):
         engraver.start(whole)  # it works while Qt loads and the piece is rated
-    _start_qt()
+    start_qt()
     from core.piece import open_piece
     from core.store.store import Store
     from gui.common.heat import HeatView
     from gui.pdf.booklet import make_booklet
-    from gui.pdf.options import PrintOptions
+    from gui.pdf.options import Fingers, PrintOptions, Version
     from gui.pdf.output import write_pdf
     from gui.pdf.sheets import sheet_for
 
@@ -106,6 +96,8 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
         pupil=arguments.pupil,
         ranges=find_ranges(piece.score.bars, arguments.bars),
         summary=not arguments.no_summary,
+        fingers=Fingers.of(arguments.fingering or arguments.all_fingers, arguments.all_fingers),
+        version=Version[arguments.version.upper()],
         style=style,
     )
     write_pdf(make_booklet(sheet, options, engraver), target)

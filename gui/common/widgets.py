@@ -1,11 +1,20 @@
 """Small pieces that every panel uses."""
 
+from collections.abc import Iterable
 from html import escape
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QLabel,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
@@ -80,3 +89,31 @@ def flat_button(text: str, tip: str = "") -> QToolButton:
     button.setText(text)
     button.setToolTip(tip)
     return button
+
+
+class Choice(QComboBox):
+    """One of several named values. Qt would turn an enum or a Path into something else."""
+
+    def __init__(self, name: str, choices: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__(maxVisibleItems=20)
+        self.setAccessibleName(name)
+        self.choices: list[tuple[str, Any]] = []
+        self.offer(choices)
+
+    @property
+    def value(self) -> Any:
+        return self.choices[self.currentIndex()][1] if self.choices else None
+
+    def choose(self, value: Any) -> None:
+        values = [each for _, each in self.choices]
+        self.setCurrentIndex(values.index(value) if value in values else 0)
+
+    def offer(self, choices: Iterable[tuple[str, Any]]) -> None:
+        """Keeps the value if it is still on offer, and signals nothing."""
+        if (choices := list(choices)) != self.choices:
+            value, self.choices = self.value, choices
+            self.blockSignals(True)
+            self.clear()
+            self.addItems([name for name, _ in choices])
+            self.choose(value)
+            self.blockSignals(False)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from core.difficulty.passages import heading
 from gui.common.widgets import column, flat_button, label, scrolling
 from gui.inspector.cards import Card, Cards
 from gui.pages import phrases
@@ -61,13 +62,14 @@ class PiecePanel(QWidget):
                 Card(
                     f"{passage.level:.1f}",
                     sheet.shading.level_colour(passage.level),
-                    phrases.passage_name(analysis, rank),
-                    phrases.passage_text(analysis, passage),
+                    phrases.passage_name(sheet, rank),
+                    phrases.passage_text(passage),
                 )
-                for rank, passage in enumerate(analysis.passages)
+                for rank, passage in enumerate(sheet.passages)
             ]
         )
-        self._even.setVisible(not analysis.passages)
+        self._caption.setText(heading(sheet.passages))
+        self._even.setVisible(not sheet.passages)
         self._mark()
 
     def _mark(self) -> None:

@@ -11,16 +11,17 @@ from core.difficulty.reasons import Reason, each_reason
 from core.difficulty.skills import SKILLS
 from core.model.bar_range import BarRange
 from core.model.score import Hand
-from core.model.words import describe_tempo
-from core.remedies.drills import metronome_mark
+from core.model.words import describe_tempo, metronome_mark
 from gui.common.heat import tint
 from gui.common.widgets import capitalised, column, label
 from gui.common.worker import Worker
 from gui.inspector.cards import Card, Cards
+from gui.inspector.steps import StepList
 from gui.inspector.tab import Tab
 from gui.plots.charts import SKILL_AXES, skill_shapes
 from gui.plots.radar import Radar
-from gui.state.document import SLOWEST_PERCENT, Document
+from gui.state.document import Document
+from gui.state.shown_score import SLOWEST_PERCENT
 
 _MOST_REASONS = 3
 _HANDS = (Hand.LEFT, Hand.RIGHT)
@@ -35,6 +36,7 @@ class WhyTab(Tab):
         self.heading = label(size=1.15, bold=True)
         self.tempo = label(quiet=True)
         self.reasons = Cards("Reasons; choose one to see its notes")
+        self.steps = StepList(document)
         self.radar = Radar(SKILL_AXES, "Skills, left hand against right")
         self.cells = {(hand, skill): _figure() for hand in _HANDS for skill in SKILLS}
         self.total = label(quiet=True)
@@ -47,7 +49,7 @@ class WhyTab(Tab):
         asking.addWidget(self.target)
         asking.addWidget(self.slow_down)
         layout = column(self)
-        for widget in (self.heading, self.tempo, self.reasons, self.radar):
+        for widget in (self.heading, self.tempo, self.reasons, self.steps, self.radar):
             layout.addWidget(widget)
         layout.addLayout(self._table())
         layout.addWidget(self.total)
@@ -75,6 +77,7 @@ class WhyTab(Tab):
         self.tempo.setVisible(self.document.selection is not None and not analysis.score.is_live)
         self._reasons = list(islice(each_reason(analysis, first, last), _MOST_REASONS))
         self.reasons.show_entries([_entry(reason) for reason in self._reasons])
+        self.steps.refresh()
         self.radar.show_shapes(skill_shapes(analysis, first, last))
         for (hand, skill), cell in self.cells.items():
             cell.setText(f"+{shares[hand, SKILLS.index(skill)]:.2f}")
@@ -103,7 +106,7 @@ class WhyTab(Tab):
 
     def _advise(self) -> None:
         analysis, level = self.document.sheet.analysis, self.target.value()
-        first, last = self.document.bars_in_focus
+        first, last = bars = self.document.bars_in_focus
 
         def tell(tempo: float | None) -> None:
             if tempo is not None and tempo < SLOWEST_PERCENT / 100:
@@ -115,7 +118,7 @@ class WhyTab(Tab):
                 self.advice.setText(f"This is within level {level} at the present tempo.")
             else:
                 self._easier_tempo = tempo
-                mark = metronome_mark(analysis.score, first, tempo)
+                mark = "" if analysis.score.is_live else metronome_mark(analysis.score, bars, tempo)
                 self.advice.setText(f"Level {level} at {tempo:.0%} tempo{mark and ': '}{mark}.")
 
         self.worker.run(lambda: tempo_for_level(analysis, first, last, level), tell)
@@ -131,4 +134,9 @@ def _figure() -> QLabel:
 def _entry(reason: Reason) -> Card:
     heading = f"{reason.skill.name}, {reason.hand.words}"
     shade = tint(0.15 + reason.contribution / 2.5)
-    return Card(f"+{reason.contribution:.1f}", shade, heading, f"{capitalised(reason.facts)}.")
+    return Card(
+        f"+{reason.contribution:.1f}",
+        shade,
+        heading,
+        " ".join(f"{capitalised(each)}." for each in (reason.facts, reason.detail) if each),
+    )

@@ -122,7 +122,7 @@ def _facts(entry: Entry, analysis: Analysis) -> list[str]:
     if not analysis.passages:
         return [*lines, phrases.EVEN_PIECE]
     hardest = max(analysis.passages, key=lambda passage: passage.level)
-    where = words.bar_range(analysis.score.bars, hardest.first, hardest.last)
+    where = words.bar_range(analysis.score.bars, *hardest.bars)
     return [
         *lines,
         f"Hardest at {where}, level {hardest.level:.1f}. {capitalised(hardest.reason)}.",

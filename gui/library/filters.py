@@ -1,13 +1,10 @@
 """The controls that narrow the table down."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
@@ -24,39 +21,11 @@ from core.model import words
 from core.model.player import REACHES, Reach
 from core.model.score import Hand
 from core.technique.figures import FIGURES
-from gui.common.widgets import column, tooltip
+from gui.common.widgets import Choice, column, tooltip
 
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
 _MINUTES = (1, 2, 3, 4, 5, 7, 10)
 _STRETCHES = (7, 9, *REACHES.values())
-
-
-class Choice(QComboBox):
-    """One of several named values. Qt would turn an enum or a Path into something else."""
-
-    def __init__(self, name: str, choices: Iterable[tuple[str, Any]] = ()) -> None:
-        super().__init__(maxVisibleItems=20)
-        self.setAccessibleName(name)
-        self.choices: list[tuple[str, Any]] = []
-        self.offer(choices)
-
-    @property
-    def value(self) -> Any:
-        return self.choices[self.currentIndex()][1] if self.choices else None
-
-    def choose(self, value: Any) -> None:
-        values = [each for _, each in self.choices]
-        self.setCurrentIndex(values.index(value) if value in values else 0)
-
-    def offer(self, choices: Iterable[tuple[str, Any]]) -> None:
-        """Keeps the value if it is still on offer, and signals nothing."""
-        if (choices := list(choices)) != self.choices:
-            value, self.choices = self.value, choices
-            self.blockSignals(True)
-            self.clear()
-            self.addItems([name for name, _ in choices])
-            self.choose(value)
-            self.blockSignals(False)
 
 
 class Filters(QWidget):

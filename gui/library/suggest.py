@@ -9,8 +9,8 @@ from core.difficulty.skills import SKILLS
 from core.library.snapshot import Entry, LibrarySnapshot
 from core.library.suggestions import next_pieces, similar_pieces
 from core.model.score import Ints
-from gui.common.widgets import label
-from gui.library.filters import HAND_CHOICES, Choice
+from gui.common.widgets import Choice, label
+from gui.library.filters import HAND_CHOICES
 
 _SAME = "same"
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from core.library.samples import names
 from core.model.words import plural, tempo_unit
 from core.store import backup, exchange
-from core.store.records import Mark, NoteMark, PieceKey
+from core.store.records import Edit, Mark, PieceKey, Record
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
 from gui.marks import dialogs
 from gui.state.document import Document
@@ -49,9 +49,7 @@ class MarksActions(QObject):
     def _enable(self) -> None:
         for action in (self.edit_details, self.import_marks):
             action.setEnabled(self._marks.key is not None)
-        self.export_marks.setEnabled(
-            bool(self._marks.record.marks or self._marks.record.note_marks)
-        )
+        self.export_marks.setEnabled(bool(self._marks.record.marks or self._marks.record.edits))
 
     def _names(self) -> tuple[str, str]:
         document = self._document
@@ -79,7 +77,7 @@ class MarksActions(QObject):
             self._marks.link.ask(
                 lambda: exchange.write_marks(target, piece, title, record),
                 lambda _: self._tell(
-                    f"Exported {_counted(record.marks, record.note_marks)} to {target}."
+                    f"Exported {_counted(record.marks, record.edits)} to {target}."
                 ),
             )
 
@@ -126,8 +124,8 @@ class MarksActions(QObject):
     def _adopt(self, piece: PieceKey, read: exchange.MarksFile) -> None:
         if piece != self._marks.key:
             return
-        new = self._marks.adopt(read.marks, read.note_marks)
-        sentence = f"Imported {_counted(new, read.note_marks)}"
+        new = self._marks.adopt(read.marks, read.edits)
+        sentence = f"Imported {_counted(new, read.edits)}"
         if had := len(read.marks) - len(new):
             sentence += f"; you already had {had}"
         if unplaced := sum(mark.bars is None for mark in new):
@@ -160,9 +158,11 @@ class MarksActions(QObject):
         self._tell(f"Restored the backup. What you had before is kept in {kept}.")
 
 
-def _counted(marks: Sequence[Mark], note_marks: Sequence[NoteMark]) -> str:
-    """Such as "2 marks" or "1 mark, and fingers or hands on 12 notes"."""
-    notes = len({mark.address for mark in note_marks if mark.address})
-    return plural(len(marks), "mark") + f", and fingers or hands on {plural(notes, 'note')}" * bool(
-        notes
-    )
+def _counted(marks: Sequence[Mark], edits: Sequence[Edit]) -> str:
+    """Such as "2 marks" or "1 mark, fingers or hands on 12 notes, 1 easier phrase"."""
+    record, parts = Record(edits=tuple(edits)), [plural(len(marks), "mark")]
+    if notes := {mark.address for mark in record.note_marks if mark.address}:
+        parts.append(f"fingers or hands on {plural(len(notes), 'note')}")
+    if record.easier:
+        parts.append(plural(len(record.easier), "easier phrase"))
+    return ", ".join(parts)

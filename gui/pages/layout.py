@@ -108,3 +108,14 @@ def _groups(blocks: Iterable[Block]) -> Sequence[list[Block]]:
             groups.append([])
         groups[-1].append(block)
     return groups
+
+
+class OnSheet(Block):
+    """A block of other music than the page's own: an exercise, or an easier version."""
+
+    def __init__(self, block: Block, sheet: Sheet, keep_with_previous: bool = True) -> None:
+        self.block, self._sheet = block, sheet
+        self.height, self.keep_with_previous = block.height, keep_with_previous
+
+    def paint(self, painter: QPainter, sheet: Sheet) -> None:
+        self.block.paint(painter, self._sheet)

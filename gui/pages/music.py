@@ -12,13 +12,16 @@ from PySide6.QtSvg import QSvgRenderer
 
 from core.engraving.geometry import BarBox, NoteHead
 from core.engraving.system import SYSTEM_WIDTH, System
+from core.model.annotation import AnnotationKind
 from gui.common.theme import INK, QUIET
-from gui.pages.layout import Block, room
+from gui.pages.fingers import paint_fingers
+from gui.pages.layout import MARGIN, Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
-from gui.pages.text import elided, font, width_of, write
-from gui.state.sheet import Sheet
+from gui.pages.text import font, width_of, write
+from gui.state.sheet import Look, Sheet
 
 if TYPE_CHECKING:
+    from core.difficulty.passages import Passage
     from core.model.score import Hand
 
 Ink = Callable[[QPainter, System], None]
@@ -26,6 +29,7 @@ Ink = Callable[[QPainter, System], None]
 _LANE = 62.0  # above the heat, for passage brackets and their reasons
 _LEVELS = 33.0
 _STAFF_PADDING = 26.0
+_HEAD = 18.0  # about a note head's width
 _PASSAGE = QColor("#a3322a")
 
 
@@ -46,10 +50,13 @@ def music_blocks(
 
 
 class SystemBlock(Block):
-    def __init__(self, system: System, sheet: Sheet, page_height: float, ink: Ink) -> None:
+    def __init__(
+        self, system: System, sheet: Sheet, page_height: float, ink: Ink = vector_ink
+    ) -> None:
         self.system = system
         self._ink = ink
-        self._top = _LANE if sheet.brackets else 16.0
+        self._end: float | None = None
+        self._top = _LANE if sheet.has_brackets else -_LEVELS if sheet.look is Look.PLAIN else 16.0
         by_hand = sheet.shading is not None and sheet.shading.is_by_hand
         self._foot = _LEVELS if sheet.bands and by_hand else 0.0  # the left hand's band
         around = self._top + _LEVELS + self._foot
@@ -85,15 +92,26 @@ class SystemBlock(Block):
         for box in self.system.boxes:
             yield from ((head.written_id, self._point(head)) for head in box.heads)
 
+    def end_at(self, written_ids: frozenset[int]) -> None:
+        """Paint nothing after these notes, if they are here."""
+        if last := max((point.x() for point in self.heads(written_ids)), default=None):
+            later = (
+                point.x() - _HEAD for _, point in self.every_head() if point.x() > last + _HEAD
+            )
+            self._end = min([last + 3 * _HEAD, *later])
+
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
-        if sheet.shading is not None and self.bars:
+        if self._end:
+            painter.setClipRect(QRectF(-MARGIN, 0, MARGIN + self._end, self.height))
+        if sheet.shading is not None and self.bars and sheet.look is not Look.PLAIN:
             self._paint_heat(painter, sheet)
             self._paint_rings(painter, sheet)
-            if sheet.brackets:
+            if sheet.has_brackets:
                 self._paint_passages(painter, sheet)
             self._paint_bar_number(painter, sheet)
         painter.translate(0, self._top + _LEVELS)
         painter.scale(self._scale, self._scale)
+        paint_fingers(painter, self.system, sheet)
         self._ink(painter, self.system)
 
     def _point(self, head: NoteHead) -> QPointF:
@@ -144,35 +162,55 @@ class SystemBlock(Block):
         write(painter, x, y, number, face, QUIET, align=1.0)
 
     def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         for remark in sheet.annotations:
-            if remark.notes and remark.first in self.bars:
-                painter.setPen(QPen(remark_colour(remark.kind, sheet), 3))
+            if remark.notes and self.holds(remark.first, remark.last):
+                colour = remark_colour(remark.kind, sheet)
+                if remark.kind is AnnotationKind.EASIER:  # too many for rings
+                    colour.setAlpha(70)
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(colour)
+                else:
+                    painter.setPen(QPen(colour, 3))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
                 for centre in self.heads(frozenset(remark.notes)):
                     painter.drawEllipse(centre, 17, 15)
 
     def _paint_passages(self, painter: QPainter, sheet: Sheet) -> None:
-        colour = INK if sheet.grey else _PASSAGE
-        y = self._top - 7
+        colour, y, face = INK if sheet.grey else _PASSAGE, self._top - 7, font(23)
+        here = sorted(
+            (place, rank)
+            for rank, passage in enumerate(sheet.passages)
+            for place in passage.places
+            if self.holds(*place)
+        )
         limit = SYSTEM_WIDTH
-        ranked = enumerate(sheet.analysis.passages, start=1)
-        here = [(rank, p) for rank, p in ranked if self.holds(p.first, p.last)]
-        here.sort(key=lambda pair: pair[1].first)
-        for place, (rank, passage) in reversed(list(enumerate(here))):
-            area = self.span(passage.first, passage.last).adjusted(2, 0, -2, 0)
+        for turn, (place, rank) in reversed(list(enumerate(here))):
+            area = self.span(*place).adjusted(2, 0, -2, 0)
             line = [QPointF(area.left(), y), QPointF(area.right(), y)]
-            if passage.first in self.bars:
+            if place.first in self.bars:
                 line.insert(0, QPointF(area.left(), y + 9))
-                text, face = f"{rank}. {passage.reason}", font(23)
-                # A reason near the right edge slides left, as far as its neighbour allows.
-                floor = self._midway(here[place - 1][1].last, area.left()) if place else 0.0
+                # A label near the right edge slides left, as far as its neighbour allows.
+                floor = self._midway(here[turn - 1][0].last, area.left()) if turn else 0.0
+                labels = _bracket_labels(rank + 1, sheet.passages[rank])
+                text = next((t for t in labels if width_of(t, face) <= limit - floor), labels[-1])
                 x = max(min(area.left(), limit - width_of(text, face)), floor)
-                write(painter, x, y - 10, elided(text, face, limit - x + 1), face, colour)
+                write(painter, x, y - 10, text, face, colour)
                 limit = x - 16
-            if passage.last in self.bars:
+            if place.last in self.bars:
                 line.append(QPointF(area.right(), y + 9))
             painter.setPen(QPen(colour, 3))
             painter.drawPolyline(line)
 
     def _midway(self, bar: int, x: float) -> float:
         return (self.span(bar, bar).right() + x) / 2
+
+
+def _bracket_labels(number: int, passage: Passage) -> list[str]:
+    """From the longest to the shortest, so that none need be cut off."""
+    hand = passage.explanation.reasons[0].hand
+    return [
+        f"{number}. {hand.words}: {passage.short}",
+        f"{number}. {hand.words[0].upper()}H: {passage.short}",
+        f"{number}. {passage.short}",
+        f"{number}.",
+    ]

@@ -2,13 +2,13 @@
 
 from core.difficulty import henle
 from core.difficulty.analysis import Analysis
-from core.difficulty.passages import Passage
+from core.difficulty.passages import Kind, Passage
 from core.model import words
 from core.readers.parts import rated_parts_sentence
 from gui.common.widgets import capitalised
 from gui.state.sheet import Sheet
 
-EVEN_PIECE = "No passage stands out: the piece is about equally hard throughout."
+EVEN_PIECE = "No passage stands out."
 LIVE = "This is a live recording, so its bars are only slices of time."
 
 
@@ -39,13 +39,13 @@ def bars_name(analysis: Analysis, first: int, last: int) -> str:
     return capitalised(words.bar_range(analysis.score.bars, first, last))
 
 
-def passage_name(analysis: Analysis, rank: int) -> str:
-    passage = analysis.passages[rank]
-    return f"{rank + 1}. {bars_name(analysis, passage.first, passage.last)}"
+def passage_name(sheet: Sheet, rank: int) -> str:
+    """Such as "2. Bars 5–6, and six more times"."""
+    return f"{rank + 1}. {capitalised(sheet.passages[rank].name(sheet.analysis.score.bars))}"
 
 
-def passage_text(analysis: Analysis, passage: Passage) -> str:
-    text = f"{capitalised(passage.reason)}."
-    if passage.repeats:
-        text += f" Repeats {words.bar_range(analysis.score.bars, *passage.repeats)}."
-    return text
+def passage_text(passage: Passage) -> str:
+    return (
+        "You marked these as hard. " * (passage.kind is Kind.MARKED)
+        + f"{capitalised(passage.reason)}."
+    )

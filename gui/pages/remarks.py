@@ -19,6 +19,7 @@ _COLOURS = {
     AnnotationKind.NOT_HARD: "#17715f",
     AnnotationKind.REACH: "#7a36a8",
     AnnotationKind.HAND: "#1f56ad",
+    AnnotationKind.EASIER: "#0b7a45",
 }
 _CAPTIONS = {AnnotationKind.HARD: "Marked as hard", AnnotationKind.NOT_HARD: "Marked as not hard"}
 _SIZE = 25
@@ -59,7 +60,7 @@ class _Row(Block):
 
 
 def remark_colour(kind: AnnotationKind, sheet: Sheet) -> QColor:
-    return INK if sheet.grey else QColor(_COLOURS[kind])
+    return QColor(INK if sheet.grey else _COLOURS[kind])
 
 
 def remark_text(annotation: Annotation) -> str:

@@ -7,20 +7,20 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPageSize, QPainter
 
 from core.engraving.batch import BatchEngraver
-from core.engraving.system import SYSTEM_WIDTH, EngravingRequest, System
-from core.model.bar_range import BarRange
-from core.remedies.drills import drills, worth_printing
+from core.engraving.system import SYSTEM_WIDTH
 from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import paint_foot, title_blocks
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font
-from gui.pdf.options import PrintOptions
-from gui.pdf.practice import drill_blocks, drill_name
+from gui.pdf.alternatives import alternatives, easier_sheet, with_alternatives
+from gui.pdf.excerpts import engrave_excerpts
+from gui.pdf.options import PrintOptions, Version
+from gui.pdf.practice import PracticeSheet
 from gui.pdf.summary import PassageRow, summary_blocks
 from gui.state.shading import Shading
-from gui.state.sheet import Sheet
+from gui.state.sheet import Look, Sheet
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,12 @@ def area_of(placed: Placed) -> QRectF:
 
 
 def make_booklet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    piece, sheet, paper = sheet.piece, _for_print(sheet, options), options.paper
-    assert piece is not None
-    ranges = list(options.ranges)
-    if options.practice_sheet and not ranges:
-        ranges = worth_printing(sheet.analysis, sheet.annotations)
-    written_ids = sheet.analysis.score.bars.written_id.tolist()
-    excerpts = tuple((written_ids[first], written_ids[last]) for first, last in ranges)
-    request = EngravingRequest(piece.source, options.style, piece.overrides.on_notes, excerpts)
+    if sheet.easier and options.version is Version.EASIER:
+        sheet = easier_sheet(sheet, Look.FULL)
+    sheet = _for_print(sheet, options)
     if options.practice_sheet:
-        return _practice_sheet(sheet, paper, ranges, engraver.systems(request) if ranges else [])
-    return _annotated_score(sheet, paper, engraver.systems(request), options.summary)
+        return _practice_sheet(sheet, options, engraver)
+    return _annotated_score(sheet, options, engraver)
 
 
 def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
@@ -84,6 +79,8 @@ def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
         sheet,
         shading=Shading(shading.analysis, shading.as_written, view),
         annotations=tuple(each for each in sheet.annotations if options.marks or each.notes),
+        own_fingers=sheet.own_fingers if options.marks else {},
+        easier=sheet.easier if options.version is Version.BOTH else (),
         pupil=options.pupil,
         brackets=not options.practice_sheet,
         # A cheap printer dithers grey, which would blur the notes. A drill is hard throughout.
@@ -91,54 +88,54 @@ def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
     )
 
 
-def _annotated_score(
-    sheet: Sheet, paper: QPageSize, systems: Sequence[System], with_summary: bool
-) -> Booklet:
-    height = _height(paper)
-    front = paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if with_summary else []
+def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
+    engraved, height = (
+        engrave_excerpts(sheet, options.ranges, options, engraver),
+        _height(options.paper),
+    )
+    sheet = engraved.sheet
+    easier = alternatives(sheet, [each.bars for each in sheet.easier], options, height)
+    blocks = with_alternatives(music_blocks(engraved.systems, sheet, height), easier)
+    front = (
+        paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if options.summary else []
+    )
     offset = front[-1].page + 1 if front else 0
     music = [
         replace(placed, page=placed.page + offset)
-        for placed in paginate(
-            [*title_blocks(sheet), *music_blocks(systems, sheet, height)], height
-        )
+        for placed in paginate([*title_blocks(sheet), *blocks], height)
     ]
     bookmarks = [Bookmark("Summary", front[0])] if front else []
     bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]
-    return Booklet(sheet, paper, front + music, bookmarks)
+    return Booklet(sheet, options.paper, front + music, bookmarks)
 
 
 def _passage_bookmarks(
     sheet: Sheet, front: list[Placed], music: list[Placed]
 ) -> Iterator[Bookmark]:
     rows = {p.block.rank: (p.block, p) for p in front if isinstance(p.block, PassageRow)}
-    for rank, passage in enumerate(sheet.analysis.passages):
+    for rank, passage in enumerate(sheet.passages):
         for placed in music:
             block = placed.block
             if isinstance(block, SystemBlock) and block.holds(passage.first, passage.last):
                 row, link = rows.get(rank, (None, None))
                 if row:
                     row.page = placed.page
-                yield Bookmark(phrases.passage_name(sheet.analysis, rank), placed, link)
+                yield Bookmark(phrases.passage_name(sheet, rank), placed, link)
                 break
 
 
-def _practice_sheet(
-    sheet: Sheet, paper: QPageSize, ranges: list[BarRange], systems: Sequence[System]
-) -> Booklet:
-    height = _height(paper)
+def _practice_sheet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
+    height = _height(options.paper)
+    practice = PracticeSheet(sheet, options, engraver, height)
     blocks: list[Block] = [*title_blocks(sheet)]
     blocks += paragraph("Practice sheet", font(28), QUIET, align=0.5, space_above=4)
-    if not ranges:
-        advice = "No passage stands out as hard. Choose some bars to make a sheet of them."
-        blocks += paragraph(advice, font(28), space_above=60)
     names = {}
-    for number, drill in enumerate(drills(sheet.analysis, ranges)):
-        names[len(blocks)] = name = drill_name(sheet, number, drill)
-        excerpt = [system for system in systems if system.excerpt == number]
-        blocks += drill_blocks(sheet, name, drill, excerpt, height)
+    for name, entry in practice.entries():
+        names[len(blocks)] = name
+        blocks += entry
     placed = paginate(blocks, height)
-    return Booklet(sheet, paper, placed, [Bookmark(name, placed[n]) for n, name in names.items()])
+    bookmarks = [Bookmark(name, placed[number]) for number, name in names.items()]
+    return Booklet(practice.sheet, options.paper, placed, bookmarks)
 
 
 def _height(paper: QPageSize) -> float:

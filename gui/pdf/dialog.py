@@ -1,6 +1,7 @@
 """Export or print, with a live preview: the open piece, or many from the library."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from core.engraving.system import Style
 from core.model.words import plural
 from core.piece import open_piece
 from core.readers.source import load_source
+from core.store.records import EasierPhrase, NoteMarkKind
 from core.store.store import Store
 from core.support.errors import HardbarsError
 from core.support.outputs import free_paths
@@ -23,6 +25,7 @@ from gui.common.worker import Worker
 from gui.pdf.booklet import Booklet, make_booklet
 from gui.pdf.files import pdf_name
 from gui.pdf.form import OptionsForm
+from gui.pdf.options import Fingers
 from gui.pdf.output import print_booklet, write_pdf
 from gui.pdf.preview import Preview
 from gui.pdf.sheets import sheet_for
@@ -34,9 +37,18 @@ class ExportDialog(QDialog):
     told = Signal(str)
 
     def __init__(
-        self, parent: QWidget, document: Document, paths: Sequence[Path], style: Style
+        self,
+        parent: QWidget,
+        document: Document,
+        paths: Sequence[Path],
+        style: Style,
+        fingers: Fingers,
+        easier: tuple[EasierPhrase, ...] | None = None,
     ) -> None:
-        """With no paths, it is for the open piece, as it stands in the window."""
+        """With no paths, it is for the open piece, as it stands in the window.
+
+        `easier` are the phrases on show, where they are not just those that she has kept.
+        """
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Export or print {plural(len(paths), 'piece')}" if paths else "Export")
@@ -44,13 +56,18 @@ class ExportDialog(QDialog):
         if paths:
             self._paths = list(paths)
             self._load = partial(_load_as_saved, store=document.link.store, heat=document.heat)
-            self.form = OptionsForm(None, None, style)
+            self.form = OptionsForm(None, None, style, fingers)
         else:
             assert document.path is not None
-            sheet = document.sheet  # which keeps this version, should the file be saved again
+            sheet = replace(  # which keeps this version of the file, should it be saved again
+                document.sheet,
+                reach=document.user_data.player.reach,
+                own_fingers=document.user_data.record.values(NoteMarkKind.FINGER),
+                easier=document.user_data.record.easier if easier is None else easier,
+            )
             self._paths, self._load = [document.path], lambda _: sheet
             selected = document.bars_in_focus if document.selection else None
-            self.form = OptionsForm(sheet, selected, style)
+            self.form = OptionsForm(sheet, selected, style, fingers)
         self._previewed = cache(partial(self._load, self._paths[0]))
         self._engraver, self._worker = BatchEngraver(), Worker(self)
         self.preview, self.status = Preview(), label(quiet=True)

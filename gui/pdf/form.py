@@ -14,18 +14,20 @@ from PySide6.QtWidgets import (
 from core.engraving.system import Style
 from core.model.bar_numbers import find_ranges
 from core.model.bar_range import BarRange
-from core.remedies.drills import worth_printing
+from core.remedies.marked_passages import sheet_passages
 from core.support.errors import HardbarsError
-from gui.common.widgets import named
+from gui.common.widgets import Choice, capitalised, named
 from gui.pages import phrases
-from gui.pdf.options import PrintOptions
+from gui.pdf.options import Fingers, PrintOptions, Version
 from gui.state.sheet import Sheet
 
 
 class OptionsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, sheet: Sheet | None, selected: BarRange | None, style: Style) -> None:
+    def __init__(
+        self, sheet: Sheet | None, selected: BarRange | None, style: Style, fingers: Fingers
+    ) -> None:
         """Without a sheet, the choices are for many pieces at once."""
         super().__init__()
         self._sheet, self._style = sheet, style
@@ -39,17 +41,28 @@ class OptionsForm(QWidget):
         self.bars = QLineEdit(placeholderText="All, or a range like 9-16")
         self.passages = named(QListWidget(), "Passages to practise")
         self._ranges = self._list_passages(sheet, selected) if sheet else []
+        self.fingers = QComboBox()
+        self.fingers.addItems([each.value for each in Fingers])
+        self.fingers.setCurrentText(fingers.value)
+        self.version = Choice("Version", [(each.value, each) for each in Version])
+        self.version.choose(Version.BOTH)
         self.grey = QCheckBox("Greyscale")
         self.grey.setChecked(bool(settings.value("pdf/grey", False, bool)))
-        self.summary, self.marks = QCheckBox("Summary page"), QCheckBox("My comments and marks")
+        self.summary, self.marks = (
+            QCheckBox("Summary page"),
+            QCheckBox("My comments, marks and fingers"),
+        )
         self.summary.setChecked(True)
         self.marks.setChecked(True)
 
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow("&Make", self.kind)
+        self._rows.addRow("&Version", self.version)
+        self._rows.setRowVisible(self.version, sheet is None or bool(sheet.easier))
         self._rows.addRow("&Bars", self.bars)
         self._rows.addRow("Passa&ges", self.passages)
+        self._rows.addRow("&Fingering", self.fingers)
         self._rows.addRow("P&upil", self.pupil)
         self._rows.addRow("Pap&er", self.paper)
         for box in (self.grey, self.marks, self.summary):
@@ -57,6 +70,7 @@ class OptionsForm(QWidget):
             box.toggled.connect(self._change)
         for signal in (
             *(self.kind.currentIndexChanged, self.paper.currentIndexChanged),
+            *(self.fingers.currentIndexChanged, self.version.currentIndexChanged),
             *(self.pupil.textChanged, self.bars.textChanged, self.passages.itemChanged),
         ):
             signal.connect(self._change)
@@ -72,6 +86,8 @@ class OptionsForm(QWidget):
             ranges=self._chosen_ranges(),
             summary=self.summary.isChecked(),
             marks=self.marks.isChecked(),
+            fingers=Fingers(self.fingers.currentText()),
+            version=self.version.value,
             style=self._style,
         )
 
@@ -99,16 +115,15 @@ class OptionsForm(QWidget):
         return ticked + typed
 
     def _list_passages(self, sheet: Sheet, selected: BarRange | None) -> list[BarRange]:
-        suggested = worth_printing(sheet.analysis, sheet.annotations)
-        others = [passage.bars for passage in sheet.analysis.passages]
-        ranges = list(dict.fromkeys([*suggested, *others, *([selected] if selected else [])]))
-        for each in ranges:
-            name = phrases.bars_name(sheet.analysis, *each)
-            item = QListWidgetItem(name + (" (selected)" if each == selected else ""))
-            ticked = each in suggested or not suggested
-            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        offered = sheet_passages(sheet.analysis, sheet.annotations)
+        names = {each.bars: capitalised(each.name(sheet.analysis.score.bars)) for each in offered}
+        for bars in dict.fromkeys([*names, *filter(None, [selected])]):
+            name = names.get(bars) or phrases.bars_name(sheet.analysis, *bars)
+            item = QListWidgetItem(name + (" (selected)" if bars == selected else ""))
+            item.setCheckState(Qt.CheckState.Checked if bars in names else Qt.CheckState.Unchecked)
             self.passages.addItem(item)
-        return ranges
+            names[bars] = name
+        return list(names)
 
     def _change(self) -> None:
         self._rows.setRowVisible(self.bars, self._sheet is not None)

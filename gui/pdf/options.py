@@ -1,11 +1,32 @@
 """What the user can choose about a printout."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from PySide6.QtGui import QPageSize
 
 from core.engraving.system import Style
 from core.model.bar_range import BarRange
+
+
+class Fingers(Enum):
+    """Which fingers are suggested. The file's own and the user's are always printed."""
+
+    NONE = "No suggestions"
+    NEEDED = "Where it matters"
+    ALL = "On every note"
+
+    @classmethod
+    def of(cls, is_on: bool, every_note: bool) -> "Fingers":
+        return (cls.ALL if every_note else cls.NEEDED) if is_on else cls.NONE
+
+
+class Version(Enum):
+    """What to print of a piece that has easier phrases."""
+
+    ORIGINAL = "The original alone"
+    BOTH = "With its easier bars"
+    EASIER = "The easier piece alone"
 
 
 @dataclass(frozen=True)
@@ -18,6 +39,8 @@ class PrintOptions:
     ranges: tuple[BarRange, ...] = ()
     summary: bool = True
     marks: bool = True
+    fingers: Fingers = Fingers.NONE
+    version: Version = Version.BOTH
     style: Style = Style.WRITTEN
 
     @property

@@ -1,44 +1,99 @@
-"""The practice sheet: each passage by itself, with its reason and a tempo ladder to tick off."""
+"""The practice sheet: each passage by itself, with its reason, its steps and a tempo ladder."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from core.engraving.system import SYSTEM_WIDTH, System
-from core.remedies.drills import Drill
+from core.difficulty.analysis import Analysis
+from core.difficulty.passages import Kind, Passage, describe
+from core.engraving.batch import BatchEngraver
+from core.engraving.snippets import engrave_snippets
+from core.engraving.system import SYSTEM_WIDTH
+from core.model.bar_range import BarRange
+from core.model.player import Reach
+from core.remedies.advice.adviser import Adviser
+from core.remedies.marked_passages import landing, sheet_passages
+from core.remedies.tempo_ladder import Rung, tempo_ladder
+from core.support.errors import HardbarsError
 from gui.common.theme import INK, QUIET
 from gui.common.widgets import capitalised
 from gui.pages import phrases
-from gui.pages.layout import Block, paragraph
-from gui.pages.music import music_blocks
+from gui.pages.layout import Block, OnSheet, paragraph
+from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font, write
-from gui.state.sheet import Sheet
+from gui.pdf.alternatives import alternatives
+from gui.pdf.excerpts import engrave_excerpts, fingering_of
+from gui.pdf.options import PrintOptions
+from gui.state.sheet import Look, Sheet
+
+_EXERCISE = Sheet(look=Look.PLAIN)
 
 
-def drill_name(sheet: Sheet, number: int, drill: Drill) -> str:
-    bars = phrases.bars_name(sheet.analysis, drill.first, drill.last)
-    return f"{number + 1}. {bars} · level {drill.level:.1f}"
+class PracticeSheet:
+    def __init__(
+        self, sheet: Sheet, options: PrintOptions, engraver: BatchEngraver, page_height: float
+    ) -> None:
+        analysis = sheet.analysis
+        self._passages = sheet_passages(analysis, sheet.annotations)
+        if options.ranges:
+            found = {passage.bars: passage for passage in self._passages}
+            chosen = (found.get(bars) or _described(analysis, bars) for bars in options.ranges)
+            self._passages = tuple(filter(None, chosen))
+        if not self._passages:
+            raise HardbarsError("Those bars have no notes to practise.")
+        ranges = [passage.bars for passage in self._passages]
+        self._landings = [landing(analysis.score, bars) for bars in ranges]
+        engraved = [
+            BarRange(bars.first, end.bar) if end else bars
+            for bars, end in zip(ranges, self._landings, strict=True)
+        ]
+        self._music = engrave_excerpts(sheet, engraved, options, engraver)
+        self.sheet, self._page_height = self._music.sheet, page_height
+        self._easier = alternatives(sheet, ranges, options, page_height)
+        adviser = Adviser(analysis, sheet.reach or Reach(), fingering_of(sheet))
+        self._steps = [adviser.steps(passage) for passage in self._passages]
+        exercises = (step.exercise for steps in self._steps for step in steps)
+        self._exercises = engrave_snippets(tuple(each.source for each in exercises if each))
 
+    def entries(self) -> Iterator[tuple[str, list[Block]]]:
+        """The name and the blocks of each passage."""
+        for number, passage in enumerate(self._passages):
+            bars = capitalised(passage.name(self.sheet.analysis.score.bars))
+            name = f"{number + 1}. {bars} · level {passage.level:.1f}"
+            yield name, [*self._passage(number, name), *self._work(number)]
 
-def drill_blocks(
-    sheet: Sheet, name: str, drill: Drill, systems: Sequence[System], page_height: float
-) -> Iterator[Block]:
-    yield from paragraph(name, font(34, bold=True), space_above=46, keep_with_previous=False)
-    if drill.reason:
-        yield from paragraph(f"{capitalised(drill.reason)}.", font(27), space_above=2)
-    for block in music_blocks(systems, sheet, page_height):
-        block.keep_with_previous = True
-        yield block
-    yield _Ladder(drill)
+    def _passage(self, number: int, name: str) -> Iterator[Block]:
+        yield from paragraph(name, font(34, bold=True), space_above=46, keep_with_previous=False)
+        yield from paragraph(phrases.passage_text(self._passages[number]), font(27), space_above=2)
+        end = self._landings[number]
+        for block in music_blocks(self._music.numbered(number), self.sheet, self._page_height):
+            block.keep_with_previous = True
+            if end and isinstance(block, SystemBlock):
+                block.end_at(self.sheet.analysis.score.written_ids(end.notes))
+            yield block
+
+    def _work(self, number: int) -> Iterator[Block]:
+        bars = self._passages[number].bars
+        if easier := self._easier.get(bars):
+            easier[0].keep_with_previous = False
+            yield from easier
+        for letter, step in zip(ascii_lowercase, self._steps[number], strict=False):
+            text = f"{letter})  {step.text}"
+            yield from paragraph(text, font(27), space_above=14, keep_with_previous=False)
+            for system in self._exercises[step.exercise.source] if step.exercise else ():
+                yield OnSheet(SystemBlock(system, _EXERCISE, self._page_height), _EXERCISE)
+        yield _Ladder(tempo_ladder(self.sheet.analysis, bars))
 
 
 class _Ladder(Block):
     height = 96.0
     keep_with_previous = True
 
-    def __init__(self, drill: Drill) -> None:
-        self._rungs = drill.ladder
+    def __init__(self, rungs: Sequence[Rung]) -> None:
+        self._rungs = rungs
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         for number, rung in enumerate(self._rungs):
@@ -52,3 +107,8 @@ class _Ladder(Block):
             )
             write(painter, x + 52, 47, above, font(23))
             write(painter, x + 52, 76, below, font(21), QUIET)
+
+
+def _described(analysis: Analysis, bars: BarRange) -> Passage | None:
+    passage = describe(analysis.as_written, bars, Kind.COMMENTED)
+    return passage and replace(passage, level=analysis.level_between(*bars))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from core.difficulty.passages import heading
 from core.engraving.system import SYSTEM_WIDTH
 from gui.common.chip import paint_chip
 from gui.common.theme import INK, QUIET
@@ -16,6 +17,7 @@ from gui.plots import charts
 from gui.state.sheet import Sheet
 
 _RULE = QColor("#c6c6c6")
+_TEXT_WIDTH = SYSTEM_WIDTH - 240
 
 
 def summary_blocks(sheet: Sheet) -> Iterator[Block]:
@@ -25,29 +27,29 @@ def summary_blocks(sheet: Sheet) -> Iterator[Block]:
         yield from paragraph(fact, font(29), QUIET, space_above=3)
     yield _Timeline()
     yield _Radars()
-    yield from paragraph("Hard passages", font(34, bold=True), space_above=10)
-    if not analysis.passages:
+    yield from paragraph(heading(sheet.passages), font(34, bold=True), space_above=10)
+    if not sheet.passages:
         yield from paragraph(phrases.EVEN_PIECE, font(28), QUIET, space_above=10)
-    for rank in range(len(analysis.passages)):
+    for rank in range(len(sheet.passages)):
         yield PassageRow(sheet, rank)
 
 
 class PassageRow(Block):
     def __init__(self, sheet: Sheet, rank: int) -> None:
         self.rank = rank
-        self.passage = passage = sheet.analysis.passages[rank]
+        self.passage = passage = sheet.passages[rank]
         self.page: int | None = None  # that it leads to, once the music has been placed
-        self._lines = wrapped(phrases.passage_text(sheet.analysis, passage), font(26), 1220)
-        self.height = 26 + 34 * len(self._lines)
+        self._lines = wrapped(phrases.passage_text(passage), font(26), _TEXT_WIDTH)
+        self.height = 60 + 34 * len(self._lines)
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         assert sheet.shading is not None
         level = self.passage.level
         tint = sheet.shading.level_colour(level)
         paint_chip(painter, QRectF(0, 14, 74, 42), tint, f"{level:.1f}", font(26, bold=True))
-        write(painter, 94, 45, phrases.passage_name(sheet.analysis, self.rank), font(26, bold=True))
+        write(painter, 94, 45, phrases.passage_name(sheet, self.rank), font(26, bold=True))
         for number, line in enumerate(self._lines):
-            write(painter, 480, 45 + 34 * number, line, font(26))
+            write(painter, 94, 79 + 34 * number, line, font(26))
         if self.page is not None:
             write(painter, SYSTEM_WIDTH, 45, f"page {self.page + 1}", font(26), QUIET, align=1.0)
 
@@ -79,7 +81,7 @@ class _Timeline(Block):
             write(painter, 58, y(value) + 8, shading.text(value), font(22), QUIET, align=1.0)
         for place, text in charts.bar_ticks(sheet.analysis.score.bars, 20):
             write(painter, area.left() + place * step, 390, text, font(22), QUIET, align=0.5)
-        for rank, passage in enumerate(sheet.analysis.passages, start=1):
+        for rank, passage in enumerate(sheet.passages, start=1):
             x = area.left() + (passage.first + passage.last + 1) / 2 * step
             peak = max(shading.values[passage.first : passage.last + 1])
             write(painter, x, y(peak) - 10, str(rank), font(22, bold=True), align=0.5)
@@ -97,8 +99,8 @@ class _Radars(Block):
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         analysis, last = sheet.analysis, len(sheet.analysis.bar_levels) - 1
-        hardest = next((p.bars for p in analysis.passages), (0, last))
-        name = phrases.bars_name(analysis, *hardest) if analysis.passages else "Piece average"
+        hardest = next((p.bars for p in sheet.passages), (0, last))
+        name = phrases.bars_name(analysis, *hardest) if sheet.passages else "Piece average"
         skills = _Chart("Skills", charts.SKILL_AXES, charts.skill_shapes(analysis, 0, last))
         shapes = charts.feature_shapes(analysis, *hardest, name)
         features = _Chart("The paper's seven features", charts.FEATURE_AXES, shapes)

@@ -12,6 +12,8 @@ from gui.practice.dots import dot
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
 
+_LOOK_BACK = 64  # notes among which to look for those still held
+
 
 class PracticeBar(QWidget):
     def __init__(self, practice: Practice) -> None:
@@ -54,6 +56,7 @@ class PracticeBar(QWidget):
         for signal in (
             *(document.analysed, document.selection_changed, actions.loop.toggled),
             *(actions.trainer.toggled, transport.playing_changed, transport.moved),
+            transport.heard_changed,
         ):
             signal.connect(self._show)
         transport.playing_changed.connect(self._show_play)
@@ -68,10 +71,26 @@ class PracticeBar(QWidget):
     def _show(self) -> None:
         moment = self._practice.transport.moment
         self.status.setText(self._status())
-        self.keyboard.show_keys(self._keys_in_view(), moment.keys if moment else frozenset())
+        down = moment.keys if moment else frozenset()
+        fingers = self._fingers(moment.quarter, down) if moment else {}
+        self.keyboard.show_keys(self._keys_in_view(), down, fingers)
+
+    def _fingers(self, quarter: float, down: Keys) -> dict[int, int]:
+        """By pitch: the finger with which each key that is down was last struck."""
+        heard = self._practice.transport.heard
+        if heard.piece is None or heard.fingering is None:
+            return {}
+        notes = heard.piece.score.played
+        stop = int(notes.onset_quarter.searchsorted(quarter, "right"))
+        recent = slice(max(stop - _LOOK_BACK, 0), stop)
+        struck = zip(
+            notes.pitch_midi[recent].tolist(), heard.fingering.finger[recent].tolist(), strict=True
+        )
+        pitches = {pitch for pitch, _ in down}
+        return {pitch: finger for pitch, finger in struck if pitch in pitches}
 
     def _status(self) -> str:
-        document, actions = self._practice.document, self._practice.actions
+        document, actions = self._practice.transport.heard, self._practice.actions
         if (analysis := document.analysis) is None:
             return ""
         excerpt = self._practice.transport.excerpt
@@ -88,7 +107,7 @@ class PracticeBar(QWidget):
 
     def _keys_in_view(self) -> Keys:
         """Of the bar that is being heard, or else of the selected bar."""
-        document, bar = self._practice.document, self._practice.transport.bar
+        document, bar = self._practice.transport.heard, self._practice.transport.bar
         if bar is None and document.selection:
             bar = document.selection.end
         if document.analysis is None or bar is None:

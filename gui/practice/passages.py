@@ -17,7 +17,7 @@ from gui.inspector.cards import Card, Cards
 from gui.pages.phrases import bars_name
 from gui.practice.dots import dot
 from gui.practice.practice import Practice
-from gui.state.document import SLOWEST_PERCENT
+from gui.state.shown_score import SLOWEST_PERCENT
 
 _DOTS = {State.TO_DO: (QColor("#8f8e8a"), 0), State.WORKING: (ACCENT, 0.5), State.DONE: (ACCENT, 1)}
 

@@ -11,7 +11,6 @@ from core.model.bar_range import BarRange
 from core.model.player import Player
 from core.playback.player import AudioPlayer
 from core.playback.request import Excerpt
-from core.remedies.drills import hard_passages
 from core.remedies.wide_chords import reach_annotations
 from core.store import records
 from core.store.records import Resume, State
@@ -88,8 +87,7 @@ class Practice(QObject):
 
     def passages(self) -> list[BarRange]:
         """The hard passages, and then any other bars that the user has practised."""
-        analysis, record = self.document.as_written, self.marks.record
-        hard = hard_passages(analysis, record.annotations) if analysis else []
+        record, hard = self.marks.record, [passage.bars for passage in self.document.sheet.passages]
         begun = [p.bars for p in record.practice if p != records.Progress(p.first, p.last)]
         return list(dict.fromkeys([*hard, *begun]))
 

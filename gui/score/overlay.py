@@ -5,40 +5,40 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gui.common.theme import ACCENT, LEFT_HAND, RIGHT_HAND
 from gui.score.pages import Pages
-from gui.state.document import Document
+from gui.state.shown_score import ShownScore
 
 _HIGHLIGHT = QColor(20, 100, 255, 110)
 
 
-def paint_overlay(painter: QPainter, area: QRectF, pages: Pages, document: Document) -> None:
-    by_hand = _selected_notes(document)
+def paint_overlay(painter: QPainter, area: QRectF, pages: Pages, shown: ShownScore) -> None:
+    by_hand = _selected_notes(shown)
     for block, corner in pages.rows_in(area):
-        if selection := document.selection:
+        if selection := shown.selection:
             outline = block.span(selection.first, selection.last)
             if not outline.isNull():
                 painter.setPen(QPen(ACCENT, 5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(outline.translated(corner), 7, 7)
-        if document.highlighted:
+        if shown.highlighted:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(_HIGHLIGHT)
-            for head in block.heads(document.highlighted):
+            for head in block.heads(shown.highlighted):
                 painter.drawEllipse(head + corner, 17, 15)
         for colour, notes in by_hand.items():
             painter.setPen(QPen(QColor(colour), 4))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for head in block.heads(notes):
                 painter.drawRoundedRect(QRectF(-19, -16, 38, 32).translated(head + corner), 7, 7)
-    if line := cursor_line(pages, document):
+    if line := cursor_line(pages, shown):
         painter.setPen(QPen(_HIGHLIGHT, 22, c=Qt.PenCapStyle.FlatCap))
         painter.drawLine(line)
 
 
-def cursor_line(pages: Pages, document: Document) -> QLineF | None:
+def cursor_line(pages: Pages, shown: ShownScore) -> QLineF | None:
     """Through the notes last struck; in a silent bar, at the time's share of its width."""
-    if document.analysis is None or (quarter := document.cursor_quarter) is None:
+    if shown.analysis is None or (quarter := shown.cursor_quarter) is None:
         return None
-    score = document.analysis.score
+    score = shown.analysis.score
     bar = max(int(score.bars.start_quarter.searchsorted(quarter, "right")) - 1, 0)
     row, area = pages.row_of(bar), pages.bar_area(bar)
     if row is None or area is None:
@@ -53,13 +53,13 @@ def cursor_line(pages: Pages, document: Document) -> QLineF | None:
     return QLineF(x, area.top(), x, area.bottom())
 
 
-def _selected_notes(document: Document) -> dict[str, frozenset[int]]:
+def _selected_notes(shown: ShownScore) -> dict[str, frozenset[int]]:
     """Their written ids, by the colour of their hand."""
-    if not (document.piece and document.selected_notes):
+    if not (shown.piece and shown.selected_notes):
         return {}
     import numpy as np  # loaded by now, though not for the first page
 
-    score, rows = document.piece.score, np.array(document.selected_notes)
+    score, rows = shown.piece.score, np.array(shown.selected_notes)
     return {
         colour.name(): score.written_ids(rows[score.played.hand[rows] == hand])
         for hand, colour in enumerate((RIGHT_HAND, LEFT_HAND))

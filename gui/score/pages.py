@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
+from math import inf
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from core.engraving.system import System
 from gui.pages.header_footer import paint_foot, title_blocks
-from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, Placed, paginate, paint_placed
+from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, TOP, Placed, paginate, paint_placed
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.tiles import tiled_ink
-from gui.state.sheet import Sheet
+from gui.state.sheet import Look, Sheet
 
 GAP = 36.0
 PITCH = A4_HEIGHT + GAP
@@ -22,9 +24,16 @@ _NEAR_HEAD = 20.0
 class Pages:
     def __init__(self, systems: Sequence[System], sheet: Sheet) -> None:
         music = music_blocks(systems, sheet, A4_HEIGHT, tiled_ink)
-        self._placed = paginate(chain(title_blocks(sheet), music), A4_HEIGHT) if systems else []
+        self._is_strip = sheet.look is not Look.FULL  # one long page, with no title or foot
+        blocks = music if self._is_strip else chain(title_blocks(sheet), music)
+        self._placed = paginate(blocks, inf if self._is_strip else A4_HEIGHT) if systems else []
+        if self._is_strip:
+            self._placed = [replace(placed, top=placed.top - TOP) for placed in self._placed]
         self._count = self._placed[-1].page + 1 if systems else 0
-        self.height = self._count * PITCH + GAP
+        self._page_height = (
+            sum(p.block.height for p in self._placed) if self._is_strip else A4_HEIGHT
+        )
+        self.height = self._count * (self._page_height + GAP) + GAP
         # Each system with the corner that it paints from.
         self.rows = [
             (placed.block, QPointF(MARGIN, _top(placed)))
@@ -77,11 +86,11 @@ class Pages:
 
     def paint(self, painter: QPainter, area: QRectF, sheet: Sheet) -> None:
         last = min(int(area.bottom() // PITCH), self._count - 1)
-        for page in range(max(int(area.top() // PITCH), 0), last + 1):
-            paper = QRectF(0, GAP + page * PITCH, PAGE_WIDTH, A4_HEIGHT)
+        for page in range(0 if self._is_strip else max(int(area.top() // PITCH), 0), last + 1):
+            paper = QRectF(0, GAP + page * PITCH, PAGE_WIDTH, self._page_height)
             painter.fillRect(paper.adjusted(-3, -1, 3, 6), QColor(0, 0, 0, 28))
             painter.fillRect(paper, Qt.GlobalColor.white)
-            if paper.bottom() - 120 < area.bottom():
+            if paper.bottom() - 120 < area.bottom() and not self._is_strip:
                 paint_foot(painter, sheet, page, paper.bottom())
         for placed in self._placed:
             if area.top() - placed.block.height <= _top(placed) <= area.bottom():

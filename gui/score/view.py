@@ -19,14 +19,16 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from gui.pages.layout import PAGE_WIDTH
 from gui.score.overlay import cursor_line, paint_overlay
 from gui.score.pages import GAP, PITCH, Pages
-from gui.state.document import Document
 from gui.state.sheet import Sheet
+from gui.state.shown_score import ShownScore
 
 ZOOM_STEP = 1.2
 _LIFE_SIZE = 96 / 254  # pixels a page unit
 _LEAST_ZOOM, _MOST_ZOOM = 0.25, 6.0
 _WIDTH = PAGE_WIDTH + 2 * GAP
 _Key = Qt.Key
+_FINGERS = {str(finger): finger for finger in range(1, 6)}
+_ERASING = (_Key.Key_0, _Key.Key_Delete, _Key.Key_Backspace)
 _KEYS = "Arrow keys move from bar to bar, and Shift selects a range. Enter goes to the notes."
 
 
@@ -39,14 +41,15 @@ class Fit(StrEnum):
 class ScoreView(QAbstractScrollArea):
     zoomed = Signal()
     scrolled = Signal()
+    finger_typed = Signal(object)  # from 1 to 5, or None to take hers off
     painted = Signal(bool)  # music has been drawn; whether with its heat
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, shown: ShownScore) -> None:
         super().__init__()
         self.zoom = 1.0
         self.fit = Fit.WIDTH
         self.pages = Pages((), Sheet())
-        self._document = document
+        self._shown = shown
         self._wanted_bar: int | None = None  # to be shown as soon as it has been engraved
         self._dragged_to: int | None = None
         self._stale = QTimer(self, singleShot=True, interval=100)
@@ -56,11 +59,12 @@ class ScoreView(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        document.systems_changed.connect(self._systems_changed)
-        document.appearance_changed.connect(self._lay_out)
-        document.selection_changed.connect(self._selection_changed)
-        document.highlight_changed.connect(self.viewport().update)
-        document.cursor_moved.connect(self._follow_cursor)
+        shown.systems_changed.connect(self._systems_changed)
+        shown.appearance_changed.connect(self._lay_out)
+        shown.selection_changed.connect(self._selection_changed)
+        shown.highlight_changed.connect(self.viewport().update)
+        shown.fingers_changed.connect(self.viewport().update)
+        shown.cursor_moved.connect(self._follow_cursor)
         self.verticalScrollBar().actionTriggered.connect(self._forget_wanted_bar)
 
     def set_fit(self, fit: Fit) -> None:
@@ -96,13 +100,13 @@ class ScoreView(QAbstractScrollArea):
         return QTransform(self._scale, 0, 0, self._scale, left, -self.verticalScrollBar().value())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        sheet, area = self._document.sheet, self._area_on_show()
+        sheet, area = self._shown.sheet, self._area_on_show()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), self.palette().dark())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.to_screen())
             self.pages.paint(painter, area, sheet)
-            paint_overlay(painter, area, self.pages, self._document)
+            paint_overlay(painter, area, self.pages, self._shown)
         if self.pages.rows:
             self.painted.emit(sheet.shading is not None)
 
@@ -131,33 +135,36 @@ class ScoreView(QAbstractScrollArea):
         if event.button() != Qt.MouseButton.LeftButton or self._click_note(event):
             return
         if bar is None:
-            self._document.clear_selection()
+            self._shown.clear_selection()
         else:
             self._move_to(bar, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        bar, selection = self._bar_under(event), self._document.selection
+        bar, selection = self._bar_under(event), self._shown.selection
         dragging = event.buttons() & Qt.MouseButton.LeftButton
         if dragging and selection and bar is not None and bar != self._dragged_to:
             self._dragged_to = bar
             self._move_to(bar, extend=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        document, key = self._document, event.key()
-        bar = document.selection.end if document.selection else None
+        shown, key = self._shown, event.key()
+        bar = shown.selection.end if shown.selection else None
         steps: dict[int, int] = {_Key.Key_Left: -1, _Key.Key_Right: 1}
         rows: dict[int, int] = {_Key.Key_Up: -1, _Key.Key_Down: 1}
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if shown.selected_notes and (event.text() in _FINGERS or key in _ERASING):
+            self.finger_typed.emit(_FINGERS.get(event.text()))
+            return
         if self._press_note_key(key, extend):
             return
         if key == _Key.Key_Escape:
-            document.clear_selection()
-        elif key in (_Key.Key_Home, _Key.Key_End) and document.analysis:
-            self._move_to(len(document.analysis.bar_levels) if key == _Key.Key_End else 0, extend)
+            shown.clear_selection()
+        elif key in (_Key.Key_Home, _Key.Key_End) and shown.analysis:
+            self._move_to(len(shown.analysis.bar_levels) if key == _Key.Key_End else 0, extend)
         elif key not in steps | rows:
             super().keyPressEvent(event)
         elif bar is None:
-            document.select(self.bars_on_show().start)
+            shown.select(self.bars_on_show().start)
         else:
             target = bar + steps[key] if key in steps else self.pages.bar_beside(bar, rows[key])
             self._move_to(target, extend)
@@ -171,7 +178,7 @@ class ScoreView(QAbstractScrollArea):
 
     def _point_of_interest(self) -> QPointF:
         """The middle of the selected bar if that is on show, and else of the view."""
-        view, selection = QRectF(self.viewport().rect()), self._document.selection
+        view, selection = QRectF(self.viewport().rect()), self._shown.selection
         area = self.pages.bar_area(selection.end) if selection else None
         if area is not None and view.contains(middle := self.to_screen().map(area.center())):
             return middle
@@ -182,22 +189,22 @@ class ScoreView(QAbstractScrollArea):
 
     def _click_note(self, event: QMouseEvent) -> bool:
         note = self.pages.note_at(self.to_screen().inverted()[0].map(event.position()))
-        if note is None or self._document.analysis is None:
+        if note is None or self._shown.analysis is None:
             return False
         from gui.score import note_choice  # brings NumPy, which the first page can spare
 
-        return note_choice.click_note(self._document, note, event.modifiers())
+        return note_choice.click_note(self._shown, note, event.modifiers())
 
     def _press_note_key(self, key: int, extend: bool) -> bool:
-        if self._document.selection is None:
+        if self._shown.selection is None:
             return False
         from gui.score import note_choice
 
-        return note_choice.press_key(self._document, key, extend)
+        return note_choice.press_key(self._shown, key, extend)
 
     def _move_to(self, bar: int, extend: bool) -> None:
-        selection = self._document.selection
-        self._document.select(selection.anchor if extend and selection else bar, bar)
+        selection = self._shown.selection
+        self._shown.select(selection.anchor if extend and selection else bar, bar)
 
     def _set_zoom(self, zoom: float, about: QPointF) -> None:
         held = self.to_screen().inverted()[0].map(about)
@@ -226,7 +233,7 @@ class ScoreView(QAbstractScrollArea):
     def _systems_changed(self) -> None:
         # Systems come by the hundred. Only those that fill the screen are laid out one by one.
         rows = self.pages.rows
-        if not rows or len(self._document.systems) <= len(rows) or self._has_room_below():
+        if not rows or len(self._shown.systems) <= len(rows) or self._has_room_below():
             self._lay_out()
         elif not self._stale.isActive():
             self._stale.start()
@@ -236,7 +243,7 @@ class ScoreView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         self._stale.stop()
-        before, self.pages = self.pages, Pages(self._document.systems, self._document.sheet)
+        before, self.pages = self.pages, Pages(self._shown.systems, self._shown.sheet)
         if before.rows and not self.pages.rows:
             QPixmapCache.clear()  # of the last piece's tiles
         held, scrolled = self._row_to_hold(before), self.verticalScrollBar().value()
@@ -250,7 +257,7 @@ class ScoreView(QAbstractScrollArea):
     def _row_to_hold(self, pages: Pages) -> int | None:
         """The row that stays put when remarks come and go above it."""
         bars = [bar for block, _ in pages.rows_in(self._area_on_show()) for bar in block.bars]
-        selection = self._document.selection
+        selection = self._shown.selection
         if selection and selection.end in bars:
             return pages.row_of(selection.end)
         return pages.row_of(bars[0]) if bars else None
@@ -260,12 +267,12 @@ class ScoreView(QAbstractScrollArea):
 
     def _selection_changed(self) -> None:
         self._wanted_bar = None
-        if selection := self._document.selection:
+        if selection := self._shown.selection:
             self.show_bar(selection.end)
         self.viewport().update()
 
     def _follow_cursor(self) -> None:
-        if line := cursor_line(self.pages, self._document):
+        if line := cursor_line(self.pages, self._shown):
             self._reveal(QRectF(line.p1(), line.p2()))
         self.viewport().update()
 

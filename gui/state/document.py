@@ -1,58 +1,33 @@
-"""The piece on show and what the user is doing with it. Every panel reads and changes this."""
+"""The open piece, with the user's data on it. Every panel reads and changes this."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from core.engraving.system import System
-from core.model.annotation import Annotation, Details
-from core.model.bar_range import BarRange
 from core.store.write_queue import QueuedDatabase
-from gui.common.heat import HeatView
-from gui.state.selection import Selection, moved_selection, resumed
+from gui.state.selection import moved_selection, resumed
 from gui.state.sheet import Sheet
+from gui.state.shown_score import ShownScore
 
 if TYPE_CHECKING:
-    from core.difficulty.analysis import Analysis
     from core.piece import Piece
     from gui.state.store_link import StoreLink
     from gui.state.user_data import UserData
 
-SLOWEST_PERCENT, FASTEST_PERCENT = 20, 150  # of the piece's own tempo
 
-
-class Document(QObject):
-    opened = Signal()  # another file, or the same one saved again, now has its analysis
-    analysed = Signal()  # follows `opened`, and any change of tempo or part
-    systems_changed = Signal()
+class Document(ShownScore):
     details_changed = Signal()
     record_changed = Signal()  # `user_data.record`, for those who cannot wait for `user_data`
-    selection_changed = Signal()
-    appearance_changed = Signal()  # there is a new `sheet`
-    highlight_changed = Signal()
-    cursor_moved = Signal()
-    told = Signal(str)  # a sentence for the banner above the score
-    offered = Signal(str, object)  # the same with buttons: a dict from each label to what it does
+    offered = Signal(str, object)  # as `told`, with a dict from each button's label to its action
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.database = QueuedDatabase()
-        self.piece: Piece | None = None
-        self.analysis: Analysis | None = None  # at the slider's tempo
-        self.systems: tuple[System, ...] = ()
-        self.details = Details()
-        self.selection: Selection | None = None
-        self.heat = HeatView()
-        self.sheet = Sheet()
-        self.highlighted: frozenset[int] = frozenset()  # `Notes.written_id`
-        self.cursor_quarter: float | None = None  # where playback is
-        self._annotations: dict[str, tuple[Annotation, ...]] = {}
 
     # These two bring NumPy, which the first page can spare.
     @cached_property
@@ -72,37 +47,6 @@ class Document(QObject):
         user_data.changed.connect(self._show_record)
         return user_data
 
-    @property
-    def path(self) -> Path | None:
-        return self.piece.source.path if self.piece else None
-
-    @property
-    def as_written(self) -> Analysis | None:
-        """The analysis at the piece's own tempo."""
-        return self.piece.analysis if self.piece else None
-
-    @property
-    def annotations(self) -> tuple[Annotation, ...]:
-        return tuple(each for group in self._annotations.values() for each in group)
-
-    @property
-    def bars_in_focus(self) -> BarRange:
-        """The first and last selected bar, or else the whole piece."""
-        if self.selection:
-            return self.selection.bars
-        return BarRange(0, len(self.analysis.bar_levels) - 1 if self.analysis else 0)
-
-    @property
-    def selected_notes(self) -> tuple[int, ...]:
-        return self.selection.notes if self.selection else ()
-
-    @property
-    def selected_passage(self) -> int | None:
-        """The rank, from 0, of the hard passage that is exactly the selection."""
-        passages = self.analysis.passages if self.analysis and self.selection else ()
-        ranges = [passage.bars for passage in passages]
-        return ranges.index(self.bars_in_focus) if self.bars_in_focus in ranges else None
-
     def open(self, piece: Piece, systems: tuple[System, ...] = ()) -> None:
         """Another piece opens where she left it. In an edit of this one, she keeps her place."""
         alignment = piece.alignment_with(self.piece)
@@ -113,7 +57,11 @@ class Document(QObject):
         self.systems, self.highlighted, self.cursor_quarter = systems, frozenset(), None
         self.user_data.open(piece, is_edit=alignment is not None)
         self.details = self.user_data.record.details
-        self._annotations = {"marks": self.user_data.record.annotations}
+        self._annotations = {
+            "marks": self.user_data.record.annotations,
+            "hands": piece.hand_annotations,
+        }
+        self.sheet = Sheet()
         self._take(piece, tempo)
         self.opened.emit()
         self.analysed.emit()
@@ -133,74 +81,9 @@ class Document(QObject):
             and piece.score.played_parts != self.piece.score.played_parts
         ):
             self._set_selection(replace(self.selection, notes=()))
+        self._annotations["hands"] = piece.hand_annotations
         self._take(piece, self.analysis.tempo if self.analysis else 1.0)
         self.analysed.emit()
-
-    def set_tempo(self, factor: float) -> None:
-        if self.analysis and factor != self.analysis.tempo:
-            self.analysis = self.analysis.at_tempo(factor)
-            self._redraw()
-            self.analysed.emit()
-
-    def set_systems(self, systems: tuple[System, ...]) -> None:
-        self.systems = systems
-        self.systems_changed.emit()
-
-    def select(self, anchor: int, end: int | None = None) -> None:
-        if self.analysis is None:
-            return
-        last = len(self.analysis.bar_levels) - 1
-        anchor, end = (min(max(bar, 0), last) for bar in (anchor, anchor if end is None else end))
-        self._set_selection(Selection(anchor, end))
-
-    def select_notes(self, rows: Sequence[int]) -> None:
-        """With the bars that hold them. The view goes to the first."""
-        if self.piece and rows:
-            bars = self.piece.score.played.bar[list(rows)].tolist()
-            anchor = max(bars) if bars[0] == min(bars) else min(bars)
-            end = min(bars) if anchor == max(bars) else max(bars)
-            self._set_selection(Selection(anchor, end, tuple(rows)))
-        elif self.selection:
-            self._set_selection(replace(self.selection, notes=()))
-
-    def select_passage(self, rank: int) -> None:
-        if self.analysis and (passages := self.analysis.passages):
-            passage = passages[rank % len(passages)]
-            self.select(passage.last, passage.first)  # the view goes to the moving end
-
-    def step_passage(self, step: int) -> None:
-        rank = self.selected_passage
-        self.select_passage(min(step, 0) if rank is None else rank + step)
-
-    def clear_selection(self) -> None:
-        self._set_selection(None)
-
-    def highlight(self, notes: frozenset[int]) -> None:
-        self.highlighted = notes
-        self.highlight_changed.emit()
-
-    def set_heat(self, heat: HeatView) -> None:
-        self.heat = heat
-        self._redraw()
-
-    def tint_only_above(self, level: float | None) -> None:
-        self.set_heat(replace(self.heat, only_above=level))
-
-    def annotate(self, owner: str, annotations: tuple[Annotation, ...]) -> None:
-        """Replace all that `owner` has written on the page. Opening a file clears it."""
-        if annotations != self._annotations.get(owner, ()):
-            self._annotations[owner] = annotations
-            self._redraw()
-
-    def move_cursor(self, quarter: float | None) -> None:
-        self.cursor_quarter = quarter
-        self.cursor_moved.emit()
-
-    def _take(self, piece: Piece, tempo: float) -> None:
-        self.piece = piece
-        self._annotations["hands"] = piece.hand_annotations
-        self.analysis = piece.analysis if tempo == 1.0 else piece.analysis.at_tempo(tempo)
-        self._redraw()
 
     def _show_record(self) -> None:
         record = self.user_data.record
@@ -210,15 +93,3 @@ class Document(QObject):
             self._redraw()
             self.details_changed.emit()
         self.record_changed.emit()
-
-    def _redraw(self) -> None:
-        if self.piece and self.analysis:
-            from gui.state.shading import Shading  # brings NumPy, which the first page can spare
-
-            shading = Shading(self.analysis, self.piece.analysis, self.heat)
-            self.sheet = Sheet.of(self.piece, shading, self.details, self.annotations)
-            self.appearance_changed.emit()
-
-    def _set_selection(self, selection: Selection | None) -> None:
-        self.selection, self.highlighted = selection, frozenset()
-        self.selection_changed.emit()

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from core.engraving.process import Engraving, start_early
-from core.engraving.system import EngravingRequest, Style, System
+from core.engraving.system import EngravingRequest, Style
 from core.model.overrides import Overrides
 from core.readers.books import file_of
 from core.readers.source import Source, load_source, pieces_in
 from core.support.errors import HardbarsError
 from gui.common.worker import Worker
 from gui.state.document import Document
+from gui.state.systems import SystemsLoader
 
 if TYPE_CHECKING:
     from core.piece import Piece
@@ -33,11 +34,9 @@ class Opener(QObject):
         self.style = Style.WRITTEN
         self.reading: Path | None = None
         self._document = document
-        self._reader, self._rereader, self._collector = Worker(self), Worker(self), Worker(self)
-        self._engraving: Engraving | None = None  # of the piece on show
+        self._reader, self._rereader = Worker(self), Worker(self)
+        self.loader = SystemsLoader(document, self)
         self._waiting: Engraving | None = None  # of the file being read
-        self._engraved: list[System] = []
-        self._stand_ins: list[System] = []  # a draft, or the file as it was before it was re-saved
         self._wanted = Overrides()  # what the piece on show was last read with, or is being
         self._saved_at: int | None = None
         self._watcher = QFileSystemWatcher(self)
@@ -48,20 +47,12 @@ class Opener(QObject):
         self._settled.timeout.connect(self._reload_if_changed)
         self._reader.failed.connect(self._refuse)
         self._rereader.failed.connect(document.told)
-        self._collector.failed.connect(self._engraver_failed)
-        self._collector.busy_changed.connect(self.progressed)
+        self.loader.progressed.connect(self.progressed)
         document.record_changed.connect(self._apply_overrides)
 
     @property
     def is_engraving(self) -> bool:
-        return self._collector.is_busy
-
-    @property
-    def share_engraved(self) -> float:
-        if not self._engraved or self._document.analysis is None:
-            return 0.0
-        drawn = sum(box.bars for system in self._engraved for box in system.boxes)
-        return min(drawn / len(self._document.analysis.bar_levels), 1.0)
+        return self.loader.is_busy
 
     def open(self, path: Path, started: Engraving | None = None) -> None:
         """The piece on show stays until this one has been read. `started` is its engraving."""
@@ -80,11 +71,11 @@ class Opener(QObject):
 
     def set_style(self, style: Style) -> None:
         self.style = style
-        self._engrave_again()
+        self.loader.engrave_again(style=style)
 
     def close(self) -> None:
         self._drop_waiting()
-        self._collect(None)
+        self.loader.collect(None)
         self._settled.stop()
         self._watcher.blockSignals(True)
 
@@ -101,7 +92,7 @@ class Opener(QObject):
         self._waiting = engraving
         if self._document.piece is None:
             self._document.set_systems(())
-            self._collect(engraving)
+            self.loader.collect(engraving)
 
     def _request(self, source: Source, overrides: Overrides) -> EngravingRequest:
         is_new = source.path != self._document.path
@@ -114,10 +105,10 @@ class Opener(QObject):
         engraving, self._waiting = self._waiting or Engraving(request), None
         self.reading, self._wanted, self._saved_at = None, piece.overrides, saved_at
         self._rereader.cancel()
-        if engraving is not self._engraving:
-            self._collect(engraving, keep_on_show=path == self._document.path)
+        if engraving is not self.loader.engraving:
+            self.loader.collect(engraving, keep_on_show=path == self._document.path)
         self._watch(path)
-        self._document.open(piece, (*self._engraved, *self._stand_ins_left))
+        self._document.open(piece, self.loader.systems)
         self._settled.start()  # in case it was saved again while it was being read
         self.progressed.emit()
 
@@ -125,7 +116,7 @@ class Opener(QObject):
         self._drop_waiting()
         self.reading = None
         if self._document.path is None:
-            self._collect(None)
+            self.loader.collect(None)
             self._document.set_systems(())
         self.refused.emit(message)
         self.progressed.emit()
@@ -135,44 +126,6 @@ class Opener(QObject):
             self._waiting.cancel()
         self._waiting = None
 
-    def _collect(self, engraving: Engraving | None, keep_on_show: bool = False) -> None:
-        self._collector.cancel()
-        if self._engraving:
-            self._engraving.cancel()
-        self._engraving, self._engraved = engraving, []
-        self._stand_ins = list(self._document.systems) if keep_on_show else []
-        if engraving:
-            self._collector.stream(lambda: _then_none(engraving), self._receive)
-
-    @property
-    def _stand_ins_left(self) -> list[System]:
-        return self._stand_ins[len(self._engraved) :]
-
-    def _receive(self, system: System | None) -> None:
-        if system is None:
-            self._stand_ins = []
-            self._tell_of_plainer_style()
-        else:
-            systems = self._stand_ins if system.is_draft else self._engraved
-            systems[system.index :] = [system]
-        self._document.set_systems((*self._engraved, *self._stand_ins_left))
-        self.progressed.emit()
-
-    def _tell_of_plainer_style(self) -> None:
-        if self._engraving and (request := self._engraving.request).style is not self.style:
-            self._document.told.emit(
-                f"The engraver could not draw {request.source.path.name} as written, so it is "
-                f"shown as a {request.style.value.lower()}. The analysis is not affected."
-            )
-
-    def _engraver_failed(self, message: str) -> None:
-        if self._document.path:  # else the reader is about to give the true cause
-            self._document.told.emit(message)
-
-    def _engrave_again(self) -> None:
-        if piece := self._document.piece:
-            self._collect(Engraving(self._request(piece.source, self._wanted)), keep_on_show=True)
-
     def _apply_overrides(self) -> None:
         piece, wanted = self._document.piece, self._document.user_data.record.overrides
         if piece is None or wanted == (before := self._wanted):
@@ -180,7 +133,7 @@ class Opener(QObject):
         self._wanted = wanted
         self._rereader.run(partial(_read, piece.source, wanted), self._document.set_reading)
         if wanted.on_notes != before.on_notes:
-            self._engrave_again()
+            self.loader.engrave_again(overrides=wanted.on_notes)
 
     def _watch(self, path: Path) -> None:
         if watched := self._watcher.files() + self._watcher.directories():
@@ -220,11 +173,6 @@ def _saved_record(database: Database, key: PieceKey) -> Record:
         return Store(database).load(key)
     except HardbarsError:  # scores still open, and the document reports the damaged library
         return Record()
-
-
-def _then_none(engraving: Engraving) -> Iterator[System | None]:
-    yield from engraving
-    yield None
 
 
 def _saved_at(path: Path) -> int | None:

@@ -3,19 +3,41 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.engraving.geometry import BarBox, StaffLines
-from core.engraving.system import Style
+from core.engraving.system import PrintedFinger, Style
 from core.library.samples import names
 from core.model.annotation import Annotation, Details
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
+    from core.difficulty.passages import Passage
+    from core.model.note_address import NoteAddress
+    from core.model.player import Reach
     from core.piece import Piece
+    from core.store.records import EasierPhrase
     from gui.state.shading import Shading
+
+
+class Look(Enum):
+    FULL = auto()
+    BESIDE = auto()  # a version shown beside the piece: it has heat, but no title or brackets
+    PLAIN = auto()  # an exercise: the music alone
+
+
+@dataclass(frozen=True)
+class FingerLabel:
+    """A finger that we paint. Those that the file prints are part of the engraving."""
+
+    finger: int
+    is_above: bool  # the staff
+    is_own: bool  # else it is suggested
+    is_unplayable: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +53,12 @@ class Sheet:
     pupil: str = ""
     brackets: bool = True
     bands: bool = False  # the heat runs above the music and not behind it
+    fingers: Mapping[int, FingerLabel] = field(default_factory=dict)  # by `Notes.written_id`
+    look: Look = Look.FULL
+    # What a printout needs to fit a fingering, give advice and write easier bars.
+    reach: Reach | None = None
+    own_fingers: Mapping[NoteAddress, int] = field(default_factory=dict)
+    easier: tuple[EasierPhrase, ...] = ()
 
     @classmethod
     def of(
@@ -49,6 +77,22 @@ class Sheet:
     @property
     def grey(self) -> bool:
         return self.shading is not None and self.shading.view.grey
+
+    @cached_property
+    def passages(self) -> tuple[Passage, ...]:
+        """With the user's marks applied. Every list and bracket comes from here."""
+        from core.remedies.marked_passages import shown_passages
+
+        return shown_passages(self.analysis, self.annotations) if self.shading else ()
+
+    @property
+    def has_brackets(self) -> bool:
+        return self.brackets and self.look is Look.FULL
+
+    @property
+    def finger_room(self) -> tuple[PrintedFinger, ...]:
+        """For the engraver, which keeps the same room whatever the finger."""
+        return tuple(PrintedFinger(note, 1, label.is_above) for note, label in self.fingers.items())
 
     def bars_in(self, box: BarBox) -> range:
         """The positions of the bars that a box draws."""

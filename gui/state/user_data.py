@@ -17,6 +17,7 @@ from core.piece import Piece
 from core.store.merging import merged_marks
 from core.store.records import (
     Anchor,
+    Edit,
     Mark,
     NoteMark,
     NoteMarkKind,
@@ -106,20 +107,31 @@ class UserData(QObject):
         placed = replace(self._new(mark.kind, bars), text=mark.text, id=mark.id)
         self.history.push(Change("placing a mark", self._swap_marks, [mark], [placed]))
 
-    def adopt(self, marks: Sequence[Mark], note_marks: Sequence[NoteMark] = ()) -> list[Mark]:
+    def adopt(self, marks: Sequence[Mark], edits: Sequence[Edit] = ()) -> list[Mark]:
         """Add what the piece does not have yet, as one step, and give the new marks on bars."""
         had = {(mark.kind, mark.bars, mark.text) for mark in self.record.marks}
         new = [mark for mark in marks if (mark.kind, mark.bars, mark.text) not in had]
+        given = Record(edits=tuple(edits))
         said = {(mark.kind, mark.address, mark.value) for mark in self.record.note_marks}
-        on_notes = [m for m in note_marks if m.address and (m.kind, m.address, m.value) not in said]
-        if new or on_notes:
-            places = {(mark.kind, mark.address) for mark in on_notes}
-            old = [mark for mark in self.record.note_marks if (mark.kind, mark.address) in places]
+        on_notes = [m for m in given.note_marks if (m.kind, m.address, m.value) not in said]
+        rewrites = {each.rewrite for each in self.record.easier}
+        phrases = [each for each in given.easier if each.rewrite not in rewrites]
+        if new or on_notes or phrases:
             self.history.beginMacro("importing marks")
             self.history.push(Change("", self._swap_marks, [], new))
-            self.history.push(Change("", self._swap_note_marks, old, on_notes))
+            self.change_edits("", [*on_notes, *phrases])
             self.history.endMacro()
         return new
+
+    def change_edits(self, name: str, add: Sequence[Edit], remove: Sequence[Edit] = ()) -> None:
+        """What is added takes the place of whatever she had on the same note, or the same bars."""
+        assert self.key
+        new = Record(edits=tuple(edit.placed_in(self.key) for edit in add))
+        notes = {(mark.kind, mark.address) for mark in new.note_marks if mark.address}
+        old = [*remove, *(m for m in self.record.note_marks if (m.kind, m.address) in notes)]
+        old += (a for a in self.record.easier if any(a.bars.overlaps(b.bars) for b in new.easier))
+        if old or add:
+            self.history.push(Change(name, self._swap_edits, old, add))
 
     def mark_notes(self, kind: NoteMarkKind, values: Mapping[NoteAddress, int | None]) -> None:
         """Give each note a hand or a finger, in place of any that she gave it. None clears."""
@@ -127,8 +139,7 @@ class UserData(QObject):
         edition = self.key.fingerprint
         old = [m for m in self.record.note_marks if m.kind is kind and m.address in values]
         new = [NoteMark(kind, edition, note, v) for note, v in values.items() if v is not None]
-        if old or new:
-            self.history.push(Change(f"changing a {kind}", self._swap_note_marks, old, new))
+        self.change_edits(f"changing a {kind}", new, old)
 
     def settle_displaced(self, wanted: bool) -> None:
         """Copy the marks of what the file held before onto the same bars, or stop offering them."""
@@ -176,13 +187,13 @@ class UserData(QObject):
         others = [mark for mark in marks if mark.id not in outcome]
         self._show(replace(self.record, marks=by_bar([*others, *new])))
 
-    def _swap_note_marks(self, remove: Sequence[NoteMark], add: Sequence[NoteMark]) -> None:
-        key, ids = self.key, {mark.id for mark in (*remove, *add)}
+    def _swap_edits(self, remove: Sequence[Edit], add: Sequence[Edit]) -> None:
+        key, ids = self.key, {edit.id for edit in (*remove, *add)}
         assert key
-        self._write(lambda store: store.change_note_marks(key, remove, add))
-        others = [mark for mark in self.record.note_marks if mark.id not in ids]
-        added = [mark.placed_in(key) for mark in add]
-        self._show(replace(self.record, note_marks=(*others, *added)))
+        self._write(lambda store: store.change_edits(key, remove, add))
+        others = [edit for edit in self.record.edits if edit.id not in ids]
+        added = {edit.id: edit.placed_in(key) for edit in add}
+        self._show(replace(self.record, edits=(*others, *added.values())))
 
     def _new(self, kind: AnnotationKind, bars: BarRange) -> Mark:
         assert self._piece

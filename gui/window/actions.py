@@ -45,12 +45,13 @@ class Actions:
         self.file_menu = self._menu("&File", opening, (self.export,), (self.quit,))
         self.edit_menu = self._menu("&Edit", (self.comment, self.set_tempo, self.parts))
         zooming = (self.zoom_in, self.zoom_out, self.fit_width, self.fit_page)
-        self._menu("&View", zooming, (self.by_hand, self.absolute), (self.notation, self.theme))
+        heat, looks = (self.by_hand, self.absolute), (self.notation, self.theme)
+        self.view_menu = self._menu("&View", zooming, heat, looks)
         going = (self.go_to_bar, self.next_passage, self.previous_passage)
         self._menu("&Go", going)
         self.practice_menu = self._menu("&Practice", (self.practise, self.play))
         self._menu("&Help", (self.register, self.show_folder, self.about))
-        self.need_a_score = (
+        self.need_a_score: tuple[QAction, ...] = (
             *(self.export, self.comment, self.set_tempo, self.by_hand, self.absolute),
             *(*zooming, *going, self.practise, self.play),
         )

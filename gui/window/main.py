@@ -115,7 +115,15 @@ class MainWindow(Frame):
         """The open piece, if no paths are given."""
 
         def show(module: ModuleType) -> None:
-            dialog = module.ExportDialog(self, self.document, paths, self.opener.style)
+            model = self.panels.note_actions.fingers if self.panels else None
+            fingers = module.Fingers.of(
+                bool(model and model.is_on), bool(model and model.every_note)
+            )
+            easing = self.panels.easing if self.panels else None
+            easier = easing.model.phrases if easing else None
+            dialog = module.ExportDialog(
+                self, self.document, paths, self.opener.style, fingers, easier
+            )
             dialog.told.connect(self.banner.tell)
             dialog.open()
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui.common.widgets import column
@@ -22,15 +22,22 @@ from gui.window.frame import Frame
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline
+    from gui.practice.practice import Practice
+    from gui.score.companion import Companion
+    from gui.window.easing import Easing
     from gui.window.practising import Practising
 
 
 class Panels(QObject):
+    _exercise_asked = Signal(object)
+
     def __init__(self, window: Frame) -> None:
         super().__init__(window)
         self.is_ready = False
         self.timeline: Timeline | None = None
         self.practising: Practising | None = None
+        self.easing: Easing | None = None
+        self.companion: Companion | None = None
         self._window, self._document = window, window.document
         self.marks = self._document.user_data
         self.marks_actions = MarksActions(self._document, window)
@@ -47,6 +54,8 @@ class Panels(QObject):
         if self.is_ready:
             QSettings().setValue("window/inspector", self._split.saveState())
         self._next_turn.stop()
+        if self.companion:
+            self.companion.put_away()
         if self.practising:
             self.practising.shut_down()
 
@@ -63,6 +72,8 @@ class Panels(QObject):
         self._add_timeline()
         yield None
         self.tabs.start_building()
+        yield "gui.window.easing"
+        self._add_remedies(self.practising.practice)
         self.is_ready = True
 
     def _take_step(self) -> None:
@@ -76,9 +87,11 @@ class Panels(QObject):
         self.tabs.offer("Measure", self._measure)
         self.tabs.offer("Character", self._character)
         self.tabs.offer("Marks", lambda: MarksPanel(self._document))
-        # The Practice tab lists the passages itself, and needs the room.
+        # These tabs have lists of their own, and need the room.
         self.tabs.currentChanged.connect(
-            lambda index: self.piece.show_passages(self.tabs.tabText(index) != "Practice")
+            lambda index: self.piece.show_passages(
+                self.tabs.tabText(index) not in ("Practice", "Easier")
+            )
         )
         self._split.addWidget(self.piece)
         self._split.addWidget(self.tabs)
@@ -99,9 +112,33 @@ class Panels(QObject):
         do.edit_menu.insertAction(do.set_tempo, theirs.edit_details)
         do.edit_menu.insertAction(theirs.edit_details, self.note_actions.other_hand)
         do.edit_menu.insertSeparator(theirs.edit_details)
+        notes = self.note_actions
+        do.view_menu.insertActions(do.by_hand, [notes.show_fingering, notes.every_note])
+        self._window.toolbar.insertAction(self._window.toolbar.after_tools, notes.show_fingering)
+        self._window.view.finger_typed.connect(notes.set_finger)
         storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
         do.file_menu.insertActions(do.quit, storing)
         do.file_menu.insertSeparator(do.quit)
+
+    def _add_remedies(self, practice: Practice) -> None:
+        from gui.score.companion import Companion
+        from gui.window.easing import Easing
+        from gui.window.exercising import Exercising
+
+        window, do, transport = self._window, self._window.do, practice.transport
+        companion = self.companion = Companion(self._document, practice.actions.loop)
+        window.scores.addWidget(companion)
+        window.scores.setSizes([1000, 1000])
+        transport.follow(companion.shown)
+        companion.closed.connect(lambda: transport.listen_to(self._document))
+        self._exercise_asked.connect(Exercising(companion, transport).open)
+        easing = self.easing = Easing(
+            window, self.tabs, companion, transport, self.note_actions.fingers
+        )
+        do.practice_menu.addSeparator()
+        do.practice_menu.addActions([easing.make, easing.switch, easing.put_back])
+        window.toolbar.insertAction(window.toolbar.after_tools, easing.make)
+        do.need_a_score += (easing.make, self.note_actions.show_fingering)
 
     def _comment(self) -> None:
         if self._document.selection is None:
@@ -144,7 +181,9 @@ class Panels(QObject):
     def _why(self) -> QWidget:
         from gui.inspector.why import WhyTab
 
-        return WhyTab(self._document)
+        tab = WhyTab(self._document)
+        tab.steps.exercise_asked.connect(self._exercise_asked)
+        return tab
 
     def _measure(self) -> QWidget:
         from gui.inspector.measure import MeasureTab

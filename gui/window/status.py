@@ -84,7 +84,7 @@ class StatusBar(QStatusBar):
 
     def _show_progress(self) -> None:
         reading, engraving = self._opener.reading, self._opener.is_engraving
-        percent = 0 if reading else round(100 * self._opener.share_engraved)
+        percent = 0 if reading else round(100 * self._opener.loader.share_engraved)
         hint = _NOTE_HINT if self._document.selected_notes else _HINT
         hint = hint if self._document.path else _INVITATION
         doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else hint

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui.common.widgets import flat_button, named
-from gui.state.document import FASTEST_PERCENT, SLOWEST_PERCENT, Document
+from gui.state.document import Document
+from gui.state.shown_score import FASTEST_PERCENT, SLOWEST_PERCENT
 from gui.window.actions import Actions
 
 
@@ -39,7 +40,7 @@ class Toolbar(QToolBar):
         spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
         self.addActions([actions.library, actions.open, actions.export, actions.practise])
-        self.addSeparator()
+        self.after_tools = self.addSeparator()
         for widget in (QLabel(" Tempo  "), self.tempo, self.percent):
             self.addWidget(widget)
         self.addSeparator()
@@ -64,8 +65,10 @@ class Toolbar(QToolBar):
         document.opened.connect(self._list_metrics, Qt.ConnectionType.SingleShotConnection)
 
     def enable_score_controls(self, enabled: bool) -> None:
-        for control in (self.tempo, self.percent, self.heat, *self._actions.need_a_score):
+        for control in (self.tempo, self.percent, self.heat):
             control.setEnabled(enabled)
+        for action in self._actions.need_a_score:
+            action.setEnabled(enabled)
 
     def _show_tempo(self) -> None:
         percent = round(self._document.sheet.analysis.tempo * 100)

@@ -2,8 +2,8 @@ import pytest
 
 from core.model.metre import Metre
 from core.model.pitch import note_name, spelled, spelling_in_key
+from core.model.words import metronome_mark
 from core.playback import clicks
-from core.remedies.drills import metronome_mark
 from tests.core.readers.building import kern, read
 
 
@@ -23,7 +23,7 @@ def test_the_practice_sheet_counts_the_beat_that_the_metronome_clicks(
     tmp_path, metre, bar, mark, clicked
 ):
     score = read(tmp_path, kern(f"**kern / *M{metre} / *MM90 / =1 / {bar}"), "a.krn")
-    assert metronome_mark(score, 0, 1.0) == mark
+    assert metronome_mark(score) == mark
     assert len(clicks.metronome(score, clicks.lead_quarters(score.bars))) == clicked
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from core.model.annotation import Details
 from core.readers.read import read_score
+from core.readers.source import load_source
 from core.store import alignment
 from core.store.alignment import align
 from core.store.fingerprint import Edition
@@ -129,7 +130,7 @@ def test_the_choice_of_part_lapses_when_the_parts_change(store, path):
 
 def test_a_piece_is_the_same_whatever_its_part_and_tempo():
     path = CASES / "two-parts.musicxml"
-    assert PieceKey.of(path, read_score(path, 1).with_tempo(40)) == piece_at(path)
+    assert PieceKey.of(load_source(path), read_score(path, 1).with_tempo(40)) == piece_at(path)
 
 
 def test_fingerprints_stay_as_stores_hold_them():

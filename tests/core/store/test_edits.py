@@ -141,9 +141,9 @@ def test_fingers_follow_their_notes_through_edits_and_in_a_file_of_marks(
 ):
     first, kind = save("ode-v1"), NoteMarkKind.FINGER
     notes = NoteAddress(2, 0, 60, 1, 0), NoteAddress(2, 0, 55, 5, 0)
-    store.change_note_marks(first, [], [NoteMark(kind, first.fingerprint, n, 1) for n in notes])
+    store.change_edits(first, [], [NoteMark(kind, first.fingerprint, n, 1) for n in notes])
     write_marks(tmp_path / "marks.json", first, "Ode", store.load(first))
     edited = save(f"ode-{edit}")
     for marks in (store.load(edited), read_marks(tmp_path / "marks.json", edited)):
-        found = [mark.address[:3] for mark in marks.note_marks if mark.address]
+        found = [mark.address[:3] for mark in marks.edits if mark.address]
         assert found == [(bar, 0, pitch) for pitch in pitches]

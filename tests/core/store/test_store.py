@@ -9,7 +9,6 @@ from contextlib import closing
 import pytest
 
 from core.model.annotation import Annotation, AnnotationKind, Details
-from core.model.note_address import NoteAddress
 from core.model.player import Player, Reach
 from core.store.backup import back_up, restore
 from core.store.exchange import read_marks, write_marks
@@ -185,7 +184,7 @@ def test_another_pieces_marks_are_only_offered_on_the_same_bars(exported, tmp_pa
         ({"marks": [{"kind": "hard", "bars": None, "written_at": "", "text": 1}]}, "damaged"),
         ({"marks": [3]}, "damaged"),
         (
-            {"notes": [{"kind": "finger", "value": 6, **NoteAddress(0, 0, 60, 1, 0)._asdict()}]},
+            {"edits": [{"kind": "finger", "value": 6, "note": [0, 0, 60, 1, 0]}]},
             "damaged",
         ),
     ],

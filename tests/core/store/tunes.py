@@ -4,6 +4,7 @@ import random
 
 from core.model.annotation import AnnotationKind
 from core.readers.read import read_score
+from core.readers.source import load_source
 from core.store.records import Anchor, Mark, PieceKey
 
 RIGHT = ("c", "d", "e", "f", "g", "a", "b", "cc", "dd", "ee")
@@ -29,7 +30,7 @@ def write(path, bars, title="", composer="", qpm=100):
 
 
 def piece_at(path):
-    return PieceKey.of(path, read_score(path))
+    return PieceKey.of(load_source(path), read_score(path))
 
 
 def saved(path, bars):

@@ -8,6 +8,7 @@ from pypdf import PdfReader
 from core.library.samples import samples
 from core.model.annotation import AnnotationKind, Details
 from core.readers.read import read_score
+from core.readers.source import load_source
 from core.store.records import Anchor, Mark, PieceKey
 from core.store.store import Store
 from tests.support import CASES, hardbars
@@ -31,7 +32,7 @@ def pixels_of(path):
 
 
 def mark(path, *marks):
-    piece = PieceKey.of(path, read_score(path))
+    piece = PieceKey.of(load_source(path), read_score(path))
     made = [
         Mark(kind, Anchor(piece.fingerprint, *bars), bars, "", text) for kind, bars, text in marks
     ]
@@ -86,9 +87,8 @@ def test_the_practice_sheet_follows_her_marks(tmp_path):
         (AnnotationKind.COMMENT, (6, 7), "Cross over"),
     )
     pdf = export(RAG, tmp_path / "out.pdf", "--practice-sheet")
-    assert (
-        [bookmark.title[:11] for bookmark in pdf.outline] == ["1. Bars 7–8"] != [first.title[:11]]
-    )
+    assert [bookmark.title[:11] for bookmark in pdf.outline] == ["1. Bars 7–8", "2. Bars 6–7"]
+    assert first.title[:11] != "1. Bars 7–8"
     assert all(each in text_of(*pdf.pages) for each in ("Cross over", "quarter = 50", "100%"))
 
 

@@ -1,13 +1,15 @@
-"""Choosing notes, and giving them to the other hand."""
+"""Choosing notes, and giving them a finger or the other hand."""
 
 import shutil
 
+import numpy as np
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
 from core.library.scan import apply_settings, scan
 from core.library.snapshot import load_snapshot
+from core.model.score import Hand
 from core.store.store import Store
 from tests.support import CASES, hardbars
 
@@ -60,3 +62,47 @@ def test_the_library_follows_her_hands(user, ode, monkeypatch):
     list(apply_settings(Store()))
     (entry,) = load_snapshot(Store()).entries
     assert entry.summary.right_span == 16
+
+
+def fingered_bars(user):
+    notes = user.document.analysis.score.played
+    return set(notes.bar[np.isin(notes.written_id, list(user.document.sheet.fingers))].tolist())
+
+
+def test_one_key_fingers_the_selected_bars_or_the_piece(user, ode):
+    user.open(ode).document.select(2, 3)
+    user.press(Key.Key_F)
+    user.until(lambda: 2 in fingered_bars(user))
+    assert fingered_bars(user) <= {2, 3}
+    user.press(Key.Key_Escape)
+    user.press(Key.Key_F)
+    sparse = len(user.document.sheet.fingers)
+    user.press(Key.Key_F, Modifier.ShiftModifier)
+    assert sparse < len(user.document.sheet.fingers) == len(user.document.analysis.score.played)
+    user.until(
+        lambda: sum(len(box.fingers) for s in user.document.systems for box in s.boxes) > sparse
+    )
+    user.press(Key.Key_F)
+    assert not user.document.sheet.fingers
+
+
+def test_a_typed_finger_refits_its_neighbours_and_is_kept_and_undone(user, ode, tmp_path):
+    def fingers_of_tune():
+        return user.document.fingering.finger[tune].tolist()
+
+    user.open(ode).until(lambda: user.document.fingering is not None)
+    tune = np.flatnonzero(user.document.analysis.score.played.hand == Hand.RIGHT)[1:5].tolist()
+    suggested = fingers_of_tune()
+    user.click_note(tune[0])
+    user.press(Key.Key_1)
+    assert fingers_of_tune()[0] == 1 != suggested[0]
+    assert fingers_of_tune()[1:] != suggested[1:]
+    assert user.document.link.flush()
+    hardbars("export", ode, "-o", tmp_path / "ode.pdf", "--no-summary")
+    hardbars("export", ode, "-o", tmp_path / "bare.pdf", "--no-summary", "--no-marks")
+    ones = [
+        PdfReader(tmp_path / n).pages[0].extract_text().count("1") for n in ("ode.pdf", "bare.pdf")
+    ]
+    assert ones[0] == ones[1] + 1
+    user.press(Key.Key_Z, Modifier.ControlModifier)
+    assert fingers_of_tune() == suggested

@@ -52,7 +52,8 @@ def test_a_reason_highlights_its_notes(user, polonaise):
     user.click(why.reasons.cards[0])
     notes = user.document.analysis.score.played
     assert user.document.highlighted
-    assert user.document.highlighted <= set(notes.written_id[notes.bar == 5].tolist())
+    landing = (notes.bar == 6) & (notes.onset_quarter == notes.onset_quarter[notes.bar == 6][0])
+    assert user.document.highlighted <= set(notes.written_id[(notes.bar == 5) | landing].tolist())
     assert user.view.viewport().grab().toImage() != before
 
 

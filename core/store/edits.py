@@ -1,0 +1,66 @@
+"""Fingers, hands and easier phrases as plain data, for the library and for files of marks alike."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from core.editing.rewrite import Rewrite
+from core.model.bar_range import BarRange
+from core.model.note_address import TICKS, NoteAddress
+from core.remedies.easier.request import Phrase
+from core.store.fingerprint import Fingerprint
+from core.store.records import EasierPhrase, Edit, NoteMark, NoteMarkKind
+from core.support.limits import MAX_QUARTERS
+
+EDIT_KINDS = (*NoteMarkKind, "easier")
+_VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6)}
+
+
+def edit_bars(edit: Edit) -> BarRange:
+    """In the edit's own edition."""
+    if isinstance(edit, NoteMark):
+        return BarRange(edit.written.bar, edit.written.bar)
+    return edit.phrase.bars
+
+
+def edit_to_json(edit: Edit) -> dict[str, Any]:
+    if isinstance(edit, NoteMark):
+        return {"kind": edit.kind.value, "note": list(edit.written), "value": edit.value}
+    return {
+        "kind": "easier",
+        "bars": list(edit.phrase.bars),
+        "changes": list(edit.phrase.changes),
+        "restored": sorted(map(list, edit.restored)),
+        **edit.phrase.rewrite.to_json(),
+    }
+
+
+def edit_from_json(fields: Mapping[str, Any], edition: Fingerprint) -> Edit:
+    """Not yet placed in any file. Raises KeyError, TypeError or ValueError for unsound data."""
+    edit: Edit
+    if fields["kind"] == "easier":
+        rewrite = Rewrite.from_json(fields)
+        changes = tuple(str.encode(line).decode() for line in fields["changes"])
+        phrase = Phrase(BarRange(*map(int, fields["bars"])), changes, rewrite)
+        edit = EasierPhrase(edition, phrase, frozenset(map(_address, fields["restored"])), None)
+        is_sound = all(
+            note.bar in phrase.bars.positions
+            and note.pitch_midi in range(128)
+            and abs(note.spelling_fifths) <= 26
+            and 0 <= note.tick <= note.tick + note.length <= MAX_QUARTERS * TICKS
+            for note in rewrite.added
+        )
+    else:
+        edit = NoteMark(
+            NoteMarkKind(fields["kind"]), edition, _address(fields["note"]), int(fields["value"])
+        )
+        is_sound = edit.value in _VALUES[edit.kind]
+    first, last = edit_bars(edit)
+    if not (is_sound and 0 <= first <= last < len(edition.bars)):
+        raise ValueError(fields)
+    return edit
+
+
+def _address(numbers: list[int]) -> NoteAddress:
+    if not all(type(each) is int and abs(each) < 1 << 24 for each in numbers):
+        raise ValueError(numbers)
+    return NoteAddress(*numbers)

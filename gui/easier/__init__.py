@@ -1,0 +1,1 @@
+"""Making a passage or a piece easier, in the window."""

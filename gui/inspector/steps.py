@@ -1,0 +1,83 @@
+"""How to practise the selected bars: a few steps, some with an exercise to open."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from core.model.player import Reach
+from core.model.score import Score
+from core.remedies.advice.adviser import Adviser
+from core.remedies.advice.spot import Step
+from core.remedies.misfits import misfit_sentences
+from gui.common.widgets import column, label
+from gui.common.worker import Worker
+from gui.state.document import Document
+
+
+class StepList(QWidget):
+    exercise_asked = Signal(object)  # an `Exercise`
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setAccessibleName("How to practise")
+        self.steps: Sequence[Step] = ()
+        self.buttons: list[QPushButton] = []
+        self.worker = Worker(self)
+        self._document, self._rows = document, QWidget()
+        self._asked: object = None
+        self._layout = column(self, margin=0)
+        self._layout.addWidget(label("How to practise", bold=True))
+        self._layout.addWidget(self._rows)
+        self.misfits = label(quiet=True)
+        self._layout.addWidget(self.misfits)
+        document.fingers_changed.connect(self.refresh)
+        document.user_data.player_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        document, reach = self._document, self._document.user_data.player.reach
+        self.setVisible(document.selection is not None)
+        analysis, fingering, rank = (
+            document.as_written,
+            document.fingering,
+            document.selected_passage,
+        )
+        asked = (analysis, document.bars_in_focus, reach, fingering, document.sheet.fingers)
+        if analysis and document.selection and asked != self._asked:
+            self._asked = asked
+            what = document.bars_in_focus if rank is None else document.sheet.passages[rank]
+            self.worker.run(partial(Adviser(analysis, reach, fingering).steps, what), self._show)
+            self._show_misfits(analysis.score, reach)
+
+    def _show_misfits(self, score: Score, reach: Reach) -> None:
+        """Why some fingers on the page are red."""
+        document = self._document
+        is_chosen = np.isin(score.played.bar, document.bars_in_focus.positions)
+        is_chosen &= np.isin(score.played.written_id, list(document.sheet.fingers))
+        fingering = document.fingering
+        lines = (
+            misfit_sentences(score, fingering, reach, is_chosen)
+            if fingering and is_chosen.any()
+            else ()
+        )
+        self.misfits.setText("\n".join(lines))
+        self.misfits.setVisible(bool(lines))
+
+    def _show(self, steps: Sequence[Step]) -> None:
+        old, self._rows, self.steps, self.buttons = self._rows, QWidget(), steps, []
+        rows = column(self._rows, margin=0)
+        for number, step in enumerate(steps, start=1):
+            rows.addWidget(label(f"{number}. {step.text}"))
+            if step.exercise:
+                button = QPushButton("Show and play this exercise")
+                button.setAccessibleName(f"Show the exercise of step {number}")
+                button.clicked.connect(partial(self.exercise_asked.emit, step.exercise))
+                rows.addWidget(button, 0, Qt.AlignmentFlag.AlignLeft)
+                self.buttons.append(button)
+        if not steps:
+            rows.addWidget(label("There are no notes to play here.", quiet=True))
+        self._layout.replaceWidget(old, self._rows)
+        old.hide()
+        old.deleteLater()
