@@ -9,20 +9,25 @@ from core.technique.fingering.hand import CHOICES
 from core.technique.fingering.network import Singles
 from core.technique.strokes import mix
 
+_SHORTEST_FIGURE = 3  # grips
 _DEPARTURE = 2.5  # for each grip: enough to settle a matter of taste, but not to force a tangle
 
 
 class EqualBars:
-    """Each hand's bars, sorted into kinds that have the same keys at the same moments."""
+    """Each hand's bars, sorted into kinds that have the same keys in the same rhythm.
+
+    A bar that plays one figure twice counts as two bars.
+    """
 
     def __init__(self, grips: Grips) -> None:
         is_first = (np.diff(grips.bar, prepend=-1) != 0) | np.isinf(grips.gap_seconds)
+        is_first[_second_halves(grips.keys_code, is_first)] = True
         self._starts = np.flatnonzero(is_first)
         self._bar = np.cumsum(is_first) - 1
         self._index = np.arange(len(grips)) - self._starts[self._bar]
-        ticks = np.rint(grips.in_bar_quarter * TICKS).astype(np.int64)
-        keys = grips.key @ 256 ** np.arange(grips.key.shape[1])
-        self._kind = self._fingerprints((ticks << 41) + 2 * keys + grips.hand)
+        into = grips.in_bar_quarter - grips.in_bar_quarter[self._starts][self._bar]
+        ticks = np.rint(into * TICKS).astype(np.int64)
+        self._kind = self._fingerprints((ticks << 41) + 2 * grips.keys_code + grips.hand)
 
     def costs(self, chosen: Ints, is_fixed: Bools, is_own: Bools) -> Singles:
         """By grip and choice, the cost of departing from the best fingering of the bar's kind.
@@ -44,3 +49,13 @@ class EqualBars:
         """A number for each bar, from the values of its grips in their order."""
         placed = mix(values).view(np.int64) + self._index
         return np.add.reduceat(mix(placed).view(np.int64), self._starts)
+
+
+def _second_halves(keys: Ints, is_first: Bools) -> Ints:
+    """The grips at which a bar begins to repeat its own first half."""
+    starts, bar = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    length = np.diff(starts, append=len(keys))
+    half = length // 2
+    twin = starts[bar] + (np.arange(len(keys)) - starts[bar] + half[bar]) % length[bar]
+    repeats = np.logical_and.reduceat(keys == keys[twin], starts)
+    return np.asarray((starts + half)[repeats & (length % 2 == 0) & (half >= _SHORTEST_FIGURE)])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Bools, Floats, Ints, NoteFlag, Score
-from core.technique.fingering.hand import mirrored, reaches
+from core.technique.fingering.hand import can_take, mirrored, reaches
 
 _Value = TypeVar("_Value", bound=np.generic)
 
@@ -70,6 +70,11 @@ class Grips:
         return self.edges - previous(self.edges)
 
     @cached_property
+    def keys_code(self) -> Ints:
+        """A number below 2**40 that is the same where the same keys are down."""
+        return np.asarray(self.key @ 256 ** np.arange(FINGERS))
+
+    @cached_property
     def is_joined(self) -> Bools:
         """Whether neither a rest nor a staccato parts it from the previous grip."""
         return (self.rest_seconds < _BREATH_SECONDS) & ~previous(self.has(NoteFlag.STACCATO))
@@ -122,11 +127,8 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
     gap[previous(is_grace[first]) & (gap == 0)] = _GRACE_SECONDS
     rest = clock - previous(np.maximum.accumulate(np.maximum.reduceat(end[order], starts)))
     hand_reach = np.array(reaches(reach))[hand]
-    low, high = key[first], np.maximum.reduceat(key[order], starts)
     struck = np.diff(starts, append=len(notes))
-    held_rows, held_grips, dropped_at = _held(
-        of_note, last_grip, key, struck, hand_reach, low, high
-    )
+    held_rows, held_grips, dropped_at = _held(of_note, last_grip, key, hand_reach)
     row = _slots(np.append(order, held_rows), np.append(of_note[order], held_grips), key)
     is_filled = row != EMPTY
     is_struck = is_filled & (of_note[row] == np.arange(len(row))[:, None])
@@ -152,35 +154,33 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
     )
 
 
-def _held(
-    of_note: Ints, last_grip: Ints, key: Ints, struck: Ints, reach: Ints, low: Ints, high: Ints
-) -> tuple[Ints, Ints, Ints]:
+def _held(of_note: Ints, last_grip: Ints, key: Ints, reach: Ints) -> tuple[Ints, Ints, Ints]:
     """Each row and later grip in which it is still held, and by row where it is let go, or 0.
 
-    A key is let go once it is struck again, lies out of reach, or has no finger left. The latest
-    notes are kept first.
+    A hold ends once the key is struck again, or no fingers can take it with the other keys. The
+    latest notes are kept first.
     """
     dropped_at = np.zeros(len(key), dtype=np.int64)
-    long_rows = np.flatnonzero(last_grip > of_note)
+    long_rows = np.flatnonzero(last_grip > of_note)[::-1]
     if not len(long_rows):
         return long_rows, long_rows, dropped_at
-    keys: list[list[int]] = [[] for _ in struck]
-    for grip, each in zip(of_note.tolist(), key.tolist(), strict=True):
-        keys[grip].append(each)
-    lows, highs, limits = low.tolist(), high.tolist(), reach.tolist()
+    struck = key[np.argsort(of_note, kind="stable")].tolist()
+    bounds, limits = [0, *np.bincount(of_note).cumsum().tolist()], reach.tolist()
+    taken: dict[int, list[int]] = {}
     rows, grips = [], []
-    long_rows = long_rows[::-1]
     columns = (long_rows, key[long_rows], of_note[long_rows], last_grip[long_rows])
     for row, held, first, last in zip(*(column.tolist() for column in columns), strict=True):
         for grip in range(first + 1, last + 1):
-            if held in keys[grip]:
+            keys = taken.get(grip) or struck[bounds[grip] : bounds[grip + 1]]
+            if held in keys:
                 break
-            inner, outer = min(lows[grip], held), max(highs[grip], held)
-            if outer - inner > limits[grip] or len(keys[grip]) >= FINGERS:
+            keys = sorted([*keys, held])
+            if keys[-1] - keys[0] > limits[grip] or (
+                len(keys) > 2 and not can_take(tuple(each - keys[0] for each in keys), limits[grip])
+            ):
                 dropped_at[row] = grip
                 break
-            lows[grip], highs[grip] = inner, outer
-            keys[grip].append(held)
+            taken[grip] = keys
             rows.append(row)
             grips.append(grip)
     return np.array(rows, dtype=np.int64), np.array(grips, dtype=np.int64), dropped_at

@@ -5,7 +5,7 @@ of every key, so that for both hands a higher key lies further from the thumb. F
 0 for the thumb, and distances are in semitones.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -81,6 +81,19 @@ def relaxed_spans(reach: int) -> Floats:
     scaled = _RELAXED * min(reach / _RELAXED_REACH, 1.0)
     five_finger = np.array([2, 4, 6, 7, 2, 4, 6, 2, 4, 2])
     return np.asarray(np.minimum(_symmetric(np.maximum(scaled, five_finger)), widest_spans(reach)))
+
+
+@lru_cache(maxsize=8192)
+def can_take(keys: tuple[int, ...], reach: int) -> bool:
+    """Whether some fingers can hold all these keys, which are in order."""
+    spans = widest_spans(reach).tolist()
+    return any(
+        all(
+            high - low <= spans[inner][outer]
+            for (inner, low), (outer, high) in combinations(zip(fingers, keys, strict=True), 2)
+        )
+        for fingers in combinations(range(FINGERS), len(keys))
+    )
 
 
 def _symmetric(by_pair: Floats) -> Floats:

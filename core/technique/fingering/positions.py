@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.model.reach import FINGERS
 from core.model.score import Bools, Floats, Ints
 from core.technique.fingering.grips import EMPTY, Grips, previous
-from core.technique.fingering.hand import THUMB, half_keys, is_black, relaxed_spans
+from core.technique.fingering.hand import LITTLE, THUMB, half_keys, is_black, relaxed_spans
 
 # For each finger, how far out from it the middle finger may lie while the hand stays where it
 # is, in halves of a white key. The thumb and the little finger extend the most.
 _NEAREST = np.array([2.0, 1.0, -0.5, -3.0, -7.0])
 _FURTHEST = np.array([10.0, 4.0, 0.5, -1.0, -2.5])
 _AT_REST = np.array([4.0, 2.0, 0.0, -2.0, -4.0])
+_REMEMBERED = 8  # grips
 _LOOK_BACK = 6  # grips
 _WIDEST_CROSSING = 9  # semitones: beyond this the hand leaps
 _CROSSING = 1.0
@@ -57,7 +59,8 @@ def find_motions(grips: Grips, fingers: Ints) -> Motions:
     # Within a position, a reader expects the next finger on the next key, or the key it last had.
     is_expected = (abs(moved - 2 * (edge - previous(edge))) <= 1) | _is_as_before(grips, edge)
     is_refingered = is_repeat & ~is_same_finger.all(axis=1)
-    is_needed = changes | is_crossing | grips.opens | is_refingered | ~is_expected.all(axis=1)
+    is_news = changes | is_refingered | ~is_expected.all(axis=1)
+    is_needed = is_crossing | grips.opens | (is_news & ~_is_obvious(grips, fingers))
 
     relaxed = np.array([relaxed_spans(int(grips.reach[at])) for at in (0, -1)])
     span = np.where(is_crossed, 2, relaxed[grips.hand, last, finger])
@@ -106,6 +109,22 @@ def _leaves_position(grips: Grips, fingers: Ints, is_forced: Bools, is_aside: Bo
         else:
             least, most = inner if inner > least else least, outer if outer < most else most
     return np.array(leaves)
+
+
+def _is_obvious(grips: Grips, fingers: Ints) -> Bools:
+    """What no editor marks, though the hand moves.
+
+    That is a chord with the fingers of the one before, a chord or a figure that was played just
+    now, and the little finger on a lone bass note among chords.
+    """
+    used = (fingers * (grips.row != EMPTY)) @ FINGERS ** np.arange(FINGERS) * 8 + grips.size
+    played, is_chord = (grips.keys_code << 16) + used, grips.struck > 1
+    is_obvious = is_chord & (used == previous(used))
+    is_obvious |= (fingers[:, 0] == LITTLE) & previous(is_chord) & np.roll(is_chord, -1)
+    for back in range(1, min(_REMEMBERED + 1, len(grips))):
+        is_same = np.append(np.zeros(back, dtype=bool), played[back:] == played[:-back])
+        is_obvious |= is_same & (is_chord | (previous(is_same) & np.roll(is_same, -1)))
+    return np.asarray(is_obvious)
 
 
 def _is_as_before(grips: Grips, edge: Ints) -> Bools:

@@ -27,7 +27,7 @@ from core.technique.fingering.network import (
     shipped_weights,
 )
 from core.technique.fingering.positions import chord_awkwardness, find_motions
-from core.technique.fingering.textbook import textbook_costs
+from core.technique.fingering.textbook import add_restriking_costs, textbook_costs
 from core.technique.strokes import HANDS
 
 _ANY_HANDS = Reach()
@@ -158,6 +158,7 @@ def _costs(grips: Grips, weights: Weights) -> tuple[Singles, Decoder]:
     moves = between_choices(costs.moves, previous(edges), edges)
     skips = between_choices(costs.skips, previous(edges, 2), edges)
     rules.add_holding_costs(grips, moves)
+    add_restriking_costs(grips, moves)
     moves[grips.opens] = 0
     skips[grips.opens | previous(grips.opens)] = 0
     return costs.choices, Decoder(moves, skips)

@@ -12,12 +12,15 @@ import numpy as np
 
 from core.model.score import Bools, Hand, Ints, NoteFlag
 from core.technique.fingering.grips import Grips, previous
-from core.technique.fingering.hand import CHOICE_FINGERS, LITTLE, THUMB, is_black, mirrored
+from core.technique.fingering.hand import CHOICE_FINGERS, CHOICES, LITTLE, THUMB, is_black, mirrored
 from core.technique.fingering.network import Singles
 from core.technique.fingering.rules import QUICK_SECONDS
 
 _DEPARTURE = 6.0
 _END_DEPARTURE = 3.0  # a run's ends must also suit what lies beyond them
+_OUTLYING = np.array([3.0, 3.0, 3.0, 1.0, 0.0])  # by finger
+_RESTRUCK_CHORD = 4.0
+_RESTRUCK_NOTE = 0.5
 _OCTAVE_SCALE = 8  # notes
 _LONG_SCALE = 12  # from this length, a scale need not begin or end on its keynote
 _CHROMATIC = 6
@@ -56,11 +59,25 @@ def textbook_costs(grips: Grips) -> Singles:
     may_take_fourth = is_black(grips.edges[at, 1:]) * (grips.reach[at, None] > 12)
     costs[at] += _DEPARTURE * ((inner[at] != THUMB) | (outer[at] < LITTLE - may_take_fourth))
 
+    # A bass note under a distant chord, as in a waltz, takes an outer finger.
+    after, before = np.roll(grips.edges[:, 0], -1), previous(grips.edges[:, 1])
+    is_outlying = (grips.edges[:, 0] - after >= 12) & (grips.edges[:, 0] > before)
+    at = np.flatnonzero(is_outlying & (grips.size == 1) & np.roll(grips.struck > 1, -1))
+    costs[at] += _OUTLYING[inner[at]]
+
     # An ornament needs a finger for the note above.
     at = np.flatnonzero(grips.has(NoteFlag.TRILL | NoteFlag.ORNAMENT) & (grips.size == 1))
     highest = np.where(grips.hand[at] == Hand.RIGHT, LITTLE, THUMB)
     costs[at] += _END_DEPARTURE * (inner[at] == highest[:, None])
     return np.asarray(costs, dtype=np.float32)
+
+
+def add_restriking_costs(grips: Grips, moves: Singles) -> None:
+    """A repeated chord keeps its fingers, and so does a repeated note that is not quick."""
+    is_again = (grips.keys_code == previous(grips.keys_code)) & ~grips.opens
+    at = np.flatnonzero(is_again & ((grips.struck > 1) | (grips.gap_seconds >= QUICK_SECONDS)))
+    cost = np.where(grips.struck[at] > 1, _RESTRUCK_CHORD, _RESTRUCK_NOTE)
+    moves[at] += cost[:, None, None] * (1 - np.eye(CHOICES))
 
 
 def _runs_with_fingers(grips: Grips) -> Iterator[tuple[Ints, Fingers]]:

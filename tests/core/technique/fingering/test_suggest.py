@@ -147,3 +147,15 @@ def test_the_five_finger_figures_of_the_arabesque():
         rows = (notes.bar == bar) & (notes.hand == Hand.RIGHT)
         assert fingering.finger[rows].tolist() == expected
         assert not fingering.changes_position[rows][1:].any()
+
+
+def test_a_run_of_octaves_is_marked_only_at_its_start():
+    assert marked(suggest_fingering(line("c+cc d+dd e+ee f+ff")).is_needed) == [0, 1]
+
+
+def test_held_keys_give_way_to_a_chord_that_can_be_struck():
+    score = line("f+a- ff+aa-", value=4)
+    held = replace(score.notes, duration_quarter=np.array([2.0, 2, 1, 1]))
+    fingering = suggest_fingering(replace(score, notes=held))
+    assert not fingering.is_unplayable.any()
+    assert fingering.is_let_go[0]

@@ -50,3 +50,18 @@ def test_quick_repeated_notes_change_fingers_and_slow_ones_do_not():
     assert fingers(line("g " * 8)) == "43214321"
     assert fingers(line("g " * 12, value=24, per_bar=24)) == "321" * 4
     assert len(set(fingers(line("g " * 8), tempo=0.25))) == 1
+
+
+def test_a_repeated_chord_keeps_its_fingers():
+    found = fingers(line("E B+e B+e B+e " * 2, Hand.LEFT, value=8, per_bar=4))
+    assert found[1:3] == found[3:5] == found[5:7]
+
+
+def test_a_bass_note_among_chords_takes_the_fifth_finger():
+    found = fingers(line("B-+e-+g DD G+e- B-+e-+g CC G+e", Hand.LEFT, value=8, qpm=60))
+    assert found[3] == found[9] == "5"
+
+
+def test_a_figure_played_twice_in_a_bar_is_fingered_once():
+    found = fingers(line("F# d A d F# d A d G", Hand.LEFT, value=8, per_bar=8, qpm=156))
+    assert found[:4] == found[4:8]
