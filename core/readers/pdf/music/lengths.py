@@ -1,0 +1,110 @@
+"""The lengths that a written chord could have in fact, each with a cost.
+
+A cost of 0 is the plain reading. An unmarked triplet costs a little, and a reading that takes a
+symbol for misread costs more the surer the symbol is.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.model.metre import Metre
+from core.readers.pdf.music.written import Chord
+
+TRIPLET = 2 / 3
+_SPANS = (0.125, 0.25, 0.375, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
+
+
+class Reading(NamedTuple):
+    length: float
+    cost: float
+    ratio: float = 1.0  # of its tuplet: two thirds for a triplet
+
+
+@dataclass(frozen=True)
+class Context:
+    metre: Metre | None
+    is_scan: bool
+
+
+def is_multiple(time: float, unit: float) -> bool:
+    return abs(time / unit - round(time / unit)) < 1e-4
+
+
+def readings(
+    chord: Chord, group: list[Chord], start: float, inherited: float, context: Context
+) -> list[Reading]:
+    """`group` is the chord's beam, and `inherited` the ratio of the chord before it in its voice."""
+    place = group.index(chord)
+    is_on_grid = is_multiple(start, min(max(chord.value, 1 / 16), 1 / 4) / 2)
+    if inherited != 1 and (place or not is_on_grid):
+        ratios = {inherited: 0.0, 1.0: 0.15 if is_on_grid else 0.7}
+    elif not is_on_grid and is_multiple(start, 1 / 48):
+        ratios = {TRIPLET: 0.05, 1.0: 0.2}
+    else:
+        ratios = _opening_ratios(chord, group, place, start, context)
+    found = [Reading(chord.length * ratio, cost, ratio) for ratio, cost in ratios.items()]
+    usual = min(ratios, key=ratios.__getitem__)
+    found += [
+        Reading(length * usual, cost + ratios[usual], usual)
+        for length, cost in _misreadings(chord, context.is_scan)
+    ]
+    return found
+
+
+def _opening_ratios(
+    chord: Chord, group: list[Chord], place: int, start: float, context: Context
+) -> dict[float, float]:
+    """For a chord that is no later part of a tuplet, but may open one."""
+    rest = group[place:]
+    total = sum(each.length for each in rest)
+    alike = next((n for n, each in enumerate(rest) if each.length != chord.length), len(rest))
+    shortest = min(each.value for each in rest)
+    is_simple = not (context.metre and context.metre.is_compound)
+    plain = 0.3 if chord.is_tuplet_sure and place == 0 else 0.0
+
+    is_three = (
+        place == 0
+        and is_multiple(total, 3 * shortest)
+        and is_multiple(start, min(total * TRIPLET, 1) / 2)
+    )
+    opens_three = alike >= 3 and is_multiple(start, 2 * chord.length)
+    if chord.tuplet and chord.tuplet % 3 == 0:
+        triplet = 0.02 if is_three or opens_three or chord.is_tuplet_sure else 0.1
+    elif is_three or (opens_three and alike % 3 == 0):
+        triplet = 0.12 if is_simple or chord.value < 0.5 else 0.5
+    else:
+        triplet = 0.35 if is_multiple(start, min(2 * chord.value, 1)) and not place else 0.8
+    ratios = {1.0: plain, TRIPLET: triplet + (0.2 if context.is_scan and not chord.tuplet else 0)}
+
+    written = (
+        {total: 0.9}
+        if place == 0 and len(group) >= 5 and not is_multiple(total, 4 * shortest)
+        else {}
+    )
+    if chord.tuplet not in (0, 3, 6) and (chord.is_tuplet_sure or chord.tuplet > 4):
+        written[chord.tuplet * shortest] = 0.05 if chord.is_tuplet_sure else 0.3
+        if place == 0 and len(group) == chord.tuplet:
+            written[total] = 0.05
+    for whole, cost in written.items():
+        for span in _SPANS:
+            ratio = span / whole
+            if 0.33 < ratio < 1.55 and ratio != 1:
+                oddness = 0.0 if 0.5 < ratio < 1 else 0.15
+                ratios[ratio] = min(ratios.get(ratio, 9), cost + oddness)
+    return ratios
+
+
+def _misreadings(chord: Chord, is_scan: bool) -> list[tuple[float, float]]:
+    found = []
+    if chord.dots:
+        found.append((chord.value, 0.05 if chord.is_shared else 0.9 if is_scan else 1.2))
+    elif is_scan:
+        found.append((chord.value * 1.5, 0.8))
+    if is_scan or chord.value_confidence < 1:
+        cost = 0.3 + 1.0 * chord.value_confidence**2
+        found += [(chord.length / 2, cost), (chord.length * 2, cost)]
+        if chord.value_confidence < 0.5:
+            found.append((chord.length / 4, cost + 0.1))
+    elif chord.is_shared and chord.value == 2:
+        found.append((chord.length / 2, 0.3))
+    return found

@@ -1,0 +1,161 @@
+"""The signs that reach over several notes: tuplets, 8va lines and endings."""
+
+import re
+from collections import defaultdict
+
+from core.readers.pdf.music.written import Chord, System, staff_near
+from core.readers.pdf.symbols import PageSymbols, Rule, Sign, SignKind
+
+_DIGITS = (SignKind.DIGIT, SignKind.TUPLET_DIGIT)
+
+
+def numbers_on(page: PageSymbols) -> list[Sign]:
+    """The small digits, with those that stand side by side joined as one number."""
+    space = max(staff.space for staff in page.staves)
+    in_words = [t for t in page.texts if re.search(r"[^\W\d]{2}|=", t.words)]
+    numbers: list[Sign] = []
+    for digit in sorted((s for s in page.signs if s.kind in _DIGITS), key=lambda sign: sign.x):
+        if any(t.left < digit.x < t.right and 0 < t.baseline - digit.y < t.size for t in in_words):
+            continue
+        for place in range(max(len(numbers) - 12, 0), len(numbers)):
+            last = numbers[place]
+            gap = digit.x - (digit.width or space) / 2 - last.x - (last.width or space) / 2
+            if abs(last.y - digit.y) < 0.2 * space and gap < 0.3 * space and last.value < 100:
+                width = (last.width or space) + (digit.width or space) + gap
+                x = digit.x + (digit.width or space) / 2 - width / 2
+                numbers[place] = last._replace(
+                    x=x, value=10 * last.value + digit.value, width=width
+                )
+                break
+        else:
+            numbers.append(digit)
+    return numbers
+
+
+def add_tuplets(page: PageSymbols, chords: list[Chord], numbers: list[Sign]) -> list[Sign]:
+    """Give chords the numbers that may make them tuplets. Return those that may be fingers."""
+    groups: dict[int, list[Chord]] = defaultdict(list)
+    for chord in chords:
+        if chord.group is not None:
+            groups[chord.group].append(chord)
+    space = max(staff.space for staff in page.staves)
+    fingers = []
+    for number in numbers:
+        bracketed = _bracketed(page, chords, number, space)
+        slants = number.kind is SignKind.TUPLET_DIGIT
+        beamed = [(_misfit(group, number, space), group) for group in groups.values()]
+        misfit, group = min(beamed, key=lambda pair: pair[0], default=(9, []))
+        members = bracketed or (group if misfit < 1 else [])
+        if not members and slants:
+            staff = staff_near(page, number.x, number.y)
+            members = [c for c in chords if c.staff == staff and abs(c.x - number.x) < 5 * space]
+        is_sure = bool(bracketed) or (slants and misfit < 1)
+        if number.value > 1 and (is_sure or number.value > 2):
+            for chord in members:
+                if not chord.is_tuplet_sure:
+                    chord.tuplet, chord.is_tuplet_sure = number.value, is_sure
+        if not slants and not bracketed and 1 <= number.value <= 5:
+            fingers.append(number)
+    return fingers
+
+
+def _misfit(group: list[Chord], number: Sign, space: float) -> float:
+    """Under 1 where the number stands by the middle of the beamed chords, or of some of them."""
+    left, right = group[0].x, group[-1].x + 1.2 * space
+    if not left < number.x < right:
+        return 9.0
+    near = sorted(group, key=lambda chord: abs(chord.x - number.x))[:2]
+    away = min(abs(y - number.y) for chord in near for y in (chord.tip, chord.y)) / space
+    return away / 6 + 0.5 * abs(2 * number.x - left - right) / (right - left)
+
+
+def _bracketed(page: PageSymbols, chords: list[Chord], number: Sign, space: float) -> list[Chord]:
+    level = [rule for rule in page.brackets if abs(rule.y - number.y) < 0.7 * space]
+    before = [rule.left for rule in level if 0 < number.x - rule.right < 1.6 * space]
+    after = [rule.right for rule in level if 0 < rule.left - number.x < 1.6 * space]
+    if not (before and after) or abs(before[0] + after[0] - 2 * number.x) > 2 * space:
+        return []
+    under = [chord for chord in chords if before[0] - 1.3 * space < chord.x < after[0]]
+    nearest = min(under, key=lambda chord: abs(chord.tip - number.y), default=None)
+    return [chord for chord in under if nearest and chord.staff == nearest.staff]
+
+
+def add_ottavas(page: PageSymbols, systems: list[System], numbers: list[Sign]) -> None:
+    space = max(staff.space for staff in page.staves)
+    signs = [sign for sign in page.signs if sign.kind is SignKind.OTTAVA]
+    bare = [n._replace(value=1 + (n.value == 15)) for n in numbers if n.value in (8, 15)]
+    for sign in signs + bare:
+        lines = page.dashes + (page.brackets if sign in signs else ())
+        line = _line_after(sign, lines, space)
+        if line is None and sign in bare:
+            continue
+        right = line.right if line else sign.x + max(sign.width / 2, space)
+        staff, direction = _shifted_staff(page, systems, sign, right)
+        left = sign.x - (sign.width or 2 * space) / 2 - 1.2 * space
+        for system in systems:
+            for bar in system.bars if staff in system.staves else ():
+                for note in (note for chord in bar.chords for note in chord.notes):
+                    if (
+                        note.staff == staff
+                        and left < note.head.x
+                        and note.left < right + 0.2 * space
+                    ):
+                        note.octaves = direction * sign.value
+
+
+def _line_after(sign: Sign, lines: tuple[Rule, ...], space: float) -> Rule | None:
+    edge = sign.x + (sign.width or 2 * space) / 2
+    after = [
+        line
+        for line in lines
+        if abs(line.y - sign.y) < 1.3 * space and sign.x - space < line.left < edge + 3 * space
+    ]
+    return max(after, key=lambda line: line.right, default=None)
+
+
+def _shifted_staff(
+    page: PageSymbols, systems: list[System], sign: Sign, right: float
+) -> tuple[int, int]:
+    """The staff below the sign goes up, unless the sign hangs close under low notes above it."""
+    below = next((i for i, staff in enumerate(page.staves) if staff.middle > sign.y), None)
+    if below is None:
+        return len(page.staves) - 1, -1
+    if below == 0:
+        return 0, 1
+    is_under_system = any(below == min(system.staves) for system in systems)
+    upper, lower = page.staves[below - 1], page.staves[below]
+    ys = [head.y for head in page.heads if sign.x - upper.space < head.x < right]
+    over = sign.y - max([upper.bottom, *(y for y in ys if y < sign.y)])
+    under = min([lower.top, *(y for y in ys if y > sign.y)]) - sign.y
+    return (below - 1, -1) if over * (1.2 if is_under_system else 4) < under else (below, 1)
+
+
+def add_endings(system: System, numbers: list[Sign]) -> list[Sign]:
+    """Mark the bars under numbered brackets, and return the numbers that were used."""
+    top, space = system.top, system.space
+    used: list[Sign] = []
+    for rule in system.page.brackets:
+        if not (space < top.top - rule.y < 12 * space and rule.right - rule.left > 3 * space):
+            continue
+        under = [
+            number
+            for number in numbers
+            if 0 < number.x - rule.left < 6 * space
+            and 0.3 * space < number.y - rule.y < 2.6 * space
+        ]
+        first = system.bar_at(rule.left + 2 * space)
+        opening = first.chords[0].x if first.chords and first is system.bars[0] else first.left
+        if not under or under[0].x - rule.left > 3 * space or rule.left > opening + 1.5 * space:
+            continue
+        passes = [
+            n.value
+            for n in under
+            if n.value == under[0].value + under.index(n)
+            and n.value < 9
+            and abs(n.y - under[0].y) < 0.2 * space
+        ]
+        if passes and rule.left > first.left - 1.5 * space:
+            first.ending = ", ".join(map(str, passes))
+            system.bar_at(rule.right - 2 * space).ends_ending = True
+            used += under[: len(passes)]
+    return used

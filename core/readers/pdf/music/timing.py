@@ -1,0 +1,103 @@
+"""The metre and the rhythm of each bar of a piece."""
+
+from collections import Counter
+from itertools import pairwise
+
+from core.model.metre import Metre
+from core.readers.pdf.music.measure import Measure
+from core.readers.pdf.music.rhythm import Rhythm, time_bar
+from core.readers.pdf.transcription import Doubt
+
+_BARS_ASKED = 16
+_SAME = 1e-3
+_DOUBTFUL_STEP = 1.15
+_DOUBTFUL_SCAN = 2.5
+_USUAL_METRES = [Metre(*pair) for pair in ((4, 4), (3, 4), (2, 4), (3, 8), (9, 8), (12, 8), (5, 4))]
+
+
+def add_rhythms(measures: list[Measure]) -> None:
+    _add_metres(measures)
+    for index, measure in enumerate(measures):
+        before = measures[index - 1] if index and measure.title is None else None
+        after = measures[index + 1] if index + 1 < len(measures) else None
+        bar, full = measure.bar, measure.metre.bar_quarter
+        missing = before.metre.bar_quarter - before.rhythm.length if before else 0.0
+        opens = before is None or bar.starts_repeat or before.bar.is_closed or bool(bar.metre)
+        closes = (
+            after is None or after.title is not None or bar.is_closed or after.bar.starts_repeat
+        )
+        measure.rhythm = _rhythm(measure, measure.metre, opens or closes or missing > _SAME)
+        length = measure.rhythm.length
+        completes = before is not None and not before.is_upbeat and abs(length - missing) < _SAME
+        if length > full + _SAME:
+            measure.doubts.add(Doubt.TOO_LONG)
+        elif length < full - _SAME:
+            measure.is_upbeat = before is None or completes
+            if before and completes:
+                before.doubts.discard(Doubt.TOO_SHORT)
+            elif not (opens or closes):
+                measure.doubts.add(Doubt.TOO_SHORT)
+        is_scan = measure.system.page.is_scan
+        is_costly = (
+            measure.rhythm.cost > _DOUBTFUL_SCAN
+            if is_scan
+            else measure.rhythm.worst > _DOUBTFUL_STEP
+        )
+        if is_costly and not measure.doubts and not completes:
+            measure.doubts.add(Doubt.RHYTHM)
+
+
+def _rhythm(measure: Measure, metre: Metre | None, may_be_short: bool) -> Rhythm:
+    system = measure.system
+    return time_bar(measure.bar, system.space, metre, may_be_short, system.page.is_scan)
+
+
+def _add_metres(measures: list[Measure]) -> None:
+    """From each printed or corrected metre to the next."""
+    given = {
+        index: correction.metre
+        for index, measure in enumerate(measures)
+        for _, correction in measure.corrections
+        if correction.metre
+    }
+    starts = [i for i, m in enumerate(measures) if i in given or m.bar.metre or m.title is not None]
+    metre = None
+    for first, stop in pairwise([*starts, len(measures)]):
+        printed = measures[first].bar.metre
+        if first in given:
+            metre = given[first]
+        elif printed and not measures[first].system.page.is_scan:
+            metre = printed
+        else:
+            metre = _fitting_metre(measures[first:stop], [m for m in (printed, metre) if m])
+        for measure in measures[first:stop]:
+            measure.metre = metre
+
+
+def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
+    """The first of the `likely` metres, unless the bars' own lengths say otherwise."""
+    asked = (measures[1:] or measures)[:_BARS_ASKED]
+    rhythms = [_rhythm(measure, None, True) for measure in asked]
+    lengths = Counter(round(rhythm.length, 3) for rhythm in rhythms if rhythm.timings)
+    usual = [m for m in _USUAL_METRES if lengths[m.bar_quarter] or lengths[m.bar_quarter * 1.5]]
+
+    def misfit(metre: Metre) -> float:
+        costs = [min(_rhythm(measure, metre, False).cost, 3.0) for measure in asked]
+        return sum(costs) + (0 if metre in likely[:1] else 1.5 if metre in likely else 3)
+
+    if likely and 2 * lengths[likely[0].bar_quarter] >= len(asked):
+        return likely[0]
+    metre = min([*likely, *usual] or _USUAL_METRES[:1], key=misfit)
+    if metre == Metre(3, 4) and metre not in likely:
+        onsets = Counter(
+            round(timing.onset, 3)
+            for rhythm in rhythms
+            for chord, timing in rhythm.timings.items()
+            if chord.group is None or _opens_beam(chord.group, timing.onset, rhythm)
+        )
+        return Metre(6, 8) if onsets[1.5] > onsets[1.0] + onsets[2.0] else metre
+    return metre
+
+
+def _opens_beam(group: int, onset: float, rhythm: Rhythm) -> bool:
+    return all(t.onset >= onset for chord, t in rhythm.timings.items() if chord.group == group)
