@@ -104,7 +104,7 @@ def long_run(h: HandBars) -> Observation | None:
         if m.until_next_quarter[rows[-1]] < 1.2 * m.strokes.gap_quarter[rows[-1]]
         else rows[:-1]
     )
-    values = values if values.endswith("notes") else "notes"
+    values = values if values.endswith("th notes") and values[0].isalpha() else "notes"
     start = f"starting on {m.letter(m.line_note[rows[0]])}{h.place(rows[0])}"
     text = f"a run of {words.number(len(rows))} {values} without a break, {start}"
     strength = min(0.5 + len(rows) / 48, 1)
@@ -177,7 +177,7 @@ def position_changes(h: HandBars) -> Observation | None:
     m, s = h.motion, h.motion.strokes
     if s.high[h.span].max() - s.low[h.span].min() < 2:
         return None
-    rows = h.having(m.within(4))
+    rows = h.having(m.within(4) & (m.outer != before(m.outer)))
     rows = rows[h.rating.fingering.changes_position[m.outer_note[rows]]]
     first, end = s.hand.searchsorted([h.hand, h.hand + 1])
     around = np.clip(rows[:, None] + np.arange(-_AROUND, _AROUND), first, end - 1)
@@ -186,11 +186,9 @@ def position_changes(h: HandBars) -> Observation | None:
         return None
     far = int(rows[np.abs(m.outer[rows] - m.outer[rows - 1]).argmax()])
     to = f"to the {m.letter(m.outer_note[far])}{h.place(far)}"
-    if len(rows) == 1:
-        text, short = f"a change of hand position, {to}", "hand moves"
-    else:
-        text, short = f"changes of hand position, the biggest {to}", "hand moves"
-    return Observation(text, short, rows, np.array([far - 1, far]))
+    one, several = "a change of hand position,", "changes of hand position, the biggest"
+    text = f"{one if len(rows) == 1 else several} {to}"
+    return Observation(text, "change of position", rows, np.array([far - 1, far]))
 
 
 def thick(h: HandBars) -> Observation | None:
@@ -207,7 +205,9 @@ def thick(h: HandBars) -> Observation | None:
         text, short = f"two notes at a time, starting with {chord}", "double notes"
     else:
         text, short = f"chords of up to {words.number(size[most])} notes, such as {chord}", "chords"
-    return Observation(text, short, rows, np.arange(max(most - 1, h.start), min(most + 3, h.stop)))
+    example = np.arange(max(most - 1, h.start), min(most + 3, h.stop))
+    is_usual = size[m.strokes.hand == h.hand].mean() > 0.7 * size[most]
+    return Observation(text, short, rows, example, strength=0.35 if is_usual else 1.0)
 
 
 def accidentals(h: HandBars) -> Observation | None:
@@ -252,7 +252,7 @@ def with_other_hand(h: HandBars) -> Observation | None:
     elif (ways < 0).all():
         text, short = f"contrary motion against the {name}", "contrary motion"
     else:
-        text, short = f"a new note with every note of the {name}", "both hands moving"
+        text, short = f"a line that moves note for note with the {name}", "both hands moving"
     return Observation(text + h.place(rows[0], rows[-1]), short, rows, rows)
 
 
@@ -297,7 +297,7 @@ def own_part(h: HandBars) -> Observation | None:
 
 def note_count(h: HandBars) -> Observation:
     count = int(h.motion.strokes.size[h.span].sum())
-    text = f"{words.number(count)} note{'s' * (count > 1)} to play"
+    text = f"{words.number(count)} note{'s' * (count > 1)} to learn"
     return Observation(text, "the notes", h.rows, _opening(h))
 
 

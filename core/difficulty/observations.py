@@ -85,9 +85,9 @@ class Topic:
 def figure_topic(figure: Figure) -> Topic:
     def observe(h: HandBars) -> Observation | None:
         group = h.figures.group(figure, h.start, h.stop)
-        if group is None:
+        if group is None or (phrase := figure.phrase(group)) is None:
             return None
-        phrase, notes = figure.phrase(group), notes_of(figure, h.motion, group.strokes)
+        notes = notes_of(figure, h.motion, group.strokes)
         return Observation(phrase.text, phrase.short, group.strokes, phrase.example, notes)
 
     return Topic(

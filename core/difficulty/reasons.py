@@ -31,8 +31,10 @@ _NOVELTY = (0.7, 1.3)  # for a figure that the piece has everywhere, and for one
 _ONE_HAND = 0.78  # of what sets some bars apart, from which the other hand is passed over
 _OTHER_HAND, _SAME_HAND = 0.4, 0.55  # of the first reason's merit, from which a second is given
 _SECOND_WEIGHT = 1.2  # lesser figures are not worth adding to a hand's first
-_NOTED_RHYTHMS = [[t.key for t in TOPICS].index(key) for key in ("cross-rhythm", "syncopation")]
+_FAR_LEAP, _RARE = 19, 0.05  # semitones; and the share of a hand's strokes that are in leaps
 
+_ROW = {topic.key: row for row, topic in enumerate(TOPICS)}
+_NOTED = [_ROW[key] for key in ("cross-rhythm", "syncopation", "leap")]
 _KEYS = [skill.key for skill in SKILLS]
 _CALLS_ON = np.array(
     [[0.65 ** t.skills.index(key) if key in t.skills else 0.0 for key in _KEYS] for t in TOPICS]
@@ -89,13 +91,14 @@ class Reason:
 
     @property
     def detail(self) -> str:
-        """How fast its notes come, such as "eight notes a second"; empty for a lone stroke."""
+        """How fast its notes come, such as "eight notes a second"; empty for a brief event."""
         strokes, rows = self.where.motion.strokes, self.observation.strokes
         links = rows[1:][np.diff(rows) == 1]
-        if not len(links):
+        is_move = self.topic.skills[0] == "leaps"
+        if not len(links) or (self.topic.is_brief and not is_move):
             return ""
         seconds = max(float(np.median(strokes.gap_seconds[links])) / self.tempo, 0.01)
-        if self.topic.skills[0] == "leaps":
+        if is_move:
             return f"about {seconds:.2f} seconds for a move"
         return words.rate(1 / seconds, "notes" if np.median(strokes.size[rows]) < 2 else "chords")
 
@@ -145,7 +148,10 @@ def explain(rating: Rating, bars: BarRange) -> Explanation | None:
 
 
 def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
-    """A reason for each hand and skill that adds to bars `first` to `last`, strongest first."""
+    """A reason for each hand and skill that adds to bars `first` to `last`, strongest first.
+
+    A skill has none if it only colours these bars from the music around them.
+    """
     return tuple(each_reason(rating, first, last))
 
 
@@ -182,9 +188,8 @@ def _one_or_two(choosers: list["_Chooser"], excess: Floats) -> list[_Pick]:
         least = _OTHER_HAND * picks[0].merit if picks else 0.0
         picks += filter(None, [chooser.best(excess[chooser.where.hand], least=least)])
     chief, *others = sorted(picks, key=lambda pick: -pick.merit)
-    # The rating makes little of these rhythms, and a teacher never passes them over.
-    for chooser, row in product(choosers, () if chief.row in _NOTED_RHYTHMS else _NOTED_RHYTHMS):
-        if chooser.pervades(row):
+    for row, chooser in product(() if chief.row in _NOTED else _NOTED, choosers):
+        if chooser.is_striking(row):
             return [chief, _Pick(chooser, row, 0.0)]
     others = [pick for pick in others if pick.merit > _OTHER_HAND * chief.merit]
     others = [pick for pick in others if not _adds_nothing(chief.row, pick.row)]
@@ -231,9 +236,11 @@ class _Chooser:
         return best
 
     def apart_from(self, chief: int) -> Callable[[int], float]:
-        """Favours the figures that are brief, or that lie in other notes than the chief topic."""
+        """Favours what the chief topic leaves unsaid: other notes, a brief figure, both hands."""
 
         def favour(row: int) -> float:
+            if row == _ROW["other-hand"] != chief:
+                return 1.0
             if row >= len(FIGURES) or row == chief or TOPICS[row].weight < _SECOND_WEIGHT:
                 return 0.0
             if TOPICS[row].is_brief:
@@ -243,13 +250,19 @@ class _Chooser:
 
         return favour
 
-    def pervades(self, row: int) -> bool:
-        """Whether a figure is in half of the bars at least."""
+    def is_striking(self, row: int) -> bool:
+        """Whether a teacher would speak of a figure, however little the rating makes of it.
+
+        That is a rhythm in half of the bars at least, or a far leap in a hand that seldom leaps.
+        """
         where = self.where
-        if not self._figure_shares[0][row]:
+        if not self._figure_shares[0][row] or not (seen := self._observe(row)):
             return False
-        bars = where.motion.strokes.bar[where.having(where.figures.masks[row])]
-        return 2 * len(set(bars.tolist())) >= len(where.bars.positions) and bool(self._observe(row))
+        if row == _ROW["leap"]:
+            is_rare = where.figures.hand_shares[where.hand, row] < _RARE
+            return bool(is_rare and np.ptp(where.motion.outer[seen.example]) >= _FAR_LEAP)
+        bars = set(where.motion.strokes.bar[seen.strokes].tolist())
+        return 2 * len(bars) >= len(where.bars.positions)
 
     def reason(self, row: int, column: int, contribution: float) -> Reason:
         skill, tempo = SKILLS[column], self._rating.tempo

@@ -2,7 +2,6 @@
 
 from core.difficulty import events
 from core.difficulty.observations import Topic, figure_topic
-from core.difficulty.skills import SKILLS
 from core.technique.figures import FIGURES
 from core.technique.figures.catalogue import Method as M
 
@@ -44,7 +43,7 @@ EVENTS = (
           is_general=True),
     Topic("own-part", events.own_part, "", (M.HANDS_APART,), ("coordination",), 0.04,
           is_general=True),
-    Topic("note-count", events.note_count, "", (), tuple(skill.key for skill in SKILLS), 0.002,
+    Topic("note-count", events.note_count, "", (), ("reading", "speed", "fingering"), 0.002,
           is_general=True),
 )
 # fmt: on

@@ -71,8 +71,8 @@ def dotted_rhythms(spot: Spot) -> Step | None:
     if len(rows) < 5 or gaps.max() > min(_SLOW_SECONDS, 1.6 * gaps.min()):
         return None
     text = (
-        f"play the {words.number(len(rows))} notes from {spot.name(rows[0])} to "
-        f"{spot.name(rows[-1])} long–short, then short–long, then evenly as written"
+        f"take {words.number(len(rows))} notes, starting on {spot.name(rows[0])}, and play them "
+        "long–short, then short–long, then evenly as written"
     )
 
     def sketch() -> Sketch:
@@ -171,8 +171,10 @@ def measured_trill(spot: Spot) -> Step:
 
 def without_ornaments(spot: Spot) -> Step:
     rows = spot.rows
-    what = "grace notes" if spot.topic == "graces" else "ornaments"
-    name = spot.motion.letter(spot.motion.outer_note[rows[0]])
+    if spot.topic == "graces":
+        what, name = "grace notes", spot.motion.letter(spot.motion.outer_note[rows[0]])
+    else:
+        what, name = "ornaments", spot.motion.letter(spot.reason.notes[0])
     text = f"leave out the {what} until the {name} comes exactly in time; then slip them in lightly"
     return spot.step(rows, text)
 

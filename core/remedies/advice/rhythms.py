@@ -47,9 +47,10 @@ def count_smallest(spot: Spot) -> Step:
         return spot.step(rows, text)
     long, short = m.until_next_quarter[rows].tolist()
     first, second = (m.letter(note) for note in m.outer_note[rows])
+    first, second = (f"first {first}", "second") if first == second else (first, second)
     text = (
         f"count in {_values(short)}, {words.number(round(long / short))} for the {first} and one "
-        f"for the {second} after it, which leads straight on"
+        f"for the {second}, which leads straight on"
     )
     unit = 2.0 ** round(np.log2(short))
     sketch = (lambda: _over_pulse(spot, unit)) if unit >= 0.25 else None

@@ -39,6 +39,8 @@ def block(spot: Spot) -> Step | None:
         text = f"play {pairs}; then rock between the notes from the forearm" + f". {_IF_SMALL}" * (
             spot.reach is None
         )
+    elif spot.topic == "tremolo":
+        text = f"play {names[0]} together; then shake between the notes from the forearm, lightly"
     elif len(names) == 1:
         again = " in each octave" * (len(chords) > 1)
         text = f"block {names[0]} as one chord{again}; then break it as written"
@@ -58,10 +60,9 @@ def block(spot: Spot) -> Step | None:
 
 
 def bass_alone(spot: Spot) -> Step | None:
-    m, s, rows = spot.motion, spot.motion.strokes, spot.reason.observation.strokes
+    m, rows = spot.motion, spot.reason.observation.strokes
     rows = rows[rows >= spot.rows[0]]
-    is_bare = (s.size[rows] == 1) | ((s.size[rows] == 2) & (s.span[rows] == OCTAVE))
-    basses = spot.changing(rows[is_bare])[:_MOST_CHORDS]
+    basses = spot.changing(rows[m.is_bass[rows]])[:_MOST_CHORDS]
     if len(basses) < 3:
         return None
     text = (
@@ -91,9 +92,10 @@ def there_and_back(spot: Spot) -> Step | None:
 def move_early(spot: Spot) -> Step:
     m, (start, end) = spot.motion, spot.rows[-2:].tolist()
     before, after = spot.fingering().finger[m.outer_note[[start, end]]].tolist()
+    way = "up" if m.outer[end] > m.outer[start] else "down"
     text = (
         f"practise just the move, from {naming.finger_name(before)} on "
-        f"{m.letter(m.outer_note[start])} to {naming.finger_name(after)} on "
+        f"{m.letter(m.outer_note[start])} {way} to {naming.finger_name(after)} on "
         f"{m.letter(m.outer_note[end])}, until the hand knows its new place"
     )
     return spot.step([start, end], text, "the move alone", lambda: _to_and_fro(spot, start, end))
@@ -164,7 +166,8 @@ def open_and_close(spot: Spot) -> Step:
     if len(rows) > 1:
         names = naming.letters(m, m.line_note[rows])
         return spot.step(rows, f"let the wrist carry you across {names}, instead of stretching")
-    text = f"open the hand for {spot.name(rows[0])} only as you get there, and relax it at once"
+    width = naming.from_to(m, m.low_note[rows[0]], m.high_note[rows[0]])
+    text = f"open the hand {width} only as you get there, and relax it at once"
     if spot.reach is None and m.strokes.span[rows[0]] > OCTAVE:
         bar, onset = int(m.strokes.bar[rows[0]]), m.strokes.onset_quarter[rows[0]]
         for chord in beyond_reach(m.score, Reach(OCTAVE, OCTAVE), BarRange(bar, bar)):
@@ -176,11 +179,12 @@ def open_and_close(spot: Spot) -> Step:
 def hold_and_move(spot: Spot) -> Step:
     m, rows = spot.motion, spot.rows
     held = m.longest_note(rows[0])
-    moving = [n for stroke in rows for n in spot.notes(stroke)[-1:] if n != held]
-    moving = moving if m.is_line[rows[0]] else moving[-(len(rows) - 1) :]
+    moving = rows if m.is_line[rows[0]] and m.line_note[rows[0]] != held else rows[1:]
+    is_single = m.is_line[moving].all()
+    others = spot.names(m.line_note[moving]) if is_single else "the chords beside it"
     text = (
-        f"play the {m.letter(held)} firmly and keep it down, while you play {spot.names(moving)} "
-        "softly; listen for it right to its end"
+        f"play the {m.letter(held)} firmly and keep it down, while you play {others} softly; "
+        "listen for it right to its end"
     )
     return spot.step(rows, text)
 
@@ -203,7 +207,7 @@ def _groups(spot: Spot) -> list[list[int]]:
         rolled = [np.arange(a, b + 1) for a, b in zip(starts, ends, strict=True)] or [rows]
         return [m.notes_of(each).tolist() for each in rolled]
     if spot.topic == "tremolo":
-        return [m.notes_of(run[:2]).tolist() for run in spot.runs]
+        return [m.notes_of(rows[:2]).tolist()]
     if spot.topic == "broken-octaves":
         rows = spot.reason.observation.example
         pairs = zip(rows[::2], rows[1::2], strict=False)

@@ -94,9 +94,11 @@ class KeyFinder:
         m = self.motion
         taken = self._links(self.alberti, self.arpeggio, self.broken_octaves, self.tremolo)
         skips = m.flows & ~taken & (m.distance > 2) & (m.distance <= _TENTH)
-        is_chord = IS_IN_A_CHORD[self._last_three_classes] & (m.pitch != before(m.pitch, 2))
-        ends = skips & before(skips) & m.is_even & is_chord
-        found = chains(spread_back(ends, 2))
+        is_chord = IS_IN_A_CHORD[self._last_three_classes] & (
+            np.abs(m.pitch - before(m.pitch, 2)) > 2
+        )
+        found = chains(skips & before(skips) & m.is_even & is_chord)
+        found = Runs(found.first - 1, found.last)
         # Any line has three notes of a chord in it somewhere: they count only as a group.
         is_group = (m.is_on_beat | ~after(m.is_even) | ~m.flows)[found.first] & m.within(0.5)[
             found.last
@@ -107,8 +109,7 @@ class KeyFinder:
     def stride(self) -> Runs:
         """A bass note or octave and then one or two chords above it, at least twice."""
         m, s = self.motion, self._s
-        is_bass = (s.size == 1) | self._is_bare_octave
-        links = m.within(2)
+        is_bass, links = m.is_bass, m.within(2)
         rises = (s.low >= before(s.low) + 3) & (s.high > before(s.high) + 2)
         rises &= (s.high - before(s.low) > _FIFTH + 2) | (s.beats == 3)
         is_placed = m.is_on_beat | ~m.is_measured
@@ -125,7 +126,7 @@ class KeyFinder:
         is_far = (s.compass(2) > OCTAVE) & (s.leap > _FIFTH)
         is_far &= np.abs(m.outer - before(m.outer)) > _FIFTH
         # A second voice may stray far from a held note, while the hand stays by that note.
-        is_held = before(s.end_quarter, 2) > before(s.onset_quarter) + before(s.gap_quarter) / 2
+        is_held = before(s.end_quarter, 2) > before(s.onset_quarter) + s.gap_quarter / 2
         is_far &= ~(is_held & (np.abs(m.outer - before(m.outer, 2)) <= _FIFTH))
         taken = self._links(self.stride, self.broken_octaves, self.tremolo)
         rest = s.onset_quarter - before(s.end_quarter)
@@ -136,7 +137,7 @@ class KeyFinder:
     @cached_property
     def octaves(self) -> Runs:
         found = self._moving((self._s.span == OCTAVE) & (self._s.size <= 3) & ~self.motion.is_line)
-        return found.where(2 * found.count(self._is_bare_octave) > found.length)
+        return found.where(2 * found.count(self._s.size == 2) > found.length)
 
     @cached_property
     def thirds(self) -> Runs:
@@ -206,10 +207,6 @@ class KeyFinder:
     @cached_property
     def _is_pair(self) -> Bools:
         return np.asarray((self._s.size == 2) & ~self.motion.is_line)
-
-    @cached_property
-    def _is_bare_octave(self) -> Bools:
-        return np.asarray((self._s.size == 2) & (self._s.span == OCTAVE))
 
     def _links(self, *figures: Runs) -> Bools:
         first = np.concatenate([runs.first for runs in figures])

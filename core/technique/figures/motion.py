@@ -77,6 +77,12 @@ class Motion:
         return self.line_note >= 0
 
     @cached_property
+    def is_bass(self) -> Bools:
+        """Whether it is a single note or a bare octave."""
+        size = self.strokes.size
+        return np.asarray((size == 1) | ((size == 2) & (self.strokes.span == OCTAVE)))
+
+    @cached_property
     def pitch(self) -> Ints:
         """Of the line's note. It means nothing in a chord."""
         return np.asarray(self.score.played.pitch_midi[self.line_note])

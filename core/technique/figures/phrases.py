@@ -60,7 +60,7 @@ class Phrase:
     example: Ints  # the strokes to practise first
 
 
-Tell = Callable[[Group], Phrase]
+Tell = Callable[[Group], Phrase | None]  # None if a barline has left too little of the figure
 
 
 def run(g: Group) -> Phrase:
@@ -114,8 +114,10 @@ def broken_octaves(g: Group) -> Phrase:
     return Phrase(text + g.place(rows[:1]) * (start != "on"), g.plural, rows)
 
 
-def stride(g: Group) -> Phrase:
+def stride(g: Group) -> Phrase | None:
     m, name = g.motion, g.describe(g.motion, g.longest)
+    if not (m.is_bass[g.links - 1] & ~m.is_bass[g.links]).any():
+        return None
     end, size = _widest_move(g)
     if size < OCTAVE:
         return Phrase(name, _bare(name), g.longest)
@@ -143,8 +145,10 @@ def texture(g: Group) -> Phrase:
 
 
 def tremolos(g: Group) -> Phrase:
-    name = g.describe(g.motion, g.longest) + g.place(g.longest) if len(g.runs) == 1 else g.plural
-    return Phrase(name, "tremolo", g.longest)
+    m, rows = g.motion, g.longest
+    notes = " and ".join(naming.letters(m, m.notes_of(rows[[n]])) for n in (0, 1))
+    name = g.describe(m, rows) if len(g.runs) == 1 else f"{g.plural}, the longest"
+    return Phrase(f"{name} between {notes}{g.place(rows)}", "tremolo", rows)
 
 
 def triplets(g: Group) -> Phrase:

@@ -34,10 +34,9 @@ def test_repeats_fold_into_one_entry():
 
 def test_a_repeat_with_a_harder_bar_is_its_own_entry_and_says_what_it_repeats():
     plain = [SCALE, SCALE[::-1], [key + 5 for key in SCALE], [key + 7 for key in SCALE], SCALE]
-    varied = [*plain[:2], OCTAVES[::2], *plain[3:]]
-    passages = analyse(piece([*[CALM] * 9, *plain, *[CALM] * 9, *varied], qpm=132)).passages
-    assert all(each.repeats in (None, (9, 13)) for each in passages)
-    assert any(25 in place.positions for each in passages for place in each.places)
+    varied = [*plain[:2], SCALE + SCALE[:4], *plain[3:]]
+    first, *_ = analyse(piece([*[CALM] * 9, *plain, *[CALM] * 9, *varied], qpm=132)).passages
+    assert (first.bars, first.again, first.repeats) == ((23, 27), (), (9, 13))
 
 
 def test_a_long_hard_stretch_is_cut_into_pieces_to_practise():

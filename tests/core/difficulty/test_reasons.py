@@ -162,3 +162,20 @@ def test_any_bars_can_be_talked_about(right, left):
             assert reason.short
             assert set(analysis.score.played.hand[reason.notes]) == {reason.where.hand}
     assert all(passage.reason for passage in analysis.passages)
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("burgmuller-arabesque.mxl", "a leap of over two octaves, from A down to E in bars 31–32"),
+        ("clementi-36-1.xml", "broken octaves"),
+        ("entertainer.xml", "syncopation"),
+        ("rondo-alla-turca.mid", "rolled chords"),
+    ],
+)
+def test_well_known_troubles_are_called_by_their_names(name, words):
+    analysis = analyse(read_score(DATA / "everyday" / name))
+    said = [passage.reason for passage in analysis.passages]
+    said += [reason.text for reason in reasons(analysis, *analysis.passages[0].bars)]
+    assert any(words in text for text in said)

@@ -5,6 +5,7 @@ words that no rule here can vouch for count as a false claim.
 """
 
 import re
+from itertools import pairwise
 
 from tests.core.difficulty.recount import checks as check
 from tests.core.difficulty.recount.checks import COUNT, SHAPES, SIZE, VALUE, VALUES
@@ -64,6 +65,9 @@ RULES = {
     r"(octave )?tremolos?": lambda lit, octave: (
         lit.all_in(3, lambda p: p[0] == p[2] and (not octave or abs(p[0] - p[1]) == 12))
         or any(len(c) > 1 for c in lit.chords)
+    ),
+    rf"between ({N})\S* and ({N})": lambda lit, *names: any(
+        (a[0].name, b[0].name) == names for a, b in pairwise(lit.chords)
     ),
     r"^thirds": lambda lit: all(len(c) == 2 and check.span_of(c) in (3, 4) for c in lit.chords),
     r"^sixths": lambda lit: all(len(c) == 2 and check.span_of(c) in (8, 9) for c in lit.chords),
@@ -142,7 +146,7 @@ RULES = {
         {n.pitch % 12 for n in a} == {n.pitch % 12 for n in b} for a, b in check.partners(lit)
     ),
     r"contrary motion against the \w+ hand": check.is_contrary,
-    r"new note with every note of the \w+ hand": lambda lit: all(
+    r"line that moves note for note with the \w+ hand": lambda lit: all(
         theirs for _, theirs in check.partners(lit)
     ),
     r"(change to|uneven metre of) (\d+)/(\d+) time": check.has_metre,
@@ -150,7 +154,7 @@ RULES = {
         len({round(lit.next_gap(n), 3) for n in lit.line}) > 1
     ),
     r"its own part to fit with the \w+ hand": lambda lit: bool(lit.other),
-    rf"^({COUNT}) notes? to play": lambda lit, count: len(lit.notes) == check.count_of(count),
+    rf"^({COUNT}) notes? to learn": lambda lit, count: len(lit.notes) == check.count_of(count),
     r"the (left|right) hand": lambda lit, side: (side == "left") == (lit.hand == 0),
 }
 CLAIMS = [(re.compile(pattern), holds) for pattern, holds in RULES.items()]
