@@ -7,11 +7,11 @@ import numpy as np
 
 from core.difficulty.observations import HandBars, Observation
 from core.model import words
-from core.model.score import Ints, NoteFlag
+from core.model.score import NoteFlag
 from core.model.tonality import outside_signature
 from core.technique.figures import naming
 from core.technique.figures.motion import OCTAVE, SLACK_QUARTER
-from core.technique.figures.runs import Runs, before, chains
+from core.technique.figures.runs import Runs, before, chains, spread_back
 
 _FOURTH, _FIFTH, _SIXTH = 5, 7, 8
 _LONG_RUN = 8  # notes
@@ -83,6 +83,26 @@ def loop(h: HandBars) -> Observation | None:
         turn = f"{naming.letters(m, notes[:period])}, {words.number(count + 1)} times over"
         return Observation(f"the pattern {turn}", "circling pattern", rows, rows, notes)
     return None
+
+
+def pivot(h: HandBars) -> Observation | None:
+    """A line that goes back to one key between its own notes."""
+    m = h.motion
+    returns = (m.alternates & m.flows & before(m.flows))[h.span].copy()
+    returns[:2] = False
+    found = chains(spread_back(returns & before(returns, 2), 4) & (h.rows > h.start))
+    if not len(found):
+        return None
+    best = int(found.length.argmax())
+    rows = h.rows[found.first[best] : found.last[best] + 1]
+    fixed, moving = m.pitch[rows[::2]], m.pitch[rows[1::2]]
+    if len(rows) < _LONG_RUN - 1 or np.ptp(fixed) or len(set(moving.tolist())) < 3:
+        return None
+    if not m.flows[rows[1:]].all():
+        return None
+    name = m.letter(m.line_note[rows[0]])
+    text = f"a line that keeps going back to {name}{h.place(rows[0], rows[-1])}"
+    return Observation(text, f"rocking on {name}", rows, rows, m.line_note[rows])
 
 
 def long_run(h: HandBars) -> Observation | None:
@@ -231,7 +251,7 @@ def black_keys(h: HandBars) -> Observation | None:
         return None
     text = f"black keys for {words.number(black)} of its {words.number(total)} notes"
     text = "nothing but black keys" if black == total else text
-    return Observation(text, "black keys", h.rows, _opening(h))
+    return Observation(text, "black keys", h.rows, h.opening)
 
 
 def with_other_hand(h: HandBars) -> Observation | None:
@@ -267,39 +287,3 @@ def metre(h: HandBars) -> Observation | None:
     rows, time = h.having(s.bar == s.bar[first]), f"{beats}/{beat_type} time"
     text = f"a change to {time}" if len(changes) else f"the uneven metre of {time}"
     return Observation(text + h.place(first), time, rows, rows)
-
-
-def compass(h: HandBars) -> Observation | None:
-    m, s = h.motion, h.motion.strokes
-    low = m.low_note[h.start + s.low[h.span].argmin()]
-    high = m.high_note[h.start + s.high[h.span].argmax()]
-    if s.high[h.span].max() - s.low[h.span].min() < 3:
-        return None
-    size = naming.interval_between(m, low, high)
-    text = f"notes that range over {size}, {naming.from_to(m, low, high)}"
-    return Observation(text, f"range of {size}", h.rows, _opening(h))
-
-
-def note_lengths(h: HandBars) -> Observation | None:
-    gaps = h.motion.until_next_quarter[h.span]
-    if gaps.max() < 1.2 * gaps.min():
-        return None
-    return Observation("a mixture of long and short notes", "mixed rhythm", h.rows, _opening(h))
-
-
-def own_part(h: HandBars) -> Observation | None:
-    other = naming.other_hand(h.hand)
-    if not len(HandBars.of(h.rating, other, h.bars).rows):
-        return None
-    text = f"its own part to fit with the {naming.hand_name(other)}"
-    return Observation(text, "hands together", h.rows, _opening(h))
-
-
-def note_count(h: HandBars) -> Observation:
-    count = int(h.motion.strokes.size[h.span].sum())
-    text = f"{words.number(count)} note{'s' * (count > 1)} to learn"
-    return Observation(text, "the notes", h.rows, _opening(h))
-
-
-def _opening(h: HandBars) -> Ints:
-    return h.rows[:_LONG_RUN]

@@ -14,6 +14,8 @@ from core.technique.figures.catalogue import Method
 from core.technique.figures.found import notes_of
 from core.technique.figures.motion import Motion
 
+_OPENING_STROKES = 8
+
 
 @dataclass(frozen=True, eq=False)
 class HandBars:
@@ -47,6 +49,11 @@ class HandBars:
     @cached_property
     def rows(self) -> Ints:
         return np.arange(self.start, self.stop)
+
+    @property
+    def opening(self) -> Ints:
+        """Its first few strokes."""
+        return self.rows[:_OPENING_STROKES]
 
     def having(self, column: Bools) -> Ints:
         """Those of its strokes that are true in a column of all the score's strokes."""

@@ -30,7 +30,7 @@ _BRIEF = 5  # times its share of the notes, for which a brief topic counts
 _NOVELTY = (0.7, 1.3)  # for a figure that the piece has everywhere, and for one only found here
 _ONE_HAND = 0.78  # of what sets some bars apart, from which the other hand is passed over
 _OTHER_HAND, _SAME_HAND = 0.4, 0.55  # of the first reason's merit, from which a second is given
-_SECOND_WEIGHT = 1.2  # lesser figures are not worth adding to a hand's first
+_SECOND_WEIGHT = 1.2  # lesser topics are not worth adding to a hand's first
 _FAR_LEAP, _RARE = 19, 0.05  # semitones; and the share of a hand's strokes that are in leaps
 
 _ROW = {topic.key: row for row, topic in enumerate(TOPICS)}
@@ -241,12 +241,12 @@ class _Chooser:
         def favour(row: int) -> float:
             if row == _ROW["other-hand"] != chief:
                 return 1.0
-            if row >= len(FIGURES) or row == chief or TOPICS[row].weight < _SECOND_WEIGHT:
+            if row == chief or TOPICS[row].weight < _SECOND_WEIGHT:
                 return 0.0
             if TOPICS[row].is_brief:
                 return 1.0
-            mask = self.where.figures.masks[row]
-            return float(mask[self._seen(chief).strokes].sum() < 0.4 * mask[self.where.span].sum())
+            own = set(seen.strokes.tolist()) if (seen := self._observe(row)) else set()
+            return float(len(own.intersection(self._seen(chief).strokes.tolist())) < 0.4 * len(own))
 
         return favour
 

@@ -1,6 +1,7 @@
 """Everything that a reason can be about: the figures, then the events."""
 
 from core.difficulty import events
+from core.difficulty import general_remarks as general
 from core.difficulty.observations import Topic, figure_topic
 from core.technique.figures import FIGURES
 from core.technique.figures.catalogue import Method as M
@@ -15,6 +16,8 @@ EVENTS = (
           (M.WITHOUT_ORNAMENTS,), ("speed",), 1.2, is_brief=True),
     Topic("loop", events.loop, "which has to stay even as the fingers tire",
           (M.BURSTS, M.DOTTED_RHYTHMS), ("speed", "fingering"), 1.15),
+    Topic("pivot", events.pivot, "so the forearm has to rock from side to side",
+          (M.MOVING_NOTES_ALONE, M.BURSTS), ("speed", "fingering", "stretch"), 1.45),
     Topic("run", events.long_run, "so the fingering has to be the same every time",
           (M.BURSTS, M.DOTTED_RHYTHMS), ("speed", "fingering"), 0.85),
     Topic("quick-notes", events.quick_notes, "while the beat stays the same",
@@ -37,13 +40,13 @@ EVENTS = (
           (M.HANDS_APART,), ("coordination",), 0.8),
     Topic("metre", events.metre, "so keep counting", (M.COUNT_SMALLEST,), ("rhythm",), 1.0),
 
-    Topic("compass", events.compass, "", (), ("fingering", "leaps", "stretch"), 0.04,
+    Topic("compass", general.compass, "", (), ("fingering", "leaps", "stretch"), 0.04,
           is_general=True),
-    Topic("note-lengths", events.note_lengths, "", (M.COUNT_SMALLEST,), ("rhythm",), 0.04,
+    Topic("note-lengths", general.note_lengths, "", (M.COUNT_SMALLEST,), ("rhythm",), 0.04,
           is_general=True),
-    Topic("own-part", events.own_part, "", (M.HANDS_APART,), ("coordination",), 0.04,
+    Topic("own-part", general.own_part, "", (M.HANDS_APART,), ("coordination",), 0.04,
           is_general=True),
-    Topic("note-count", events.note_count, "", (), ("reading", "speed", "fingering"), 0.002,
+    Topic("note-count", general.note_count, "", (), ("reading", "speed", "fingering"), 0.002,
           is_general=True),
 )
 # fmt: on

@@ -18,6 +18,7 @@ from core.model.pitch import class_name
 from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
+from core.technique.figures.naming import other_hand
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
 _NEAR = 12  # semitones that a resting hand may move to help out
@@ -49,7 +50,7 @@ class WideChord:
     @property
     def suggestion(self) -> str:
         return {
-            Remedy.GIVE: f"give the {self.spared} to the {_other(self.hand).name.lower()} hand",
+            Remedy.GIVE: f"give the {self.spared} to the {other_hand(self.hand).name.lower()} hand",
             Remedy.OMIT: f"leave out the {self.spared} (doubled)",
             Remedy.ROLL: "roll it",
         }[self.remedy]
@@ -99,7 +100,7 @@ def _remark(chords: list[WideChord]) -> str:
     if len({chord.suggestion for chord in chords}) == 1 and widest.remedy is not Remedy.ROLL:
         return f"{what} ×{len(chords)}: {widest.suggestion}"
     advice = {
-        Remedy.GIVE: f"share with the {_other(widest.hand).name[0]}H",
+        Remedy.GIVE: f"share with the {other_hand(widest.hand).name[0]}H",
         Remedy.OMIT: "leave out the doubled note",
         Remedy.ROLL: "roll",
     }
@@ -109,10 +110,6 @@ def _remark(chords: list[WideChord]) -> str:
 
 def _unrolled_spans(strokes: Strokes) -> Ints:
     return np.where(strokes.has(NoteFlag.ROLLED), 0, strokes.span)
-
-
-def _other(hand: Hand) -> Hand:
-    return Hand.LEFT if hand is Hand.RIGHT else Hand.RIGHT
 
 
 class _Adviser:
@@ -166,7 +163,7 @@ class _Adviser:
 
     def _other_hand_can_take(self, pitches: Ints, sounding: Notes, stroke: int) -> bool:
         strokes, hand = self._strokes, Hand(self._strokes.hand[stroke])
-        other = _other(hand)
+        other = other_hand(hand)
         its_own = sounding.pitch_midi[sounding.hand == other]
         keys = np.union1d(its_own, pitches)
         reach = self._reach.of(other) or self._reach.of(hand) or 0

@@ -39,6 +39,7 @@ STEPS: dict[Method, Callable[[Spot], Step | None]] = {
     Method.MEASURED_TRILL: lines.measured_trill,
     Method.WITHOUT_ORNAMENTS: lines.without_ornaments,
     Method.NAME_ACCIDENTALS: lines.name_accidentals,
+    Method.MOVING_NOTES_ALONE: shapes.moving_notes_alone,
     Method.BLOCK: shapes.block,
     Method.BASS_ALONE: shapes.bass_alone,
     Method.THERE_AND_BACK: shapes.there_and_back,
@@ -174,4 +175,4 @@ def _metronome(score: Score, bar: int, factor: float) -> str:
     part = unit / (3 if name.startswith("dotted") else 2)
     if qpm / unit < _SLOWEST_CLICK and words.note_value(part):
         name, unit = words.note_value(part), part
-    return f"{name} = {max(2 * round(qpm / unit / 2), 2)}"
+    return f"{name} = {max(round(qpm / unit), 1)}"

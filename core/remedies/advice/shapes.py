@@ -114,6 +114,17 @@ def thumbs_alone(spot: Spot) -> Step:
     )
 
 
+def moving_notes_alone(spot: Spot) -> Step:
+    rows = spot.rows
+    moving = spot.motion.line_note[rows[1::2]]
+    text = (
+        f"play only the notes that move, {spot.names(moving)}; then put the {spot.name(rows[0])}s "
+        "back between them, much more softly"
+    )
+    lines = moving, spot.motion.line_note[rows]
+    return spot.step(rows, text, "the moving notes first", lambda: _voices(spot, *lines))
+
+
 def each_voice(spot: Spot) -> Step | None:
     m, rows = spot.motion, spot.changing(spot.rows)[:_MOST_CHORDS]
     if np.ptp(m.strokes.high[rows]) == 0:

@@ -17,6 +17,7 @@ class Method(Enum):
     PLACE_HAND = auto()
     STOP_ON_THUMBS = auto()
     DOTTED_RHYTHMS = auto()
+    MOVING_NOTES_ALONE = auto()
     BLOCK = auto()
     BASS_ALONE = auto()
     THERE_AND_BACK = auto()

@@ -106,6 +106,7 @@ def test_reasons_add_up_and_point_at_their_notes():
         (tune(times("C4 - - D4 " * 4, 4)), "dotted rhythms"),
         (tune(times("C4 E4 D4 F4 E4", 4), beats=5), "5/4 time"),
         (tune(times("C4 C#4 D4 D#4 E4 F4 F#4 G4 " * 2, 4)), "chromatic runs"),
+        (tune(times("G4 G5 A4 G5 B4 G5 C5 G5 D5 G5 E5 G5 D5 G5 B4 G5", 4)), "going back to G"),
         (tune(times("C5 " * 16, 4)), "repeated Cs"),
         (tune(times("C4+E4 D4+F4 E4+G4 D4+F4 " * 4, 4)), "thirds in sixteenth notes"),
         (tune("", times("A2 C#3 E3 A3 - - " + "A3 - - - - - " * 3, 4), beats=2), "rolled chords"),

@@ -141,6 +141,11 @@ RULES = {
         (check.black(lit), len(lit.notes)) == tuple(map(check.count_of, counts))
     ),
     r"changes? of hand position(?:, the biggest)?": check.leaves_five_fingers,
+    rf"line that keeps going back to ({N})": lambda lit, name: (
+        {note.pitch for note in lit.line[::2]} == {lit.line[0].pitch}
+        and lit.line[0].name == name
+        and len(lit.links) == len(lit.line) - 1 >= 6
+    ),
     r"nothing but black keys": lambda lit: check.black(lit) == len(lit.notes),
     r"same notes as the \w+ hand": lambda lit: all(
         {n.pitch % 12 for n in a} == {n.pitch % 12 for n in b} for a, b in check.partners(lit)
