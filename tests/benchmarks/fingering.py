@@ -31,7 +31,7 @@ PEER = """import sys, pianoplayer.core
 for name in sys.argv[1:]:
     pianoplayer.core.run_annotate(name, outputfile=name + ".out.xml", quiet=True, hand_size="M")
 """
-PEER_NOTES = 3000
+PEER_NOTES = 1600
 SHORT = 400  # notes
 
 
