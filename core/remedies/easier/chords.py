@@ -17,7 +17,9 @@ _APPOGGIATURA_SECONDS = 0.5  # the shortest note that leaves time to lean on one
 
 
 def outer(stroke: Tones, hand: int) -> Tone:
-    """The note that a hand keeps to the last: the top of the right, and the bass of the left."""
+    """The note that a hand keeps to the last: the melody, or else its outermost."""
+    if tune := [tone for tone in stroke if tone.rank]:
+        return tune[-1]
     return stroke[-1] if hand == Hand.RIGHT else stroke[0]
 
 
@@ -49,7 +51,7 @@ def drop_octaves(bar: Bar, hand: int, tones: Tones) -> Tones:
     kept = graces(tones)
     for stroke in struck:
         edge = outer(stroke, hand)
-        if may_rise and len(stroke) > 1 and stroke[1].pitch == edge.pitch + OCTAVE:
+        if may_rise and len(stroke) > 1 and stroke[1].pitch == stroke[0].pitch + OCTAVE == edge.pitch + OCTAVE:
             edge = stroke[1]._replace(rank=edge.rank, end=max(edge.end, stroke[1].end))
         kept += [edge, *(tone for tone in stroke if tone.pitch_class != edge.pitch_class)]
     return kept
@@ -88,30 +90,34 @@ def thin_chords(bar: Bar, hand: int, tones: Tones, most: int) -> Tones:
     kept = graces(tones)
     span = min(bar.reach[hand], OCTAVE)
     for stroke in strokes(tones):
-        edge = outer(stroke, hand)
-        if len(stroke) <= most and stroke[-1].pitch - stroke[0].pitch <= span:
-            kept += stroke
-            continue
-        start = bar.floor(edge.start, bar.beat)
-        harmony = harmony_of(bar, start, start + bar.beat)
-        elsewhere = {
-            tone.pitch_class
-            for tone in bar.sounding(start, edge.start + 1)
-            if (tone.hand != hand and (tone.rank or hand == Hand.RIGHT)) or tone.start < edge.start
-        }
-
-        def worth(tone: Tone, edge: Tone = edge, elsewhere: set[int] = elsewhere) -> float:
-            distance = abs(tone.pitch - edge.pitch)
-            is_doubled = tone.pitch_class in elsewhere
-            return harmony.need(tone.pitch) - 1.3 * is_doubled - (distance <= 2) - distance / 24  # noqa: B023
-
-        chord = [edge]
-        for tone in sorted(stroke, key=worth, reverse=True):
-            is_new = all(tone.pitch_class != other.pitch_class for other in chord)
-            if is_new and len(chord) < most and abs(tone.pitch - edge.pitch) <= span:
-                chord.append(tone)
-        kept += [tone._replace(flags=tone.flags & ~_ROLLED) for tone in chord]
+        is_easy = len(stroke) <= most and stroke[-1].pitch - stroke[0].pitch <= span
+        kept += stroke if is_easy else _thinned(bar, hand, stroke, most, span)
     return kept
+
+
+def _thinned(bar: Bar, hand: int, stroke: Tones, most: int, span: int) -> Tones:
+    edge = outer(stroke, hand)
+    start = bar.floor(edge.start, bar.beat)
+    harmony = harmony_of(bar, start, start + bar.beat)
+    elsewhere = {
+        tone.pitch_class
+        for tone in bar.sounding(start, edge.start + 1)
+        if (tone.hand != hand and (tone.rank or hand == Hand.RIGHT)) or tone.start < edge.start
+    }
+
+    def worth(tone: Tone) -> float:
+        distance = abs(tone.pitch - edge.pitch)
+        is_held = tone.end > edge.end  # as a suspension is
+        need = harmony.need(tone.pitch) + 9 * tone.rank + is_held
+        return need - 1.3 * (tone.pitch_class in elsewhere) - (distance <= 2) - distance / 24
+
+    chord = [edge]
+    for tone in sorted(stroke, key=worth, reverse=True):
+        is_new = all(tone.pitch_class != other.pitch_class for other in chord)
+        pitches = [tone.pitch, *(other.pitch for other in chord)]
+        if is_new and len(chord) < most and max(pitches) - min(pitches) <= span:
+            chord.append(tone)
+    return [tone._replace(flags=tone.flags & ~_ROLLED) for tone in chord]
 
 
 def share_with_free_hand(bar: Bar, hand: int, tones: Tones) -> Tones:
@@ -129,25 +135,19 @@ def share_with_free_hand(bar: Bar, hand: int, tones: Tones) -> Tones:
 
 
 def inner_voices_on_beats(bar: Bar, hand: int, tones: Tones) -> Tones:
-    """What moves under the melody is struck only on the beats, and held."""
+    """What moves under the melody is struck only on the beats or with the melody, and held."""
     inner = [tone for tone in tones if not tone.rank and not tone.grace and tone.hand == hand]
     tune = {tone.start for tone in tones if tone.rank}
-    if not tune:
+    moving = [t for t in inner if t.start not in tune and not bar.is_on(t.start, bar.beat)]
+    if not tune or not moving:
         return tones
-    moving = [
-        tone for tone in inner if tone.start not in tune and not bar.is_on(tone.start, bar.beat)
-    ]
-    kept = []
-    for tone in tones:
-        if tone in inner and tone not in moving:
-            limit = bar.floor(tone.start, bar.beat) + bar.beat
-            limit = min(
-                [limit, *(t.start for t in inner if t.start > tone.start and t not in moving)]
-            )
-            ends = [min(t.end, limit) for t in moving if tone.start < t.start < limit]
-            tone = tone._replace(end=max([tone.end, *ends]))
-        if tone not in moving:
-            kept.append(tone)
+    staying = [tone for tone in inner if tone not in moving]
+    kept = [tone for tone in tones if tone not in inner]
+    for tone in staying:
+        later = (other.start for other in staying if other.start > tone.start)
+        limit = min([bar.floor(tone.start, bar.beat) + bar.beat, bar.length, *later])
+        is_followed = any(tone.start < other.start < limit for other in moving)
+        kept.append(tone._replace(end=max(tone.end, limit)) if is_followed else tone)
     return kept
 
 
@@ -163,7 +163,8 @@ def one_line(bar: Bar, hand: int, tones: Tones) -> Tones:
             is_under = hand == Hand.LEFT and line and line[-1].sounds_at(tone.start)
             if not (is_under and tone.pitch > line[-1].pitch and not tone.rank):
                 line.append(tone)
-    line.sort()
-    limits = [tone.start for tone in line[1:]]
-    line[:-1] = [t._replace(end=min(t.end, limit)) for t, limit in zip(line, limits, strict=False)]
+    line = [
+        tone._replace(end=min([tone.end, *(t.start for t in line if t.start > tone.start)]))
+        for tone in line
+    ]
     return [*graces(own), *line, *(tone for tone in tones if tone.hand != hand)]

@@ -88,7 +88,8 @@ def _divide(bar: Bar, struck: list[Tones], start: int, end: int) -> list[Segment
     cuts = list(range(start + grid, end, grid)) if grid else []
     is_long = bar.seconds(end - start) > _LONGEST_SECONDS and end - start > bar.beat
     is_fine = grid < bar.beat and (bar.seconds(grid) < 0.2 or 2 * grid < bar.beat // 2)
-    if len(inside) == 1 or not cuts or is_fine or (not is_long and _is_one_chord(inside, cuts)):
+    is_one = _stands_on_one_bass(inside, end - start <= bar.beat) or _is_one_chord(inside, cuts)
+    if len(inside) == 1 or not cuts or is_fine or (is_one and not is_long):
         stop = min(end, bar.length)
         return [Segment(stop, inside, harmony_of(bar, inside[0][0].start, stop))]
     if len(cuts) > 1 and not is_long:  # three beats may fall into two and one
@@ -97,6 +98,15 @@ def _divide(bar: Bar, struck: list[Tones], start: int, end: int) -> list[Segment
             if len(parts) == 2:
                 return parts
     return [s for a, b in pairwise([start, *cuts, end]) for s in _divide(bar, inside, a, b)]
+
+
+def _stands_on_one_bass(struck: list[Tones], is_one_beat: bool) -> bool:
+    """A bass and then chords well above it, or within one beat any notes above it."""
+    bass = struck[0][0].pitch
+    if is_one_beat:
+        return all(stroke[0].pitch > bass + 2 for stroke in struck[1:])
+    is_after_beat = all(len(stroke) > 1 and stroke[0].pitch > bass + 4 for stroke in struck[1:])
+    return is_after_beat and len(struck) <= 3 and len({t.pitch_class for t in struck[0]}) == 1
 
 
 def _is_one_chord(struck: list[Tones], cuts: list[int]) -> bool:

@@ -11,7 +11,7 @@ from math import sqrt
 from core.difficulty import skills
 from core.difficulty.skills import Skill
 from core.model.score import Hand, Ints
-from core.remedies.easier import accompaniment, chords, runs
+from core.remedies.easier import accompaniment, chords, closing, runs
 from core.remedies.easier.bars import OCTAVE, Bar, Rank, Role, Tone, Tones
 from core.remedies.easier.request import Hold, Request
 from core.remedies.easier.texture import as_table
@@ -49,8 +49,14 @@ ONE_LINE = Operation(
     chords.one_line, "chords and inner voices become one line", (*_THICKNESS, *_SPEED)
 )
 CLOSE = Operation(
-    accompaniment.close_up, "the accompaniment is closed up to lie under the hand", _DISTANCE
+    closing.close_up, "the accompaniment is closed up to lie under the hand", _DISTANCE
 )
+DOWN = Operation(
+    closing.bring_down,
+    "the accompaniment moves down an octave",
+    (skills.COORDINATION, skills.READING),
+)
+SINGLE = Operation(closing.single_notes, "the accompaniment goes in single notes", _THICKNESS)
 SLOWER = Operation(accompaniment.slow_down, "the accompaniment moves in longer notes", _SPEED)
 BLOCKS, PAIRS, BASS = (
     Operation(partial(accompaniment.block_chords, size=size), change, eases, is_new_pattern=True)
@@ -61,7 +67,7 @@ BLOCKS, PAIRS, BASS = (
     )
 )
 LONG_BASS = Operation(
-    accompaniment.long_basses, "the bass alone, in long notes", skills.SKILLS, is_new_pattern=True
+    accompaniment.long_basses, "the accompaniment becomes the bass alone", skills.SKILLS, is_new_pattern=True
 )
 NARROW = Operation(runs.narrow_leaps, "low notes move up an octave", (*_DISTANCE, skills.READING))
 STRONG = Operation(runs.strong_beats, "the bass keeps only its strong beats", _SPEED)
@@ -74,7 +80,9 @@ def _runs(seconds: float, shortest_run: int) -> Operation:
 
 _PLAIN = (ORNAMENTS, OCTAVES, BROKEN_OCTAVES)
 _LINE = (*_PLAIN, SHARE, ONE_LINE)
-_CLOSED = (*_PLAIN, TWO, CLOSE)
+_CLOSED = (*_PLAIN, TWO, DOWN, CLOSE)
+_BASS = (*_LINE, NARROW)
+_BARE = (ORNAMENTS, DOWN)
 _FLURRIES, _QUICK, _BRISK, _STEADY = _runs(0.11, 3), _runs(0.17, 5), _runs(0.26, 5), _runs(0.34, 3)
 # fmt: off
 _LADDERS: dict[Role, tuple[tuple[Operation, ...], ...]] = {
@@ -84,19 +92,19 @@ _LADDERS: dict[Role, tuple[tuple[Operation, ...], ...]] = {
         (*_LINE, _runs(0.17, 3), _BRISK), (*_LINE, _STEADY),
     ),
     Role.LINE: (
-        _PLAIN, (*_PLAIN, THREE), (*_PLAIN, TWO), (*_LINE, NARROW),
-        (*_LINE, NARROW, _runs(0.17, 2)), (*_LINE, NARROW, _runs(0.26, 2)),
-        (*_LINE, NARROW, _runs(0.34, 2)), (*_LINE, NARROW, _runs(0.6, 1)),
-        (*_LINE, NARROW, _runs(0.6, 1)), (*_LINE, NARROW, _runs(0.6, 1), STRONG),
+        _PLAIN, (*_PLAIN, THREE), (*_PLAIN, THREE), (*_PLAIN, TWO), _BASS,
+        (*_BASS, _runs(0.17, 2)), (*_BASS, _runs(0.17, 2)), (*_BASS, _runs(0.26, 2)),
+        (*_BASS, _runs(0.34, 2)), (*_BASS, _runs(0.6, 1)), (*_BASS, _runs(0.6, 1)),
+        (*_BASS, _runs(0.6, 1), STRONG),
     ),
     Role.ACCOMPANIMENT: (
-        _PLAIN, (*_PLAIN, THREE), (*_PLAIN, THREE, CLOSE), _CLOSED, (*_CLOSED, SLOWER),
-        (*_CLOSED, SLOWER, SLOWER), (ORNAMENTS, BLOCKS), (ORNAMENTS, PAIRS), (ORNAMENTS, BASS),
-        (ORNAMENTS, LONG_BASS),
+        _PLAIN, (*_PLAIN, THREE), (*_PLAIN, THREE, CLOSE), _CLOSED, (*_CLOSED, SINGLE),
+        (*_CLOSED, SLOWER), (*_BARE, BLOCKS), (*_CLOSED, SINGLE, SLOWER), (*_BARE, PAIRS),
+        (*_CLOSED, SINGLE, SLOWER, SLOWER), (*_BARE, BASS), (*_BARE, LONG_BASS),
     ),
 }
 # fmt: on
-RUNGS = len(_LADDERS[Role.MELODY]) + 1  # with the first, on which nothing changes
+RUNGS = max(map(len, _LADDERS.values())) + 1  # with the first, on which nothing changes
 
 # What it costs to lose a note, by Rank, and the share of that if it only moves.
 _LOSS = {Rank.HARMONY: 1.0, Rank.MELODY: 4.0, Rank.THEME: 12.0}
@@ -136,7 +144,7 @@ def versions(bar: Bar, hand: Hand, tones: Tones, request: Request) -> list[Versi
         new = tones if new is tones else _without_clashes(bar, new)
         same = next((each for each in found if each.tones == new), None)
         found.append(same or Version(new, changes, _cost(bar, hand, tones, new)))
-    return found
+    return found + found[-1:] * (RUNGS - len(found))
 
 
 def _is_allowed(operation: Operation, request: Request, holds_melody: bool) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.pitch import staff_step
-from core.model.score import Hand, Ints, NoteFlag, Score
+from core.model.score import Hand, Ints, NoteFlag, Notes, Score
 from core.remedies.easier.bars import OCTAVE, Rank, Role
 
 _SLACK = 1e-3  # quarter notes
@@ -46,31 +46,74 @@ class _Line(NamedTuple):
 
 def find_melody(score: Score) -> Melody:
     notes = score.played
-    right, left = _skyline(score), _bass_line(score)
+    right, left, crossing = _skyline(score), _bass_line(score), _crossing(score)
     lines = [_lines(score, rows, hand) for hand, rows in enumerate((right, left))]
-    roles = [(Role.MELODY, _left_role(*pair)) for pair in zip(*lines, strict=True)]
-    sings = np.array([role is Role.MELODY for _, role in roles])
+    left_roles = [_left_role(*pair) for pair in zip(*lines, strict=True)]
+    sings = np.array([role is Role.MELODY for role in left_roles])
     is_background = sings & [line.is_figure for line in lines[Hand.RIGHT]]
     tune = np.append(right[~is_background[notes.bar[right]]], left[sings[notes.bar[left]]])
-    tune = np.sort(tune)
+    tune = np.union1d(tune, crossing)
+    for bar in notes.bar[crossing].tolist():
+        left_roles[bar] = Role.MELODY
     ranks = np.zeros(len(notes), dtype=np.int64)
     ranks[tune] = Rank.MELODY
-    moves = np.array([role is not Role.ACCOMPANIMENT for _, role in roles])
-    for line in (right, left[moves[notes.bar[left]]]):
-        ranks[_theme_rows(score, tune, line)] = Rank.THEME
+    moves = np.array([role is not Role.ACCOMPANIMENT for role in left_roles])
+    opening = _opening(score, tune)
+    ranks[opening] = Rank.THEME
+    for line in (right, left, *_voices(score)):
+        line = line[moves[notes.bar[line]] | (notes.hand[line] == Hand.RIGHT)]
+        ranks[_theme_rows(score, opening, line)] = Rank.THEME
     sung = [each.onset_quarter for each in score.lyrics if each.part in score.played_parts]
     ranks[tune[np.isin(notes.onset_quarter[tune].round(3), np.round(sung, 3))]] = Rank.THEME
-    return Melody(ranks, roles)
+    return Melody(ranks, [(Role.MELODY, role) for role in left_roles])
 
 
 def _struck(score: Score, hand: Hand) -> Ints:
     return np.flatnonzero((score.played.hand == hand) & ~score.played.has(NoteFlag.GRACE))
 
 
+def _tops(notes: Notes, rows: Ints) -> Ints:
+    """Of these rows, the highest at each onset."""
+    return np.asarray(rows[np.diff(notes.onset_quarter[rows], append=np.inf) != 0])
+
+
+def _voices(score: Score) -> list[Ints]:
+    """The voices as they are written, in which a fugue's subject may lie."""
+    notes = score.played
+    voice = np.where(notes.has(NoteFlag.GRACE), -1, notes.voice * len(score.parts) + notes.part)
+    return [_tops(notes, np.flatnonzero(voice == each)) for each in np.unique(voice[voice >= 0])]
+
+
+def _crossing(score: Score) -> Ints:
+    """The top notes of the left hand's strokes that lie above all that the right hand plays."""
+    notes, left = score.played, _bass_line(score)
+    right = _tops(notes, _struck(score, Hand.RIGHT))
+    if not len(right):
+        return right
+    ceiling = np.zeros(len(score.bars), dtype=np.int64)
+    np.maximum.at(ceiling, notes.bar[right], notes.pitch_midi[right])
+    tops, over = _tops(notes, _struck(score, Hand.LEFT)), ceiling[notes.bar[left]]
+    return np.asarray(tops[(over > 0) & (notes.pitch_midi[left] > over)])
+
+
+def _upper_voices(score: Score, rows: Ints) -> Ints:
+    """The rows but for those of a figure that runs on, in a voice of its own, under the tune."""
+    notes = score.played
+    keys, voice = np.unique(np.column_stack([notes.bar[rows], notes.voice[rows]]), axis=0, return_inverse=True)
+    bar, counts = keys[:, 0], np.bincount(voice)
+    height = np.bincount(voice, notes.pitch_midi[rows]) / counts
+    length = np.bincount(voice, notes.duration_quarter[rows])
+    by_height = np.lexsort((height, bar))
+    top = by_height[np.searchsorted(bar, bar, "right") - 1]
+    is_figure = (length / counts < 0.6 * (length / counts)[top]) & (counts > 2)
+    is_figure &= length[top] >= score.bars.length_quarter[bar] / 2
+    return np.asarray(rows[~is_figure[voice]])
+
+
 def _skyline(score: Score) -> Ints:
     """The right hand's top notes, but for those that move under a note which it still holds."""
     notes, rows = score.played, _struck(score, Hand.RIGHT)
-    tops = rows[np.diff(notes.onset_quarter[rows], append=np.inf) != 0]
+    tops = _tops(notes, _upper_voices(score, rows) if len(rows) else rows)
     # A note that is held for more than a bar has become a pedal point.
     held = np.minimum(notes.duration_quarter[tops], score.bars.metre_quarter[notes.bar[tops]] * 1.5)
     columns = (tops, notes.onset_quarter[tops], held, notes.pitch_midi[tops])
@@ -105,8 +148,6 @@ def _lines(score: Score, rows: Ints, hand: int) -> list[_Line]:
 def _left_role(right: _Line, left: _Line) -> Role:
     if len(left.pitches) < 2 or left.is_figure:
         return Role.ACCOMPANIMENT
-    if right.pitches and not left.is_thick and max(left.pitches) > max(right.pitches):
-        return Role.MELODY  # it crosses over
     if left.steps < 0.45 or len(left.pitches) < 3:
         return Role.ACCOMPANIMENT
     has_rhythm = max(left.gaps) > 1.4 * min(left.gaps)
@@ -115,12 +156,11 @@ def _left_role(right: _Line, left: _Line) -> Role:
     return Role.LINE
 
 
-def _theme_rows(score: Score, tune: Ints, line: Ints) -> Ints:
+def _theme_rows(score: Score, opening: Ints, line: Ints) -> Ints:
     """The rows of `line` that repeat a stretch of the tune's opening."""
     notes = score.played
-    opening = _opening(score, tune)
     if len(opening) < _MOTIF_NOTES or len(line) < _MOTIF_NOTES:
-        return np.intersect1d(opening, line)
+        return line[:0]
 
     def motifs(rows: Ints) -> tuple[Ints, Ints, Ints]:
         steps = np.diff(staff_step(notes.pitch_midi[rows], notes.spelling_fifths[rows]))
@@ -139,7 +179,7 @@ def _theme_rows(score: Score, tune: Ints, line: Ints) -> Ints:
             is_same &= (classes == own_class) & bool(np.ptp(own_steps))
         is_match |= is_same & (gaps == own_gaps).all(axis=1)
     covered = np.convolve(is_match, np.ones(_MOTIF_NOTES)) > 0
-    return np.union1d(line[covered], np.intersect1d(opening, line))
+    return np.asarray(line[covered])
 
 
 def _opening(score: Score, tune: Ints) -> Ints:

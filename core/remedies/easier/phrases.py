@@ -1,6 +1,11 @@
 """Dividing a piece into the stretches of a few bars that get one pattern."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from core.model.bar_range import BarRange
+from core.model.score import Hand
+from core.remedies.easier.bars import Role, strokes
 from core.remedies.easier.texture import Texture
 
 _BARS = 4
@@ -35,3 +40,23 @@ def find_phrases(texture: Texture) -> list[BarRange]:
             openings.add(opening)
         count += is_full[bar]
     return [BarRange(a, b - 1) for a, b in zip(firsts, [*firsts[1:], len(bars)], strict=True)]
+
+
+def accompaniment_patterns(texture: Texture, phrases: Sequence[BarRange]) -> list[int]:
+    """For each phrase, the first phrase in most of whose bars the left hand has the same pattern:
+    the same rhythm, with chords and single notes in the same places."""
+    firsts: dict[object, int] = {}
+    found = []
+    for index, phrase in enumerate(phrases):
+        patterns = Counter(
+            tuple(
+                (stroke[0].start, len({tone.pitch_class for tone in stroke}) > 1)
+                for stroke in strokes(t for t in texture.tones[bar] if t.hand == Hand.LEFT)
+            )
+            for bar in phrase.positions
+            if texture.roles[bar][Hand.LEFT] is Role.ACCOMPANIMENT
+        )
+        ((pattern, count),) = patterns.most_common(1) or [((), 0)]
+        is_steady = len(pattern) > 2 and 2 * count >= len(phrase.positions)
+        found.append(firsts.setdefault(pattern, index) if is_steady else index)
+    return found

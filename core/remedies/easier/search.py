@@ -16,6 +16,7 @@ from core.model.bar_range import BarRange
 from core.model.score import Bools, Floats, Ints
 from core.remedies.easier.arrangement import Arrangement
 from core.remedies.easier.ladder import RUNGS
+from core.remedies.easier.phrases import accompaniment_patterns
 from core.remedies.easier.request import Request
 from core.support.cancellation import check_cancelled
 from core.technique.strokes import HANDS
@@ -24,7 +25,8 @@ _CONTEXT_BARS = 2
 _POWER = 2.5  # of a bar's level: how much more it is worth to ease a hard bar
 _LEAST_RELIEF = 0.04  # levels, in some bar of the phrase: less is not worth a changed note
 _LEAST_COST = 0.15  # for each bar, so that no change is free
-_GENTLE_RUNGS = RUNGS - 2
+# Levels gained, at the rate of a move, if all the notes were lost: below this it is not made.
+_GOOD_RATE, _LEAST_RATE = 0.9, 0.3
 
 
 @dataclass(frozen=True)
@@ -44,29 +46,26 @@ def easing_path(
     request: Request,
     is_hard: Bools,
 ) -> list[Ints]:
-    """Choices, each a little easier than the last, from no easing to all that helps.
+    """Choices, each a little easier than the last, from no easing to all that is worth its cost.
 
-    Bars that are not hard join in only when the hard ones have had all but the harshest changes.
+    Bars that are not hard join in only when little more is to be gained in the hard ones.
     """
     forecast = _forecast(arrangement, original, request)
-    positions, rows = (
-        np.array(arrangement.positions, dtype=int),
-        np.array(arrangement.rows, dtype=int),
-    )
+    positions, rows = arrangement.positions, arrangement.rows
     members = np.zeros((len(phrases), len(forecast.levels)))
     members[np.searchsorted([each.last for each in phrases], positions), rows] = 1
     hard = np.bincount(rows, is_hard[positions], len(forecast.levels)) > 0
+    # The right hand is eased phrase by phrase. One accompaniment changes in one way throughout.
+    _, pattern = np.unique(accompaniment_patterns(arrangement.texture, phrases), return_inverse=True)
+    groups = np.array([np.arange(len(phrases)), pattern])
     path = [arrangement.unchanged()]
-    for allowed, rungs in ((members * hard, _GENTLE_RUNGS), (members, RUNGS)):
-        path += _moves(forecast, allowed, path[-1], rungs)
+    for allowed, rate in ((members * hard, _GOOD_RATE), (members, _LEAST_RATE)):
+        path += _moves(forecast, allowed, groups, path[-1], rate)
     return path
 
 
 def _forecast(arrangement: Arrangement, original: Analysis, request: Request) -> _Forecast:
-    positions, rows = (
-        np.array(arrangement.positions, dtype=int),
-        np.array(arrangement.rows, dtype=int),
-    )
+    positions, rows = np.array(arrangement.positions), np.array(arrangement.rows)
     kinds = len(arrangement.versions)
     counts = np.bincount(rows, minlength=kinds)
     shown = np.zeros(len(original.bar_levels), dtype=bool)
@@ -103,32 +102,46 @@ def _forecast(arrangement: Arrangement, original: Analysis, request: Request) ->
     )
 
 
-def _moves(forecast: _Forecast, members: Floats, choice: Ints, rungs: int) -> Iterator[Ints]:
-    """Again and again, take one hand of one phrase to the rung that gives most for its cost."""
-    ladder = np.arange(rungs)
+def _moves(
+    forecast: _Forecast, members: Floats, groups: Ints, choice: Ints, least_rate: float
+) -> Iterator[Ints]:
+    """Again and again, take one hand of one group to the rung that gives most for its cost.
+
+    `members` is phrases x kinds of bar, and `groups` gives each phrase's group, for each hand.
+    """
+    in_group = (groups[:, None, :] == np.arange(len(members))[:, None]) @ members > 0
+    in_group = in_group.astype(float)
     while True:
-        reached = np.maximum(choice[:, :, None], ladder)  # an equal bar may be further on already
-        relief, cost = (np.take_along_axis(t, reached, 2) for t in (forecast.relief, forecast.cost))
-        level = np.maximum(forecast.levels - relief[:, :, 0].sum(axis=1) - EASIEST, 0.1)
-        level = level[:, None, None]
-        relief, cost = relief - relief[:, :, :1], cost - cost[:, :, :1]
-        gain = forecast.weights[:, None, None] * (
-            level**_POWER - np.maximum(level - relief, 0) ** _POWER
-        )
-        gains, costs, helps = (
-            np.tensordot(members, table, 1) for table in (gain, cost, relief > _LEAST_RELIEF)
-        )
-        worth = np.where(helps > 0, gains / np.maximum(costs, _LEAST_COST), 0)
-        if not worth.size or worth.max() <= 0:
+        check_cancelled()
+        reached = np.maximum(choice[:, :, None], np.arange(RUNGS))  # equal bars may be further on
+        rates, gains, costs = _offers(forecast, in_group, reached)
+        if rates.max() < least_rate:
             return
-        phrase, hand, rung = np.unravel_index(worth.argmax(), worth.shape)
-        gain, cost = gains[phrase, hand], costs[phrase, hand]
-        start, last = choice, 0.0
-        for step in range(1, int(rung) + 1):
+        hand, group, rung = map(int, np.unravel_index(rates.argmax(), rates.shape))
+        gain, cost = gains[hand, group], costs[hand, group]
+        phrases = members[groups[hand] == group] > 0
+        phrases = phrases[np.argsort(-(phrases * forecast.levels).max(axis=1), kind="stable")]
+        last = 0.0
+        for step in range(1, rung + 1):
             # The rungs on the way are stops too, since one of them may be enough.
             if step == rung or (last < gain[step] < gain[rung] and cost[step] < cost[rung]):
-                last, choice = gain[step], start.copy()
-                choice[:, hand] = np.where(
-                    members[phrase] > 0, reached[:, hand, step], start[:, hand]
-                )
-                yield choice
+                last = gain[step]
+                for kinds in phrases:
+                    if (choice[kinds, hand] < step).any():
+                        choice = choice.copy()
+                        choice[kinds, hand] = reached[kinds, hand, step]
+                        yield choice
+
+
+def _offers(forecast: _Forecast, in_group: Floats, reached: Ints) -> tuple[Floats, Floats, Floats]:
+    """By hand, group and rung: the rate of a move from the present choice, its gain and its cost."""
+    relief, cost = (np.take_along_axis(t, reached, 2) for t in (forecast.relief, forecast.cost))
+    level = np.maximum(forecast.levels - relief[:, :, 0].sum(axis=1) - EASIEST, 0.1)
+    pooled = np.average(level**_POWER, weights=forecast.weights + 1e-9) ** (1 / _POWER)
+    relief, cost, level = relief - relief[:, :, :1], cost - cost[:, :, :1], level[:, None, None]
+    gain = (level**_POWER - np.maximum(level - relief, 0) ** _POWER) / (_POWER * pooled ** (_POWER - 1))
+    gain *= forecast.weights[:, None, None]
+    gains, costs, helps = (
+        in_group @ table.transpose(1, 0, 2) for table in (gain, cost, relief > _LEAST_RELIEF)
+    )
+    return np.where(helps > 0, gains / np.maximum(costs, _LEAST_COST), 0), gains, costs

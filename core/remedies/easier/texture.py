@@ -23,7 +23,7 @@ class Texture:
         self.score = score
         notes, bars = score.played, score.bars
         melody = find_melody(score)
-        self._roles, self._shapes = melody.roles, bar_shapes(bars)
+        self.roles, self._shapes = melody.roles, bar_shapes(bars)
         self._reach = reach.right or OCTAVE, reach.left or OCTAVE
         self._seconds = (60 / tempo / score.tempo.qpm_at(bars.start_quarter)).tolist()
         self.starts = ticks(bars.start_quarter)
@@ -61,7 +61,7 @@ class Texture:
             quarter_seconds=self._seconds[kind],
             tones=[max(same) for same in zip(*copies, strict=True)],
             others=sorted({tone for each in self._alike[kind] for tone in self._others[each]}),
-            roles=self._roles[kind],
+            roles=self.roles[kind],
             reach=self._reach,
             onsets=(onsets[0], onsets[1]),
         )
