@@ -10,7 +10,6 @@ from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.difficulty.skills import SKILLS
 from core.model import words
 from core.model.bar_numbers import find_ranges
-from core.model.player import REACHES
 from core.piece import Piece, open_piece
 from core.readers import suffixes
 from core.readers.source import load_source
@@ -58,16 +57,10 @@ def add_arguments(
         help=f"move the piece to a key such as G or Bb, or the {EASIEST_KEY}",
     )
     group = parser.add_argument_group("your hands")
-    for option, meaning in (
-        ("--reach", f"make every chord fit this: {', '.join(REACHES)}, or 7 to 12"),
-        ("--left-reach", "the same, for the left hand alone"),
-        ("--right-reach", "the same, for the right hand alone"),
-    ):
-        group.add_argument(option, type=hand_options._reach, metavar="INTERVAL", help=meaning)
+    hand_options.add_reach_arguments(group, "make every chord fit this")
     group.add_argument(
         "--reach-only", action="store_true", help="change only the chords that are out of reach"
     )
-    parser.set_defaults(my_level=None)
     score_options.add_arguments(parser)
 
 
@@ -88,7 +81,7 @@ def output_stem(arguments: argparse.Namespace) -> str:
 
 def work_out(arguments: argparse.Namespace) -> Outcome:
     """Everything but the writing."""
-    reach = hand_options.read_player(arguments).reach
+    reach = hand_options.read_reach(arguments)
     if arguments.reach_only and (not reach or arguments.level or arguments.skill):
         raise argparse.ArgumentError(None, "--reach-only needs --reach, and no --level or --skill")
     if not (arguments.level or arguments.skill or arguments.key or reach):

@@ -21,6 +21,7 @@ def mend_clefs(part: Element, staff: int, steps: Mapping[int, list[int]]) -> Non
     in_source: Clef | None = None
     printed: Clef | None = None
     is_shifted = False
+    home = TREBLE if staff == 1 else BASS
     for bar, measure in enumerate(part.iterchildren("measure")):
         changes = [each for each in measure.iter("clef") if each.get("number", "1") == str(staff)]
         opening = _opening_clef(measure, changes)
@@ -32,7 +33,7 @@ def mend_clefs(part: Element, staff: int, steps: Mapping[int, list[int]]) -> Non
                 has_bracket, is_shifted = True, bracket.get("type") != "stop"
         chosen = None
         if bar in steps and first and in_source and not has_bracket:
-            chosen = _choose(steps[bar], first, printed, len(changes) > (opening is not None))
+            chosen = _choose(steps[bar], first, printed, home, len(changes) > (opening is not None))
         wanted = chosen or first
         for change in changes if chosen else ():
             if change is not opening:
@@ -46,13 +47,15 @@ def mend_clefs(part: Element, staff: int, steps: Mapping[int, list[int]]) -> Non
         printed = chosen or in_source
 
 
-def _choose(steps: list[int], own: Clef, printed: Clef | None, changes: bool) -> Clef | None:
+def _choose(
+    steps: list[int], own: Clef, printed: Clef | None, home: Clef, changes: bool
+) -> Clef | None:
     """One clef for the whole bar, or None if it needs the changes that it has."""
 
     def ledger_lines(clef: Clef) -> int:
         return max((abs(step - clef.middle_step) // 2 - 2 for step in steps), default=0)
 
-    for clef in (printed, own) if changes else (own, printed):
+    for clef in (printed, own) if changes or printed == home else (own, printed):
         if clef and ledger_lines(clef) <= _EASY_LEDGER_LINES:
             return clef
     best = min((printed or own, own, TREBLE, BASS), key=ledger_lines)

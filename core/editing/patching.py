@@ -73,7 +73,7 @@ class _Patcher:
         dirty_bars = {bar for bar, _ in dirty}
         first_bars, last_bars = self._notes.bar[kept], self._bar_at(self._ends[kept] - 1)
         near = kept[np.isin(first_bars, [*dirty_bars]) | (last_bars > first_bars)]
-        for hand, note in [*self._sounds(near), *added]:
+        for hand, note in [*self._without_lone_twins(self._sounds(near)), *added]:
             self._share_out(note, self._homes[hand], staves)
         graces = {self._elements[each] for each in self._notes.written_id[is_grace & ~gone]}
         changed = []
@@ -102,6 +102,16 @@ class _Patcher:
         return [
             _Sound(hand, StaffNote(start, end, pitch, spelling, voice, origin, True, False))
             for hand, start, end, pitch, spelling, voice, origin in np.array(columns).T.tolist()
+        ]
+
+    def _without_lone_twins(self, sounds: list[_Sound]) -> list[_Sound]:
+        """A key that two voices share is shown twice only while the quicker one still moves on."""
+        played = set(self._score.played.written_id.tolist())
+        moments = {(hand, note.voice, note.start) for hand, note in sounds}
+        return [
+            each
+            for each in sounds
+            if each.note.origin in played or (each.hand, each.note.voice, each.note.end) in moments
         ]
 
     def _added(self, new: tuple[NewNote, ...], restored: np.ndarray) -> list[_Sound]:
@@ -153,10 +163,23 @@ class _Patcher:
             first, last = self._bar_at(np.array([note.start, note.end - 1])).tolist()
             changing.update((bar, hand) for bar in range(first, last + 1))
         dirty = set()
+        crossing = self._crossing_staves({bar for bar, _ in changing})
         for bar, hand in changing:
             own, other = (staves_of[bar, h] | {self._homes[h]} for h in (hand, 1 - hand))
+            own = own.union(*(staves for staves in crossing[bar] if staves & own))
             dirty |= {(bar, staff) for staff in (own | other if own & other else own)}
         return dirty
+
+    def _crossing_staves(self, bars: set[int]) -> defaultdict[int, list[set[int]]]:
+        """In these bars, the staves that each run of one voice, and so its beams, joins."""
+        runs: defaultdict[int, list[set[int]]] = defaultdict(list)
+        for note, (bar, staff) in self._places.items():
+            if bar in bars:
+                before = next(note.itersiblings("note", "backup", preceding=True), None)
+                if before is None or before.tag == "backup":
+                    runs[bar].append(set())
+                runs[bar][-1].add(staff)
+        return runs
 
     def _share_out(
         self, note: StaffNote, staff: int, staves: dict[tuple[int, int], list[StaffNote]]

@@ -48,13 +48,15 @@ class Slurs:
                 detach(stop)
                 if first is None or last is None or first is last or start.tag in _LINES:
                     continue
-                if (first, last) in joined:
+                if (first, last) in joined or first.findtext("staff") != last.findtext("staff"):
                     continue
                 joined.add((first, last))
                 for mark, note, kind in ((start, first, "start"), (stop, last, "stop")):
                     mark.attrib.clear()
                     mark.set("type", kind)
                     notations_of(note).append(mark)
+                if first not in ends and (stem := first.findtext("stem")):  # one of two voices
+                    start.set("placement", "above" if stem == "up" else "below")
             if start.tag == "slur":
                 kept.append((start, stop))
         _renumber(self._part, kept)

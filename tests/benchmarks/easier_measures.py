@@ -1,4 +1,4 @@
-"""How an easier version compares with its original. Nothing here uses the arranger's own notions."""
+"""How an easier version compares with its original. None of it uses the arranger's own code."""
 
 from collections import defaultdict
 from fractions import Fraction

@@ -9,7 +9,7 @@ from statistics import median_low
 from core.model.score import Hand
 from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
 from core.remedies.easier.harmony import Segment, find_segments, harmony_of
-from core.remedies.easier.voicing import LOWEST_THIRD, bass_pitch, chord_tones, in_place_of, is_safe
+from core.remedies.easier.voicing import LOWEST_THIRD, bass_pitch, chord_tones, is_safe
 
 _SLOW_SECONDS = 0.7  # strokes this far apart are no trouble
 
@@ -98,6 +98,7 @@ def _blocks(bar: Bar, segments: list[Segment], size: int) -> Tones:
 def _block(bar: Bar, segment: Segment, size: int, pitch: int) -> Tones:
     """A chord on this bass, held for as long as the figure went on."""
     start, end = segment.start, max(tone.end for tone in segment.tones)
+    end = max(segment.bass.end, min(end, segment.end))
     if len(segment.strokes) > 1:
         end = max(segment.bass.end, min(bar.floor(end - 1, _pulse(bar)) + _pulse(bar), segment.end))
     if (clash := bar.clash_at(pitch, start + 1, end)) is not None:
@@ -109,7 +110,12 @@ def _block(bar: Bar, segment: Segment, size: int, pitch: int) -> Tones:
         is_mud = key - pitch <= 4 and pitch < LOWEST_THIRD
         nearest = min(abs(key - other.pitch) for other in chord)
         is_harsh = nearest < (2 if size > 2 else 3) or key - pitch == 11
-        if len(chord) < size and key <= top and not (is_mud or is_harsh) and is_safe(bar, key, bass):
+        if (
+            len(chord) < size
+            and key <= top
+            and not (is_mud or is_harsh)
+            and is_safe(bar, key, bass)
+        ):
             chord.append(bass._replace(pitch=key, spelling=tone.spelling))
     return chord
 

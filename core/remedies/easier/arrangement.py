@@ -5,7 +5,7 @@ A choice is a table of rungs, with a row for each kind of bar and a column for e
 
 import numpy as np
 
-from core.model.score import Bools, Ints, Score
+from core.model.score import Bools, Hand, Ints, Score
 from core.remedies.easier.bars import Tones
 from core.remedies.easier.ladder import Version, versions
 from core.remedies.easier.reach import fit_to_reach
@@ -28,11 +28,11 @@ class Arrangement:
         self.rows = [row_of[texture.kinds[position]] for position in self.positions]
         self.versions: list[list[list[Version]]] = []  # by row, hand and rung
         self._fitting: list[list[tuple[int, str]]] = []
-        held = [hand for hand in HANDS if (Hold.RIGHT, Hold.LEFT)[hand] in request.hold]
+        self._held = [hand for hand in HANDS if (Hold.RIGHT, Hold.LEFT)[hand] in request.hold]
         for kind in kinds:
             check_cancelled()
             bar = texture.bar(kind)
-            tones, fitting = fit_to_reach(bar, request.reach, held)
+            tones, fitting = fit_to_reach(bar, request.reach, self._held)
             asked = request if kind in easing else Request()
             self._fitting.append(fitting)
             self.versions.append(
@@ -53,11 +53,12 @@ class Arrangement:
 
     def rough_score(self, choice: Ints, shown: Bools | None = None) -> Score:
         """Quickly, for comparing versions: a beat may have fallen silent."""
+        chosen = [self._chosen(row, rungs) for row, rungs in enumerate(choice.tolist())]
         return self.texture.score_with(
             [
-                (position, self.versions[row][hand][rung].table)
+                (position, version.table)
                 for position, row in zip(self.positions, self.rows, strict=True)
-                for hand, rung in enumerate(choice[row].tolist())
+                for version in chosen[row]
             ],
             shown,
         )
@@ -65,7 +66,7 @@ class Arrangement:
     def music(self, choice: Ints) -> tuple[dict[int, Tones], Score]:
         """The tones of the bars that may change, by position, and the whole score with them."""
         tones = {
-            position: [t for h in HANDS for t in self.versions[row][h][choice[row, h]].tones]
+            position: [t for each in self._chosen(row, choice[row].tolist()) for t in each.tones]
             for position, row in zip(self.positions, self.rows, strict=True)
         }
         score = self.rough_score(choice)
@@ -79,8 +80,14 @@ class Arrangement:
     def changes(self, choice: Ints, position: int) -> list[tuple[int, str]]:
         """What is done in a bar, each with its hand."""
         row = self.rows[self.positions.index(position)]
-        chosen = (self.versions[row][hand][choice[row, hand]] for hand in HANDS)
+        chosen = self._chosen(row, choice[row].tolist())
         return self._fitting[row] + [(h, c) for h, each in enumerate(chosen) for c in each.changes]
+
+    def _chosen(self, row: int, rungs: list[int]) -> tuple[Version, Version]:
+        rights, lefts = self.versions[row]
+        right, left = rights[rungs[Hand.RIGHT]], lefts[rungs[Hand.LEFT]]
+        is_figure_gone = len(left.tones) < len(lefts[0].tones) and Hand.RIGHT not in self._held
+        return right.unshared if is_figure_gone else right, left
 
     def _fill(self, tones: dict[int, Tones], beat: int) -> None:
         """Bring back the lowest of the notes last struck before a beat that has fallen silent."""

@@ -12,6 +12,7 @@ from core.model.score import Hand
 from core.notation.grid import QUARTER
 
 OCTAVE = 12
+SHARED = 1 << 20  # among the flags: a right-hand note that ends a figure which the left began
 
 
 class Rank(IntEnum):

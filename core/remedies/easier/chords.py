@@ -51,7 +51,11 @@ def drop_octaves(bar: Bar, hand: int, tones: Tones) -> Tones:
     kept = graces(tones)
     for stroke in struck:
         edge = outer(stroke, hand)
-        if may_rise and len(stroke) > 1 and stroke[1].pitch == stroke[0].pitch + OCTAVE == edge.pitch + OCTAVE:
+        if (
+            may_rise
+            and len(stroke) > 1
+            and stroke[1].pitch == stroke[0].pitch + OCTAVE == edge.pitch + OCTAVE
+        ):
             edge = stroke[1]._replace(rank=edge.rank, end=max(edge.end, stroke[1].end))
         kept += [edge, *(tone for tone in stroke if tone.pitch_class != edge.pitch_class)]
     return kept

@@ -8,7 +8,14 @@ from itertools import pairwise
 from core.model.pitch import MIDDLE_C
 from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
 from core.remedies.easier.harmony import Segment, find_segments
-from core.remedies.easier.voicing import LOW_BASS, LOWEST_THIRD, bass_pitch, chord_tones, in_place_of, is_safe
+from core.remedies.easier.voicing import (
+    LOW_BASS,
+    LOWEST_THIRD,
+    bass_pitch,
+    chord_tones,
+    in_place_of,
+    is_safe,
+)
 
 _SIXTH = 9
 

@@ -12,7 +12,7 @@ from core.difficulty import skills
 from core.difficulty.skills import Skill
 from core.model.score import Hand, Ints
 from core.remedies.easier import accompaniment, chords, closing, runs
-from core.remedies.easier.bars import OCTAVE, Bar, Rank, Role, Tone, Tones
+from core.remedies.easier.bars import OCTAVE, SHARED, Bar, Rank, Role, Tone, Tones
 from core.remedies.easier.request import Hold, Request
 from core.remedies.easier.texture import as_table
 
@@ -23,6 +23,7 @@ class Operation:
     change: str  # in the user's words
     eases: tuple[Skill, ...]
     alters_melody: bool = False
+    outdoes: tuple[str, ...] = ()  # earlier changes that then need no mention
     is_new_pattern: bool = False  # it leaves nothing to see of what came before
 
 
@@ -56,7 +57,12 @@ DOWN = Operation(
     "the accompaniment moves down an octave",
     (skills.COORDINATION, skills.READING),
 )
-SINGLE = Operation(closing.single_notes, "the accompaniment goes in single notes", _THICKNESS)
+SINGLE = Operation(
+    closing.single_notes,
+    "the accompaniment goes in single notes",
+    _THICKNESS,
+    outdoes=(TWO.change, OCTAVES.change),
+)
 SLOWER = Operation(accompaniment.slow_down, "the accompaniment moves in longer notes", _SPEED)
 BLOCKS, PAIRS, BASS = (
     Operation(partial(accompaniment.block_chords, size=size), change, eases, is_new_pattern=True)
@@ -67,7 +73,10 @@ BLOCKS, PAIRS, BASS = (
     )
 )
 LONG_BASS = Operation(
-    accompaniment.long_basses, "the accompaniment becomes the bass alone", skills.SKILLS, is_new_pattern=True
+    accompaniment.long_basses,
+    "the accompaniment becomes the bass alone",
+    skills.SKILLS,
+    is_new_pattern=True,
 )
 NARROW = Operation(runs.narrow_leaps, "low notes move up an octave", (*_DISTANCE, skills.READING))
 STRONG = Operation(runs.strong_beats, "the bass keeps only its strong beats", _SPEED)
@@ -83,13 +92,13 @@ _LINE = (*_PLAIN, SHARE, ONE_LINE)
 _CLOSED = (*_PLAIN, TWO, DOWN, CLOSE)
 _BASS = (*_LINE, NARROW)
 _BARE = (ORNAMENTS, DOWN)
-_FLURRIES, _QUICK, _BRISK, _STEADY = _runs(0.11, 3), _runs(0.17, 5), _runs(0.26, 5), _runs(0.34, 3)
+_FLURRIES, _QUICK, _BRISK, _STEADY = _runs(0.11, 3), _runs(0.17, 5), _runs(0.26, 5), _runs(0.34, 5)
 # fmt: off
 _LADDERS: dict[Role, tuple[tuple[Operation, ...], ...]] = {
     Role.MELODY: (
         (ORNAMENTS,), _PLAIN, (*_PLAIN, THREE), (*_PLAIN, SHARE, TWO, INNER), _LINE,
         (*_LINE, _FLURRIES), (*_LINE, _FLURRIES, _QUICK), (*_LINE, _FLURRIES, _runs(0.17, 3)),
-        (*_LINE, _runs(0.17, 3), _BRISK), (*_LINE, _STEADY),
+        (*_LINE, _runs(0.17, 3), _BRISK), (*_LINE, _runs(0.17, 3), _STEADY),
     ),
     Role.LINE: (
         _PLAIN, (*_PLAIN, THREE), (*_PLAIN, THREE), (*_PLAIN, TWO), _BASS,
@@ -109,7 +118,8 @@ RUNGS = max(map(len, _LADDERS.values())) + 1  # with the first, on which nothing
 # What it costs to lose a note, by Rank, and the share of that if it only moves.
 _LOSS = {Rank.HARMONY: 1.0, Rank.MELODY: 4.0, Rank.THEME: 12.0}
 _MOVED_OCTAVE, _MOVED_IN_TIME, _STILL_HEARD = 0.45, 0.6, 0.85
-_COLOUR = 5.0  # for each note of the bar, if its pitch classes were wholly different
+_OUTLINE, _PASSING_SECONDS = 2.0, 0.2  # a melody note slower than this is part of its outline
+_COLOUR = 8.0  # for each note of the bar, if its pitch classes were wholly different
 _ORNAMENT = 0.6
 
 
@@ -122,6 +132,14 @@ class Version:
     @cached_property
     def table(self) -> Ints:
         return as_table(self.tones)
+
+    @cached_property
+    def unshared(self) -> "Version":
+        """Without the ends of the left hand's figures, which mean nothing once those are gone."""
+        tones = [tone for tone in self.tones if not tone.flags & SHARED]
+        if len(tones) == len(self.tones):
+            return self
+        return Version(tones, (*self.changes, "its share of the left hand's figure is left out"))
 
 
 def versions(bar: Bar, hand: Hand, tones: Tones, request: Request) -> list[Version]:
@@ -161,7 +179,7 @@ def _step(
     new = sorted(operation.apply(bar, hand, tones))
     if new == tones:
         return tones, changes
-    earlier = [each for each in changes if not operation.is_new_pattern]
+    earlier = [c for c in changes if not operation.is_new_pattern and c not in operation.outdoes]
     return new, tuple(dict.fromkeys([*earlier, operation.change]))
 
 
@@ -169,6 +187,9 @@ def _without_clashes(bar: Bar, tones: Tones) -> Tones:
     """A note that was moved or lengthened stops short of any beat on which it would now clash."""
     kept: dict[tuple[int, int, int], Tone] = {}
     for tone in sorted(tones):
+        if tone.end > bar.length:  # only what the composer holds is sure to fit the next bar
+            ends = (t.end for t in bar.tones if t.pitch_class == tone.pitch_class)
+            tone = tone._replace(end=min(tone.end, max([bar.length, *ends])))
         clash = bar.clash_at(tone.pitch, tone.start, tone.end)
         for other in kept.values():
             if other.end > tone.start and (other.pitch - tone.pitch) % OCTAVE in (1, 11):
@@ -198,7 +219,9 @@ def _cost(bar: Bar, hand: Hand, old: Tones, new: Tones) -> float:
         elif (tone.start, tone.pitch_class) in in_any_octave:
             cost += _MOVED_OCTAVE * (1 + tone.rank) * (1 if len(new) >= len(old) else 1.4)
         else:
-            cost += _LOSS[Rank(tone.rank)] * (_STILL_HEARD if tone.pitch in keys else 1.0)
+            loss = _LOSS[Rank(tone.rank)] * (_STILL_HEARD if tone.pitch in keys else 1.0)
+            grid = next((grid for grid in bar.grids if bar.is_on(tone.start, grid)), 0)
+            cost += loss * (_OUTLINE if tone.rank and bar.seconds(grid) > _PASSING_SECONDS else 1)
     rest = [tone for tone in bar.tones if tone.hand != hand]
     before, after = _colour(bar, old + rest), _colour(bar, new + rest)
     size = sqrt(sum(x * x for x in before) * sum(x * x for x in after))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.model.pitch import staff_step
-from core.model.score import Hand, Ints, NoteFlag, Notes, Score
+from core.model.pitch import MIDDLE_C, staff_step
+from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
 from core.remedies.easier.bars import OCTAVE, Rank, Role
 
 _SLACK = 1e-3  # quarter notes
@@ -21,6 +21,7 @@ _ORNAMENTAL_SECONDS = 0.095
 class Melody(NamedTuple):
     ranks: Ints  # the Rank of each row of Score.played
     roles: list[tuple[Role, Role]]  # of each bar, by Hand
+    is_shared: Bools  # for each row: the right hand plays it, but it is part of the left's figure
 
 
 class _Line(NamedTuple):
@@ -46,7 +47,9 @@ class _Line(NamedTuple):
 
 def find_melody(score: Score) -> Melody:
     notes = score.played
-    right, left, crossing = _skyline(score), _bass_line(score), _crossing(score)
+    is_shared = _shared_figures(score)
+    right, left = _skyline(score, is_shared), _bass_line(score)
+    crossing = np.union1d(_crossing(score), _answers(score, right))
     lines = [_lines(score, rows, hand) for hand, rows in enumerate((right, left))]
     left_roles = [_left_role(*pair) for pair in zip(*lines, strict=True)]
     sings = np.array([role is Role.MELODY for role in left_roles])
@@ -65,7 +68,7 @@ def find_melody(score: Score) -> Melody:
         ranks[_theme_rows(score, opening, line)] = Rank.THEME
     sung = [each.onset_quarter for each in score.lyrics if each.part in score.played_parts]
     ranks[tune[np.isin(notes.onset_quarter[tune].round(3), np.round(sung, 3))]] = Rank.THEME
-    return Melody(ranks, [(Role.MELODY, role) for role in left_roles])
+    return Melody(ranks, [(Role.MELODY, role) for role in left_roles], is_shared & (ranks == 0))
 
 
 def _struck(score: Score, hand: Hand) -> Ints:
@@ -96,10 +99,36 @@ def _crossing(score: Score) -> Ints:
     return np.asarray(tops[(over > 0) & (notes.pitch_midi[left] > over)])
 
 
+def _answers(score: Score, right: Ints) -> Ints:
+    """High notes in which the left hand carries on the tune by step, while the right is silent."""
+    notes, left = score.played, _bass_line(score)
+    if not len(right):
+        return right
+    onset = notes.onset_quarter
+    before = right[np.maximum(np.searchsorted(onset[right], onset[left], "right") - 1, 0)]
+    since = onset[left] - onset[before] - notes.duration_quarter[before]
+    is_near = abs(notes.pitch_midi[left] - notes.pitch_midi[before]) <= 2
+    is_high = notes.pitch_midi[left] > MIDDLE_C + 4
+    return np.asarray(left[is_near & is_high & (since > -_SLACK) & (since < 1)])
+
+
+def _shared_figures(score: Score) -> Bools:
+    """The right hand's notes in a voice that the left hand opens, while it has a voice besides."""
+    notes = score.played
+    line = np.column_stack([notes.bar, notes.part, notes.voice])
+    _, first, voice = np.unique(line, axis=0, return_index=True, return_inverse=True)
+    is_right = notes.hand == Hand.RIGHT
+    is_shared = is_right & ~is_right[first][voice]
+    has_tune = np.bincount(notes.bar, is_right & ~is_shared, len(score.bars)) > 0
+    return np.asarray(is_shared & has_tune[notes.bar])
+
+
 def _upper_voices(score: Score, rows: Ints) -> Ints:
     """The rows but for those of a figure that runs on, in a voice of its own, under the tune."""
     notes = score.played
-    keys, voice = np.unique(np.column_stack([notes.bar[rows], notes.voice[rows]]), axis=0, return_inverse=True)
+    keys, voice = np.unique(
+        np.column_stack([notes.bar[rows], notes.voice[rows]]), axis=0, return_inverse=True
+    )
     bar, counts = keys[:, 0], np.bincount(voice)
     height = np.bincount(voice, notes.pitch_midi[rows]) / counts
     length = np.bincount(voice, notes.duration_quarter[rows])
@@ -110,9 +139,10 @@ def _upper_voices(score: Score, rows: Ints) -> Ints:
     return np.asarray(rows[~is_figure[voice]])
 
 
-def _skyline(score: Score) -> Ints:
+def _skyline(score: Score, is_shared: Bools) -> Ints:
     """The right hand's top notes, but for those that move under a note which it still holds."""
     notes, rows = score.played, _struck(score, Hand.RIGHT)
+    rows = rows[~is_shared[rows]]
     tops = _tops(notes, _upper_voices(score, rows) if len(rows) else rows)
     # A note that is held for more than a bar has become a pedal point.
     held = np.minimum(notes.duration_quarter[tops], score.bars.metre_quarter[notes.bar[tops]] * 1.5)

@@ -9,7 +9,6 @@ from core.remedies.easier.bars import Role, strokes
 from core.remedies.easier.texture import Texture
 
 _BARS = 4
-_LONG_BAR_SECONDS = 3.6  # two such bars are a phrase
 
 
 def find_phrases(texture: Texture) -> list[BarRange]:
@@ -17,7 +16,6 @@ def find_phrases(texture: Texture) -> list[BarRange]:
     opening of an earlier phrase returns. An upbeat belongs to the phrase that it leads to."""
     score, kinds = texture.score, texture.kinds
     bars = score.bars
-    seconds = 60 * bars.metre_quarter / score.tempo.qpm_at(bars.start_quarter)
     is_full = (bars.length_quarter > 0.6 * bars.metre_quarter).tolist()
     signs = list(zip(bars.key_fifths.tolist(), bars.metres, strict=True))
     openings: set[tuple[int, ...]] = set()
@@ -30,10 +28,9 @@ def find_phrases(texture: Texture) -> list[BarRange]:
             or (bars.ending_passes[bar - 1] and not bars.ending_passes[bar])
             or signs[bar] != signs[bar - 1]
         )
-        is_due = count >= (_BARS // 2 if seconds[firsts[-1]] > _LONG_BAR_SECONDS else _BARS)
         returns = count > 1 and opening in openings and len(set(opening)) > 1
         is_last = bar == len(bars) - 1 or bars.ending_passes[bar] > 1
-        if count and (is_section or returns or (is_due and not is_last)):
+        if count and (is_section or returns or (count >= _BARS and not is_last)):
             firsts.append(bar)
             count = 0
         if is_full[bar] and not count:

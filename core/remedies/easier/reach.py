@@ -7,7 +7,6 @@ from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Hand, NoteFlag
 from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
-from core.remedies.easier.chords import outer
 
 _ROLLED = int(NoteFlag.ROLLED)
 _LOWEST_CLOSE_THIRD = MIDDLE_C - 15  # below this A, a close chord is mud
@@ -29,7 +28,7 @@ def fit_to_reach(
             if stroke[-1].pitch - stroke[0].pitch <= span:
                 continue
             rest = [tone for tone in tones if tone not in stroke]
-            edge = outer(stroke, hand)
+            edge = _anchor(stroke)
             far = [tone for tone in stroke if abs(tone.pitch - edge.pitch) > span]
             near = [tone for tone in stroke if tone not in far]
             if 1 - hand not in held and (given := _given(bar, far, rest)):
@@ -45,10 +44,16 @@ def fit_to_reach(
                         edge._replace(pitch=edge.pitch + OCTAVE * (edge.pitch < MIDDLE_C - 12))
                     ]
             else:
-                chord, what = _closed(stroke, rest, hand, span), "wide chords are closed up"
+                chord, what = _closed(stroke, rest, span), "wide chords are closed up"
             tones = rest + [tone._replace(flags=tone.flags & ~_ROLLED) for tone in chord]
             done.append((int(hand), what))
     return sorted(tones), done
+
+
+def _anchor(stroke: Tones) -> Tone:
+    """The end of a chord that stays where it is: the melody, or else the hand's outer note."""
+    low, high = stroke[0], stroke[-1]
+    return high if high.hand == Hand.RIGHT or high.rank > low.rank else low
 
 
 def _given(bar: Bar, far: Tones, rest: Tones) -> Tones:
@@ -77,12 +82,12 @@ def _is_doubled(far: Tones, near: Tones, rest: Tones) -> bool:
     return {tone.pitch_class for tone in far} <= {tone.pitch_class for tone in heard}
 
 
-def _closed(stroke: Tones, rest: Tones, hand: int, span: int) -> Tones:
+def _closed(stroke: Tones, rest: Tones, span: int) -> Tones:
     """The chord within an octave of its outer note. A deep bass rises to meet the rest."""
-    edge = outer(stroke, hand)
+    edge = _anchor(stroke)
     taken = {tone.pitch for tone in rest if tone.sounds_at(edge.start)}
-    inward = 1 if hand == Hand.LEFT else -1
-    if hand == Hand.LEFT:
+    inward = 1 if edge is stroke[0] else -1
+    if edge is stroke[0]:
         ceiling = min((p for p in taken if p > stroke[-1].pitch), default=128)
         while edge.pitch < _LOWEST_CLOSE_THIRD + 3 and edge.pitch + OCTAVE < min(
             stroke[-1].pitch, ceiling

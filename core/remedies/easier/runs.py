@@ -82,8 +82,9 @@ def _choose(
     peak = max(tone.pitch for tone in line)
 
     def merit(tone: Tone) -> float:
-        worth = 1.5 * (tone is notes[0]) + 1.2 * (tone.pitch_class in chord) + (tone.pitch == peak)
-        worth -= 1.5 * any((tone.pitch - other) % OCTAVE in (1, 11) for other in against)
+        clashes = any((tone.pitch - other) % OCTAVE in (1, 11) for other in against)
+        worth = 1.5 * (tone is notes[0]) + (tone.pitch == peak)
+        worth += -1.0 if clashes else 1.2 * (tone.pitch_class in chord)
         for other in filter(None, (before, after)):
             distance = abs(tone.pitch - other.pitch)
             worth -= 1.4 * (distance == 0) + 0.25 * max(distance - 5, 0) + 0.5 * (distance == 6)

@@ -23,10 +23,11 @@ from core.technique.strokes import HANDS
 
 _CONTEXT_BARS = 2
 _POWER = 2.5  # of a bar's level: how much more it is worth to ease a hard bar
+_PAPER = 0.15  # the published measure's say, so that a change is easier by more than one model
 _LEAST_RELIEF = 0.04  # levels, in some bar of the phrase: less is not worth a changed note
 _LEAST_COST = 0.15  # for each bar, so that no change is free
 # Levels gained, at the rate of a move, if all the notes were lost: below this it is not made.
-_GOOD_RATE, _LEAST_RATE = 0.9, 0.3
+_GOOD_RATE, _LEAST_RATE = 0.6, 0.1
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ def easing_path(
     members[np.searchsorted([each.last for each in phrases], positions), rows] = 1
     hard = np.bincount(rows, is_hard[positions], len(forecast.levels)) > 0
     # The right hand is eased phrase by phrase. One accompaniment changes in one way throughout.
-    _, pattern = np.unique(accompaniment_patterns(arrangement.texture, phrases), return_inverse=True)
+    _, pattern = np.unique(
+        accompaniment_patterns(arrangement.texture, phrases), return_inverse=True
+    )
     groups = np.array([np.arange(len(phrases)), pattern])
     path = [arrangement.unchanged()]
     for allowed, rate in ((members * hard, _GOOD_RATE), (members, _LEAST_RATE)):
@@ -80,7 +83,7 @@ def _forecast(arrangement: Arrangement, original: Analysis, request: Request) ->
         rating = analyse(arrangement.rough_score(choice, shown), request.tempo)
         if request.skill:
             return mean(rating.contributions[:, :, SKILLS.index(request.skill)].sum(axis=1))
-        return mean(rating.bar_levels)
+        return mean((1 - _PAPER) * rating.bar_levels + _PAPER * rating.paper_bar_levels)
 
     before = rate(arrangement.unchanged())
     relief = np.zeros((kinds, len(HANDS), RUNGS))
@@ -119,7 +122,7 @@ def _moves(
             return
         hand, group, rung = map(int, np.unravel_index(rates.argmax(), rates.shape))
         gain, cost = gains[hand, group], costs[hand, group]
-        phrases = members[groups[hand] == group] > 0
+        phrases = _with_repeats(members[groups[hand] == group] > 0)
         phrases = phrases[np.argsort(-(phrases * forecast.levels).max(axis=1), kind="stable")]
         last = 0.0
         for step in range(1, rung + 1):
@@ -133,13 +136,25 @@ def _moves(
                         yield choice
 
 
+def _with_repeats(phrases: Bools) -> Bools:
+    """Phrases x kinds of bar, with those phrases made one that have a bar in common."""
+    joined: list[Bools] = []
+    for kinds in phrases:
+        linked = [each for each in joined if (each & kinds).any()]
+        joined = [each for each in joined if not (each & kinds).any()]
+        joined.append(np.any([kinds, *linked], axis=0))
+    return np.array(joined)
+
+
 def _offers(forecast: _Forecast, in_group: Floats, reached: Ints) -> tuple[Floats, Floats, Floats]:
-    """By hand, group and rung: the rate of a move from the present choice, its gain and its cost."""
+    """By hand, group and rung: the rate, gain and cost of a move from the present choice."""
     relief, cost = (np.take_along_axis(t, reached, 2) for t in (forecast.relief, forecast.cost))
     level = np.maximum(forecast.levels - relief[:, :, 0].sum(axis=1) - EASIEST, 0.1)
     pooled = np.average(level**_POWER, weights=forecast.weights + 1e-9) ** (1 / _POWER)
     relief, cost, level = relief - relief[:, :, :1], cost - cost[:, :, :1], level[:, None, None]
-    gain = (level**_POWER - np.maximum(level - relief, 0) ** _POWER) / (_POWER * pooled ** (_POWER - 1))
+    gain = (level**_POWER - np.maximum(level - relief, 0) ** _POWER) / (
+        _POWER * pooled ** (_POWER - 1)
+    )
     gain *= forecast.weights[:, None, None]
     gains, costs, helps = (
         in_group @ table.transpose(1, 0, 2) for table in (gain, cost, relief > _LEAST_RELIEF)

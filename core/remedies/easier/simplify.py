@@ -10,20 +10,17 @@ from core.difficulty.analysis import SLOWEST, Analysis, analyse
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.difficulty.skills import SKILLS
 from core.editing.editable import open_editable
-from core.editing.rewrite import Rewrite
-from core.editing.transposing import SAME_KEY, Transposition, transposed
+from core.editing.transposing import SAME_KEY, transposed
 from core.model import words
 from core.model.bar_range import BarRange
-from core.model.note_address import addresses_of
 from core.model.overrides import Overrides
-from core.model.score import Bools, Floats, Hand, Ints, Score
+from core.model.score import Bools, Floats, Score
 from core.readers.source import Source
 from core.remedies.easier.arrangement import Arrangement
-from core.remedies.easier.bars import Tones
-from core.remedies.easier.differences import rewrite_of
+from core.remedies.easier.changes import changed_phrases
 from core.remedies.easier.keys import find_key
 from core.remedies.easier.phrases import find_phrases
-from core.remedies.easier.request import Phrase, Request, Simplification
+from core.remedies.easier.request import Request, Simplification
 from core.remedies.easier.search import easing_path
 from core.remedies.easier.texture import Texture
 from core.remedies.wide_chords import beyond_reach
@@ -59,14 +56,12 @@ def simplify(source: Source, overrides: Overrides, request: Request) -> Simplifi
         path = easing_path(arrangement, phrases, start, request, is_hard)
 
     @cache
-    def result(step: int) -> tuple[dict[int, Tones], Analysis]:
+    def rated(step: int) -> Analysis:
         check_cancelled()
-        tones, music = arrangement.music(path[step])
-        return tones, analyse(music, request.tempo)
+        return analyse(arrangement.music(path[step])[1], request.tempo)
 
-    step = _first_step(len(path), lambda step: level_of(result(step)[1]), target)
-    tones, rating = result(step)
-    changed = _changed_phrases(arrangement, path[step], tones, phrases, written, by)
+    step = _first_step(len(path), lambda step: level_of(rated(step)), target)
+    rating, changed = rated(step), changed_phrases(arrangement, path[step], phrases, original, by)
     level = level_of(rating) if changed else level_of(start)
     shortfall, tempo = "", None
     if target is not None and level > target + _NEAR_ENOUGH:
@@ -124,42 +119,6 @@ def _first_step(steps: int, level_at: Callable[[int], float], target: float | No
     if target is None or steps == 1:
         return 0
     return bisect_left(range(steps - 1), True, key=lambda step: level_at(step) <= target)
-
-
-def _changed_phrases(
-    arrangement: Arrangement,
-    choice: Ints,
-    tones: dict[int, Tones],
-    phrases: list[BarRange],
-    written: Score,
-    by: Transposition,
-) -> tuple[Phrase, ...]:
-    """Rewrites are in the composer's key, whichever key the version is then played in."""
-
-    def back(moved: Tones) -> Tones:
-        if not any(by):
-            return moved
-        return [
-            t._replace(pitch=t.pitch - by.semitones, spelling=t.spelling - by.fifths) for t in moved
-        ]
-
-    voices = {
-        (*each[:3], each.grace_order): each.voice for each in addresses_of(written, written.played)
-    }
-    changed = []
-    for phrase in phrases:
-        rewrite, changes = Rewrite(), []
-        for bar in filter(tones.__contains__, phrase.positions):
-            if own := rewrite_of(
-                bar, back(arrangement.texture.tones[bar]), back(tones[bar]), voices
-            ):
-                rewrite += own
-                changes += arrangement.changes(choice, bar)
-        changes.sort(key=lambda change: change[0])
-        lines = (f"{Hand(hand).name.lower()} hand: {change}" for hand, change in changes)
-        if rewrite:
-            changed.append(Phrase(phrase, tuple(dict.fromkeys(lines)), rewrite))
-    return tuple(changed)
 
 
 def _tempo_for(

@@ -10,7 +10,7 @@ from core.model.player import Reach
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score
 from core.notation.grid import FINEST, QUARTER
 from core.notation.note_values import bar_shapes
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones
+from core.remedies.easier.bars import OCTAVE, SHARED, Bar, Tone, Tones
 from core.remedies.easier.melody import find_melody
 
 _CONTEXT = 5  # strokes from the bars on either side, enough to tell a run from a short group
@@ -27,7 +27,8 @@ class Texture:
         self._reach = reach.right or OCTAVE, reach.left or OCTAVE
         self._seconds = (60 / tempo / score.tempo.qpm_at(bars.start_quarter)).tolist()
         self.starts = ticks(bars.start_quarter)
-        self.tones = self._tones(notes, melody.ranks)
+        flagged = replace(notes, flags=notes.flags | SHARED * melody.is_shared)
+        self.tones = self._tones(flagged, melody.ranks)
         others = score.notes.take(score.notes.hand == Hand.NONE)
         self._others = self._tones(others, np.zeros(len(others), dtype=np.int64))
         self._add_held_notes()
@@ -88,7 +89,7 @@ class Texture:
             spelling_fifths=spelling,
             bar=bar,
             hand=hand,
-            flags=flags,
+            flags=flags & ~SHARED,
             grace_order=grace,
             finger=np.zeros_like(bar),
             written_id=self.score.notes.written_id.max() + 1 + np.arange(len(bar)),

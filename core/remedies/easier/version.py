@@ -12,6 +12,7 @@ from core.editing.labelling import MARKER, label_as_simplified
 from core.editing.patching import patch
 from core.editing.rewrite import Rewrite
 from core.editing.saving import save_musicxml
+from core.editing.tempo_marks import fix_tempo
 from core.editing.transposing import SAME_KEY, Transposition, transpose
 from core.model.note_address import TICKS, NoteAddress, ticks_into_bar
 from core.model.overrides import Overrides
@@ -54,6 +55,7 @@ def easier_version(
     for index, part in enumerate(root.iterchildren("part")):
         if any(transposition) or index in editable.score.played_parts:
             add_accidentals(part)
+    fix_tempo(root, editable.score)
     label_as_simplified(root, readable(source.path.stem))
     name = source.path.with_name(f"{source.path.stem} (simplified).musicxml")
     original = editable.score if editable.source == source else read_source(source, overrides)

@@ -53,5 +53,3 @@ def in_place_of(old: Tone, new: Tone) -> Tone:
 def is_safe(bar: Bar, pitch: int, when: Tone) -> bool:
     """Whether the pitch makes no new clash if it sounds for as long as that note."""
     return bar.clash_at(pitch, when.start, when.end) is None
-
-
