@@ -21,10 +21,10 @@ from scipy.stats import spearmanr
 
 from core.difficulty.analysis import analyse
 from core.model.score import NoteFlag, Tempo, TempoOrigin
-from core.readers.musicxml.reader import read_musicxml
-from core.readers.musicxml.tree import musicxml_root
 from core.readers.graces import with_grace_order
 from core.readers.hands.assign import with_hands
+from core.readers.musicxml.reader import read_musicxml
+from core.readers.musicxml.tree import musicxml_root
 from core.readers.pdf.pages import page_symbols
 from core.readers.pdf.transcribe import transcribe
 from core.readers.read import read_score
@@ -148,12 +148,14 @@ def line(name, results, within):
 
     clean = [result for result in results if result.f1 >= 0.99]
     return (
-        f"{name[-44:]:44} {len(results):3}  {2 * total('right') / (total('read') + total('true')):.3f}"
+        f"{name[-44:]:44} {len(results):3}"
+        f"  {2 * total('right') / (total('read') + total('true')):.3f}"
         f"  {np.median([result.f1 for result in results]):.3f}"
         f"  {sum(result.level_error <= within for result in results):3}"
         f"    {np.median([result.spearman for result in results]):5.2f}"
         f"  {total('misrated_flagged'):4}/{total('misrated'):<4}"
-        f"  {total('flagged'):4}/{total('bars'):<5}  {total('flagged', clean):4}/{total('bars', clean):<5}"
+        f"  {total('flagged'):4}/{total('bars'):<5}"
+        f"  {total('flagged', clean):4}/{total('bars', clean):<5}"
         f"  {total('seconds') / max(total('pages'), 1):.2f}"
     )
 
@@ -161,7 +163,7 @@ def line(name, results, within):
 def report(measured, within, each_file):
     """`measured` holds a manifest row and a Result for each file."""
     print(
-        f"{'':42} files  F1     median <{within}  Spearman  misrated  flagged     when clean  s/page"
+        f"{'':42} files  F1     median <{within}  Spearman  misrated  flagged   if clean   s/page"
     )
     groups = defaultdict(list)
     for row, result in measured:

@@ -9,7 +9,7 @@ from core.readers.pdf.document import grey_page, is_picture, page_sizes
 from core.readers.pdf.symbols import PageSymbols
 from core.readers.pdf.vector.drawing import Drawing
 from core.readers.pdf.vector.file import VectorFile
-from core.readers.pdf.vector.read import vector_symbols
+from core.readers.pdf.vector.read import lacks_clefs, vector_symbols
 from core.readers.pdf.vector.staves import find_staves
 from core.support.cancellation import check_cancelled
 from core.support.errors import HardbarsError
@@ -36,7 +36,7 @@ def page_symbols(data: bytes, pages: Iterable[int] | None = None) -> Iterator[Pa
         symbols = PageSymbols(page, width, height)
         if drawing is not None:
             symbols = vector_symbols(drawing, symbols)
-        if not symbols.heads and (symbols.staves or _may_be_scan(drawing, width * height)):
+        if _lacks_glyphs(symbols) or (not symbols.staves and _may_be_scan(drawing, width * height)):
             scanned = _scanned(data, page)
             if scanned.heads or not symbols.staves:
                 texts = symbols.texts or scanned.texts
@@ -59,6 +59,13 @@ def has_staves(data: bytes) -> bool:
         if _may_be_scan(drawing, width * height) and _scanned(data, page, _GLANCE_PIXELS).staves:
             return True
     return False
+
+
+def _lacks_glyphs(symbols: PageSymbols) -> bool:
+    """Whether it has staves but signs that geometry cannot name, such as those of a bitmap font."""
+    return bool(symbols.staves) and (
+        not symbols.heads or lacks_clefs(symbols.signs, symbols.staves)
+    )
 
 
 def _may_be_scan(drawing: Drawing | None, page_area: float) -> bool:

@@ -150,6 +150,7 @@ class SignKind(StrEnum):
     TRILL = "trill"
     ORNAMENT = "ornament"  # a mordent or a turn
     ARPEGGIO = "arpeggio"  # the wavy line, or a piece of it
+    UNKNOWN = "unknown"  # something on a staff that could not be named, so its bar is in doubt
     METRONOME_NOTE = "metronome note"  # `value` is -1 for a half, 0 a quarter, 1 an eighth
 
 

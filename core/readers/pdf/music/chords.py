@@ -35,6 +35,8 @@ def find_chords(page: PageSymbols) -> tuple[list[Chord], list[tuple[float, float
     chords = list(stemmed)
     taken = {note.head for chord in chords for note in chord.notes}
     loose = [note for note in notes if note.head not in taken]
+    if page.stems:  # without a stem, a small head is a large dot
+        loose = [note for note in loose if not note.head.is_small or note.head.stem_up is not None]
     strays = [
         (note.head.x, note.head.y)
         for note in loose
@@ -153,29 +155,34 @@ def _count_beams(page: PageSymbols, chords: dict[Chord, Stem]) -> None:
     """Give chords the values that beams and flags show, and gather those of one beam."""
     by_x = ByX(chords, lambda chord: chord.stem_x)
     space = max(staff.space for staff in page.staves)
-    heights: dict[Chord, list[float]] = defaultdict(list)
-    groups = {chord: [chord] for chord in chords}
+    crossing: dict[Chord, list[Beam]] = defaultdict(list)
     for beam in page.beams:
         on_it = _on_beam(beam, by_x, chords, space)
-        is_across = (
-            len(on_it) == 1
-            and min(on_it[0].stem_x - beam.left, beam.right - on_it[0].stem_x) > 0.3 * space
-        )
         for chord in on_it:
-            y = beam.y_at(chord.stem_x)
-            if is_across:
-                chord.tremolo += abs(y - chord.y) > 0.8 * space
-            elif all(abs(y - other) > 0.25 * space for other in heights[chord]):
-                heights[chord].append(y)
-            if groups[chord] is not groups[on_it[0]]:
-                merged = groups[on_it[0]] + groups[chord]
+            overhang = min(chord.stem_x - beam.left, beam.right - chord.stem_x)
+            if len(on_it) == 1 and 0.3 * space < overhang and beam.right - beam.left < 2.2 * space:
+                chord.tremolo += not page.is_scan
+            else:
+                crossing[chord].append(beam)
+    counts = _flag_hooks(page, by_x, space)
+    groups = {chord: [chord] for chord in chords}
+    first_on: dict[Beam, Chord] = {}
+    for chord, beams in crossing.items():
+        own, count = _from_tip(chord, beams, space * (1.5 if page.is_scan else 1))
+        counts[chord] = count or counts[chord]
+        for beam in own:
+            other = first_on.setdefault(beam, chord)
+            if groups[chord] is not groups[other]:
+                merged = groups[other] + groups[chord]
                 groups.update(dict.fromkeys(merged, merged))
-    hooks = _flag_hooks(page, by_x, space)
+    for beam, chord in first_on.items():  # in French beaming, inner stems stop at the first beam
+        for inner in groups[chord]:
+            beyond = (inner.tip - beam.y_at(inner.stem_x)) * (1 if inner.stem_up else -1)
+            counts[inner] += beam.left < inner.stem_x < beam.right and beyond > 0.4 * space
     numbers: dict[int, int] = {}
     for chord, stem in chords.items():
-        group = groups[chord]
+        group, count = groups[chord], counts[chord]
         counted = [n.head for n in chord.notes if n.head.beams is not None]
-        count = len(heights[chord]) or hooks[chord]
         if stem.beams is not None:
             count, chord.value_confidence = stem.beams, stem.confidence
         elif counted:
@@ -188,6 +195,19 @@ def _count_beams(page: PageSymbols, chords: dict[Chord, Stem]) -> None:
         if len(group) > 1:
             chord.group = numbers.setdefault(id(group), len(numbers))
             chord.is_grace = 2 * sum(each.notes[0].head.is_small for each in group) > len(group)
+
+
+def _from_tip(chord: Chord, beams: list[Beam], space: float) -> tuple[list[Beam], int]:
+    """The beams stacked from a stem's tip, and how many deep. Any other is another voice's."""
+    own: list[Beam] = []
+    count, reached = 0, -0.3 * space
+    for depth, beam in sorted((abs(b.y_at(chord.stem_x) - chord.tip), b) for b in beams):
+        if depth - reached > 1.3 * space:
+            break
+        own.append(beam)
+        if not count or depth - reached > 0.25 * space:
+            count, reached = count + 1, depth
+    return own, count
 
 
 def _is_open(chord: Chord) -> bool:

@@ -33,13 +33,14 @@ def is_multiple(time: float, unit: float) -> bool:
 def readings(
     chord: Chord, group: list[Chord], start: float, inherited: float, context: Context
 ) -> list[Reading]:
-    """`group` is the chord's beam, and `inherited` the ratio of the chord before it in its voice."""
+    """`group` is the chord's beam, and `inherited` the ratio of the chord that it follows."""
     place = group.index(chord)
     is_on_grid = is_multiple(start, min(max(chord.value, 1 / 16), 1 / 4) / 2)
     if inherited != 1 and (place or not is_on_grid):
-        ratios = {inherited: 0.0, 1.0: 0.15 if is_on_grid else 0.7}
+        is_past = is_on_grid and place > 0 and group[place - 1].is_tuplet_sure and not chord.tuplet
+        ratios = {inherited: 0.1 * is_past, 1.0: 0.0 if is_past else 0.15 if is_on_grid else 0.7}
     elif not is_on_grid and is_multiple(start, 1 / 48):
-        ratios = {TRIPLET: 0.05, 1.0: 0.2}
+        ratios = {TRIPLET: 0.02, 1.0: 0.1 if chord.is_shared and chord.group is None else 0.6}
     else:
         ratios = _opening_ratios(chord, group, place, start, context)
     found = [Reading(chord.length * ratio, cost, ratio) for ratio, cost in ratios.items()]
@@ -60,7 +61,7 @@ def _opening_ratios(
     alike = next((n for n, each in enumerate(rest) if each.length != chord.length), len(rest))
     shortest = min(each.value for each in rest)
     is_simple = not (context.metre and context.metre.is_compound)
-    plain = 0.3 if chord.is_tuplet_sure and place == 0 else 0.0
+    plain = 0.3 if chord.is_tuplet_sure and chord.opens_tuplet else 0.0
 
     is_three = (
         place == 0
@@ -73,7 +74,8 @@ def _opening_ratios(
     elif is_three or (opens_three and alike % 3 == 0):
         triplet = 0.12 if is_simple or chord.value < 0.5 else 0.5
     else:
-        triplet = 0.35 if is_multiple(start, min(2 * chord.value, 1)) and not place else 0.8
+        is_placed = is_multiple(start, min(2 * chord.value, 1)) and not place
+        triplet = (0.3 if is_placed else 0.8) + 0.4 * int(chord.value)
     ratios = {1.0: plain, TRIPLET: triplet + (0.2 if context.is_scan and not chord.tuplet else 0)}
 
     written = (
@@ -81,6 +83,8 @@ def _opening_ratios(
         if place == 0 and len(group) >= 5 and not is_multiple(total, 4 * shortest)
         else {}
     )
+    if not is_simple and place == 0 and is_multiple(start, 1.5) and total in (1, 2):
+        ratios[1.5] = 0.05 if chord.tuplet in (2, 4) else 0.4
     if chord.tuplet not in (0, 3, 6) and (chord.is_tuplet_sure or chord.tuplet > 4):
         written[chord.tuplet * shortest] = 0.05 if chord.is_tuplet_sure else 0.3
         if place == 0 and len(group) == chord.tuplet:
@@ -88,7 +92,7 @@ def _opening_ratios(
     for whole, cost in written.items():
         for span in _SPANS:
             ratio = span / whole
-            if 0.33 < ratio < 1.55 and ratio != 1:
+            if (0.1 if cost < 0.1 else 0.33) < ratio < 1.55 and ratio != 1:
                 oddness = 0.0 if 0.5 < ratio < 1 else 0.15
                 ratios[ratio] = min(ratios.get(ratio, 9), cost + oddness)
     return ratios

@@ -103,7 +103,7 @@ def add_ties(page: PageSymbols, notes: ByX[Note]) -> None:
     space = max(staff.space for staff in page.staves)
     for curve in page.curves:
         if (
-            abs(curve.left_y - curve.right_y) > 0.75 * space
+            abs(curve.left_y - curve.right_y) > 1.1 * space
             or curve.right - curve.left < 0.3 * space
         ):
             continue
@@ -141,6 +141,8 @@ def add_ties(page: PageSymbols, notes: ByX[Note]) -> None:
             min(
                 leaving, key=lambda note: _tie_cost(note, curve, curve.left, space)
             ).ties_over = True
+        elif not starts and (arriving := [note for note in ends if not note.is_tied_over]):
+            min(arriving, key=lambda n: _tie_cost(n, curve, curve.right, space)).is_tied_over = True
 
 
 def _at_end(notes: list[Note], curve: Curve, y: float, space: float) -> list[Note]:
@@ -161,8 +163,9 @@ def _tie_cost(note: Note, curve: Curve, x: float, space: float) -> float:
 def _leaves(page: PageSymbols, note: Note, curve: Curve, notes: ByX[Note]) -> bool:
     lines = page.staves[note.staff]
     later = notes.between(curve.right - lines.space, lines.right)
-    return curve.right > lines.right - 12 * lines.space and all(
-        other.staff != note.staff or other.head.x < note.head.x + lines.space for other in later
+    return curve.right > lines.right - 2 * lines.space or (
+        curve.right > lines.right - 16 * lines.space
+        and all(o.staff != note.staff or o.head.x < note.head.x + lines.space for o in later)
     )
 
 

@@ -63,6 +63,7 @@ def read_page(page: PageSymbols) -> tuple[System, ...]:
         page, chords, add_tuplets(page, chords, [n for n in numbers if n not in in_endings])
     )
     add_ottavas(page, systems, numbers)
+    strays += [(sign.x, sign.y) for sign in page.signs if sign.kind is SignKind.UNKNOWN]
     for x, y in strays:
         system = _system_near(systems, y)
         if x < system.bars[-1].right:
@@ -120,7 +121,7 @@ def _beam_rests(bar: Bar, space: float) -> None:
         for number, group in groups.items():
             is_within = group[0].x < rest.x < group[-1].x and len(others) == 1
             if is_within and all(chord.staff == rest.staff for chord in group):
-                rest.group, rest.tuplet = number, group[0].tuplet
+                rest.group = number
 
 
 def _add_words(page: PageSymbols, systems: list[System]) -> None:

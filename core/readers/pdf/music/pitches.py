@@ -1,6 +1,6 @@
 """The clef and key of each staff in each bar, and from them the pitch of each note."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -152,15 +152,19 @@ def _tie(measure: Measure, before: Measure | None) -> None:
             for note in chord.notes:
                 first = source.pitches.get(note)
                 targets = note.tied_to
-                if note.ties_over and first and source.system is not measure.system:
+                if first and source.system is not measure.system:
                     targets = _same_at_start(
                         measure, first, role_of(source.system, note.staff), onsets
                     )
+                    targets = [each for each in targets if note.ties_over or each.is_tied_over]
                 for target in targets:
                     second = measure.pitches.get(target)
                     if not (first and second) or second.is_tied or first.ties_on:
                         continue
-                    follows = abs(onsets[target] - end) < _SAME
+                    wait = onsets[target] - end
+                    follows = abs(wait) < _SAME or (
+                        source is measure and _is_next(note, target, measure)
+                    )
                     if (
                         follows
                         and first.step == second.step
@@ -168,6 +172,14 @@ def _tie(measure: Measure, before: Measure | None) -> None:
                     ):
                         first.ties_on = second.is_tied = True
                         second.alter = first.alter
+
+
+def _is_next(note: Note, target: Note, measure: Measure) -> bool:
+    """Whether no note of their staff stands between the two, as one would under a slur."""
+    return not any(
+        other.staff == note.staff and note.right < other.left and other.right < target.left
+        for other in measure.pitches
+    )
 
 
 def _same_at_start(

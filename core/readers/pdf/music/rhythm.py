@@ -8,9 +8,11 @@ A chord's length is settled only when a later chord, or the barline, has to foll
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.model.metre import Metre
+from core.readers.pdf.music.columns import columns_of
 from core.readers.pdf.music.lengths import Context, Reading, readings
 from core.readers.pdf.music.written import Bar, Chord
 
@@ -19,6 +21,7 @@ _PLAIN = 0.11  # a cost under which the first way found needs no rival
 _SAME = 1e-4
 _NEW_VOICE, _VOICE_ENDS, _OTHER_STAFF = 0.45, 0.2, 0.3
 _SILENCE, _BROKEN_BEAM, _CUT_SHORT, _TOO_LONG = 0.9, 2.5, 1.6, 3.0
+_NEAR = 2.6  # spaces between two columns that may yet begin together
 _MOST_CHORDS = 400  # in a bar; more get the first way found
 
 
@@ -100,16 +103,11 @@ class _Search:
         for chord in chords:
             beams[chord if chord.group is None else chord.group].append(chord)
         self.group = {chord: group for group in beams.values() for chord in group}
-        self.previous = {b: a for g in beams.values() for a, b in zip(g, g[1:], strict=False)}
+        self.previous = {b: a for g in beams.values() for a, b in pairwise(g)}
         self.continued = set(self.previous.values())
-        self.columns: list[list[Chord]] = []
-        for chord in chords:
-            last = self.columns[-1] if self.columns else []
-            is_near = last and chord.x - last[0].x < (0.6 if context.is_scan else 0.3) * space
-            if is_near and self.previous.get(chord) not in last:
-                last.append(chord)
-            else:
-                self.columns.append([chord])
+        self.columns = columns_of(chords, space, context.is_scan)
+        self.gaps = [9.0, *((b[0].x - a[-1].x) / space for a, b in pairwise(self.columns)), 9.0]
+        self.places = [column[0].x for column in self.columns]
         for column in self.columns:
             column.sort(key=lambda chord: chord not in self.previous)
         self.left, self.width = chords[0].x, max(bar.right - chords[0].x, space)
@@ -125,7 +123,7 @@ class _Search:
                     key = (round(time, 4), *(round(each.end, 4) for each in new.sounding))
                     if key not in found or new.cost < found[key].cost:
                         found[key] = new
-            share = (self.columns[index][0].x - self.left) / self.width
+            share = (self.places[index] - self.left) / self.width
             ways = sorted(found.values(), key=lambda way: self._promise(way, share))[:kept]
             ways = [way for way in ways if way.cost < ways[0].cost + 3.5]
         closed = [self._close(way, time) for way in ways for time in self._lengths(way)]
@@ -150,17 +148,14 @@ class _Search:
                 length = sum(chord.length for chord in self.group[column[0]])
                 times.update(end - length for end in [*times, self.full or 0])
         times = {round(time, 7) for time in times if time > way.time + _SAME}
-        if self._gap(index) < 2.6 and not any(c in leaders for c in self.columns[index - 1]):
+        if self.gaps[index] < _NEAR and not any(c in leaders for c in self.columns[index - 1]):
             times.add(way.time)
         return times or {way.time + min(chord.length for chord in self.columns[index - 1])}
-
-    def _gap(self, index: int) -> float:
-        return (self.columns[index][0].x - self.columns[index - 1][-1].x) / self.space
 
     def _spacing_cost(self, way: _Way, index: int, time: float) -> float:
         if index == 0:
             return 0.0
-        gap = self._gap(index)
+        gap = self.gaps[index]
         if time == way.time:  # a chord is moved aside only where it would touch another
             before = {chord.staff for chord in self.columns[index - 1]}
             is_crowded = any(chord.staff in before for chord in self.columns[index])
@@ -183,12 +178,10 @@ class _Search:
                 _Sounding(chord, time, self._read(chord, time, reading.ratio if reading else 1))
             )
         staves = {chord.staff for chord in column}
+        # A chord that ends just now may yet lead to the next column, if that is near.
+        over = time + (-_SAME if self.gaps[index + 1] < _NEAR else _SAME)
         for each in waiting:
-            if (
-                each.end < time + _SAME
-                and each.chord.staff in staves
-                and each.chord not in self.continued
-            ):
+            if each.end < over and each.chord.staff in staves and each.chord not in self.continued:
                 cost += each.readings[0].cost + _VOICE_ENDS * (not each.chord.is_shared)
                 settled.append((each, each.readings[0]))
             else:
@@ -269,7 +262,7 @@ class _Search:
             cost += price
             settled.append((each, reading))
         if self.full is not None and time < self.full - _SAME:
-            cost += 0.1 if self.may_be_short else 2.0 if self.context.is_scan else 0.8
+            cost += 0.1 if self.may_be_short else 2.0 if self.context.is_scan else 1.3
         elif self.full is not None and way.time < self.full - _SAME < time - 2 * _SAME:
             cost += _TOO_LONG
         return _Way(cost, time, (), tuple(settled), way)

@@ -30,7 +30,7 @@ def score_xml(measures: list[Measure], title: str, composer: str) -> tuple[bytes
         for staff in system.staves
         if staff not in system.piano
     }
-    parts = [_Part([role]) for role in sorted(others) if role < 0] + [_Part(list(piano))]
+    parts = [_Part([role]) for role in sorted(others)] + [_Part(list(piano))]
     out = ['<?xml version="1.0" encoding="UTF-8"?>\n<score-partwise version="4.0">']
     if title:
         out.append(f"<work><work-title>{_text(title)}</work-title></work>")
@@ -97,7 +97,10 @@ class _Part:
                 voice = first + place + (12 + 20 * number) * (place > 3)
                 out += voice_xml(measure, chords, voice, numbers, self.divisions)
             if not own:
-                rest = f'<note><rest measure="yes"/><duration>{length}</duration><voice>{first}</voice><staff>{number}</staff></note>'
+                rest = (
+                    f'<note><rest measure="yes"/><duration>{length}</duration>'
+                    f"<voice>{first}</voice><staff>{number}</staff></note>"
+                )
                 out += [(rest, None), (move(-length), None)]
         # The last move back is joined with the move on to the barline.
         back = re.search(r"\d+", out.pop()[0])
@@ -135,7 +138,8 @@ class _Part:
             return ""
         self.clefs[number] = clef
         octaves = f"<clef-octave-change>{clef.octaves}</clef-octave-change>" if clef.octaves else ""
-        return f'<clef number="{number}"><sign>{clef.sign}</sign><line>{clef.line}</line>{octaves}</clef>'
+        place = f"<sign>{clef.sign}</sign><line>{clef.line}</line>"
+        return f'<clef number="{number}">{place}{octaves}</clef>'
 
     def _timed_marks(
         self, measure: Measure, numbers: dict[int, int]
@@ -184,7 +188,8 @@ class _Part:
             style = "light-heavy" if bar.is_final or bar.ends_repeat else "light-light"
             xml += f"<bar-style>{style}</bar-style>"
         if self.ending and (bar.ends_repeat or bar.ends_ending):
-            xml += f'<ending number="{self.ending}" type="{"stop" if bar.ends_repeat else "discontinue"}"/>'
+            kind = "stop" if bar.ends_repeat else "discontinue"
+            xml += f'<ending number="{self.ending}" type="{kind}"/>'
             self.ending = ""
         if bar.ends_repeat:
             xml += '<repeat direction="backward"/>'
@@ -200,7 +205,8 @@ def _divisions(measure: Measure) -> int:
 
 
 def _direction(content: str, staff: int = 1, sound: str = "") -> str:
-    return f"<direction><direction-type>{content}</direction-type><staff>{staff}</staff>{sound}</direction>"
+    shown = f"<direction-type>{content}</direction-type>"
+    return f"<direction>{shown}<staff>{staff}</staff>{sound}</direction>"
 
 
 def _directions(measure: Measure) -> list[tuple[float, str]]:
@@ -208,7 +214,8 @@ def _directions(measure: Measure) -> list[tuple[float, str]]:
     given = [correction.qpm for _, correction in measure.corrections if correction.qpm]
     marks = []
     if given:
-        mark = f"<metronome><beat-unit>quarter</beat-unit><per-minute>{given[-1]:g}</per-minute></metronome>"
+        rate = f"<beat-unit>quarter</beat-unit><per-minute>{given[-1]:g}</per-minute>"
+        mark = f"<metronome>{rate}</metronome>"
         marks.append((0.0, _direction(mark, sound=f'<sound tempo="{given[-1]:g}"/>')))
     last = max((timing.onset for timing in measure.rhythm.timings.values()), default=0.0)
     for text in measure.bar.words:

@@ -1,6 +1,7 @@
 """Clefs, key signatures and metres, as each system prints them."""
 
 from collections import Counter
+from itertools import pairwise
 
 from core.model.metre import Metre
 from core.readers.pdf.music.written import BASS, TREBLE, Note, Staff, System, WrittenClef
@@ -34,19 +35,25 @@ def add_keys(
 ) -> set[Sign]:
     """Give each staff its keys, and return the accidentals that make them up."""
     used: set[Sign] = set()
-    lines = system.staves[system.piano[0]].lines
-    for start in [lines.left, *(bar.right for bar in system.bars)]:
-        is_opening = start == lines.left
+    opening = system.staves[system.piano[0]].lines.left
+    # Each barline, with where a signature for it may begin: after it, or before a repeat sign.
+    places = [(opening, opening), *((bar.right, bar.right) for bar in system.bars)]
+    for bar, following in pairwise(system.bars):
+        last = max((chord.x for chord in bar.chords), default=bar.left) + 2 * system.space
+        xs = [s.x for s in signs[system.piano[0]] if s.kind is SignKind.ACCIDENTAL]
+        before = [x - 1.5 * system.space for x in xs if last < x < bar.right]
+        places += [(bar.right, x) for x in before[:1] if following.starts_repeat]
+    for barline, start in sorted(places):
         runs = {
             index: _signature(staff, start, signs[index], notes[index], system.page.is_scan)
             for index, staff in system.staves.items()
         }
         keys = {_fifths(runs[index]) if runs[index] else None for index in system.piano}
         is_long = min(len(runs[index]) for index in system.piano) > 1
-        if is_opening or (None not in keys and (len(keys) == 1 or is_long)):
+        if barline == opening or (None not in keys and (len(keys) == 1 or is_long)):
             for index, run in runs.items():
-                if run or is_opening:
-                    system.staves[index].keys.append((start, _fifths(run)))
+                if run or barline == opening:
+                    system.staves[index].keys.append((barline, _fifths(run)))
                     used.update(run)
     return used
 

@@ -45,18 +45,30 @@ def add_tuplets(page: PageSymbols, chords: list[Chord], numbers: list[Sign]) -> 
         slants = number.kind is SignKind.TUPLET_DIGIT
         beamed = [(_misfit(group, number, space), group) for group in groups.values()]
         misfit, group = min(beamed, key=lambda pair: pair[0], default=(9, []))
-        members = bracketed or (group if misfit < 1 else [])
+        members = bracketed or (_centred(group, number, space) if misfit < 1 else [])
         if not members and slants:
             staff = staff_near(page, number.x, number.y)
             members = [c for c in chords if c.staff == staff and abs(c.x - number.x) < 5 * space]
         is_sure = bool(bracketed) or (slants and misfit < 1)
-        if number.value > 1 and (is_sure or number.value > 2):
+        is_finger = not slants and number.value < 6 and _is_among_fingers(number, numbers, space)
+        if number.value > 1 and (is_sure or not is_finger):
             for chord in members:
                 if not chord.is_tuplet_sure:
                     chord.tuplet, chord.is_tuplet_sure = number.value, is_sure
+                    chord.opens_tuplet = chord is members[0]
         if not slants and not bracketed and 1 <= number.value <= 5:
             fingers.append(number)
     return fingers
+
+
+def _is_among_fingers(number: Sign, numbers: list[Sign], space: float) -> bool:
+    return any(
+        other.kind is number.kind
+        and other.value in {1, 2, 3, 4, 5} - {number.value}
+        and abs(other.x - number.x) < 9 * space
+        and abs(other.y - number.y) < 4 * space
+        for other in numbers
+    )
 
 
 def _misfit(group: list[Chord], number: Sign, space: float) -> float:
@@ -67,6 +79,19 @@ def _misfit(group: list[Chord], number: Sign, space: float) -> float:
     near = sorted(group, key=lambda chord: abs(chord.x - number.x))[:2]
     away = min(abs(y - number.y) for chord in near for y in (chord.tip, chord.y)) / space
     return away / 6 + 0.5 * abs(2 * number.x - left - right) / (right - left)
+
+
+def _centred(group: list[Chord], number: Sign, space: float) -> list[Chord]:
+    """The whole beam, or as many of its chords as the number says, whichever it stands amid."""
+
+    def off_centre(run: list[Chord]) -> float:
+        middle = (run[0].x + run[-1].x + 1.2 * space) / 2
+        return abs(middle - number.x) - space * (run is group)
+
+    size = max(number.value, 2)
+    runs = [group[first : first + size] for first in range(len(group) - size + 1)]
+    alike = [run for run in runs if len({chord.value for chord in run}) == 1]
+    return min([group, *alike], key=off_centre)
 
 
 def _bracketed(page: PageSymbols, chords: list[Chord], number: Sign, space: float) -> list[Chord]:

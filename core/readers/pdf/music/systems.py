@@ -6,6 +6,7 @@ from itertools import pairwise
 from core.readers.pdf.music.written import Bar, Chord, Staff, System
 from core.readers.pdf.symbols import Barline, PageSymbols, SignKind, StaffLines
 
+_MOST_PIANO_STAVES = 4
 _SAME_BARLINE = 1.6  # spaces between the strokes of a double barline, at most
 
 
@@ -97,12 +98,19 @@ def _join_by_alignment(page: PageSymbols, joins: list[bool]) -> None:
 
 
 def _piano(first: int, inner: list[bool]) -> range:
-    """The lowest staves that a brace or barlines join, up to three; else the lowest two."""
-    last = max((index + 1 for index, joined in enumerate(inner) if joined), default=len(inner))
-    is_three = (
-        last >= 2 and inner[last - 2] and inner[last - 1] and not (last > 2 and inner[last - 3])
-    )
-    return range(first + max(last - (2 if is_three else 1), 0), first + last + 1)
+    """The lowest staves that a brace or barlines join, with any below them; else the lowest two.
+
+    `inner` says for each staff but the last whether it is joined to the next. So a pianist has an
+    organ's pedal staff, and the whole of a choir's four.
+    """
+    count = len(inner) + 1
+    last = max((index for index, joined in enumerate(inner) if joined), default=None)
+    if last is None:
+        top = 0 if count == _MOST_PIANO_STAVES else count - 2
+    else:
+        is_three = last >= 1 and inner[last - 1] and not (last > 1 and inner[last - 2])
+        top = last - is_three
+    return range(first + max(top, count - _MOST_PIANO_STAVES, 0), first + count)
 
 
 def add_bars(system: System, chords: list[Chord]) -> None:

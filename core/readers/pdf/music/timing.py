@@ -80,6 +80,7 @@ def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
     rhythms = [_rhythm(measure, None, True) for measure in asked]
     lengths = Counter(round(rhythm.length, 3) for rhythm in rhythms if rhythm.timings)
     usual = [m for m in _USUAL_METRES if lengths[m.bar_quarter] or lengths[m.bar_quarter * 1.5]]
+    usual = [m for m in usual if m.beats != 5 or 2 * lengths[5] > len(asked)]
 
     def misfit(metre: Metre) -> float:
         costs = [min(_rhythm(measure, metre, False).cost, 3.0) for measure in asked]
@@ -87,7 +88,7 @@ def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
 
     if likely and 2 * lengths[likely[0].bar_quarter] >= len(asked):
         return likely[0]
-    metre = min([*likely, *usual] or _USUAL_METRES[:1], key=misfit)
+    metre = min([*likely, *usual, _USUAL_METRES[0]], key=misfit)
     if metre == Metre(3, 4) and metre not in likely:
         onsets = Counter(
             round(timing.onset, 3)

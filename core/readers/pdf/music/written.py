@@ -35,6 +35,7 @@ class Note:
     finger: int = 0
     tied_to: list["Note"] = field(default_factory=list)  # if these also follow it in time
     ties_over: bool = False  # a curve leads from it off the end of the system
+    is_tied_over: bool = False  # a curve leads to it from no note, as at the start of a system
 
     @property
     def left(self) -> float:
@@ -65,6 +66,7 @@ class Chord:
     value_confidence: float = 1.0
     tuplet: int = 0  # a number printed by it
     is_tuplet_sure: bool = False  # that number is no fingering
+    opens_tuplet: bool = False
     tremolo: int = 0  # strokes
     alternates: bool = False  # one of the two chords of a tremolo
     marks: set[SignKind] = field(default_factory=set)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from core.readers.pdf.document import MAX_PAGE_SECONDS
 from core.readers.pdf.symbols import IDENTITY, Matrix
-from core.readers.pdf.vector.drawing import Drawing, Mark
+from core.readers.pdf.vector.drawing import Drawing, Mark, Path
 from core.readers.pdf.vector.fonts import Font, entry, matrix_of
-from core.readers.pdf.vector.outline import Contour, Outline, moved, then
+from core.readers.pdf.vector.outline import Outline, moved, then
 from core.readers.pdf.vector.tokens import PATH, PICTURE, operations, path_contours
 from core.support.cancellation import check_cancelled
 from core.support.limits import MEGABYTE, check_limit, check_size
@@ -54,7 +54,7 @@ class Interpreter:
         self._state = _State(matrix)
         self._path: list[bytes] = []
         self._line = self._pen = IDENTITY
-        self._outlines: dict[Any, Outline] = {}
+        self._last_filled: tuple[bytes, Matrix] | None = None
         self._placed: dict[Any, tuple[Outline, float, float]] = {}
         self._started = time.thread_time()
         self._steps = 0
@@ -164,37 +164,21 @@ class Interpreter:
         if not path or not (fills or strokes):
             return
         a, b, c, d, e, f = state.matrix
+        thickness = state.thickness * math.sqrt(abs(a * d - b * c)) if strokes else 0.0
         if fills and (placed := self._placed.get((path, a, b, c, d))):
             self.drawing.marks.append(Mark(placed[0], placed[1] + e, placed[2] + f))
-            return
-        thickness = state.thickness * math.sqrt(abs(a * d - b * c)) if strokes else 0.0
-        contours = [moved(points, state.matrix) for points in path_contours(path)]
-        if _CURVED.search(path):
-            if not fills:
-                self.drawing.arcs += contours
-                return
-        elif not fills or all(len(points) == 2 for points in contours):
-            for points in contours if strokes else ():
-                closing = points[:1] if operator == b"s" and len(points) > 2 else []
-                self.drawing.add_stroke(points + closing, thickness, state.is_dashed)
-            return
-        elif all(len(points) <= 6 for points in contours):
-            contours = [c for c in contours if not self.drawing.add_quadrilateral(c, thickness)]
-        if contours:
-            mark = self._mark(contours, operator.endswith(b"*"))
-            self.drawing.marks.append(mark)
-            self._placed[path, a, b, c, d] = (mark.outline, mark.x - e, mark.y - f)
-
-    def _mark(self, contours: list[Contour], is_even_odd: bool) -> Mark:
-        """Paths of one shape share an outline, so that the shape is named only once."""
-        x, y = contours[0][0]
-        samples = [point for points in contours for point in points[:: len(points) // 4 + 1]]
-        sketch = [(round((px - x) * 5), round((py - y) * 5)) for px, py in samples]
-        key = (*map(len, contours), *sketch)
-        if key not in self._outlines:
-            around_origin = [moved(points, (1, 0, 0, 1, -x, -y)) for points in contours]
-            self._outlines[key] = Outline(around_origin, is_even_odd)
-        return Mark(self._outlines[key], x, y)
+        elif not fills and self._last_filled == (path, state.matrix):
+            self.drawing.paths[-1] = self.drawing.paths[-1]._replace(thickness=thickness)
+        elif contours := [moved(points, state.matrix) for points in path_contours(path)]:
+            if operator == b"s":
+                contours[-1].append(contours[-1][0])
+            is_curved, is_even_odd = bool(_CURVED.search(path)), operator.endswith(b"*")
+            mark = self.drawing.add_path(
+                Path(contours, is_curved, fills, is_even_odd, thickness, state.is_dashed)
+            )
+            self._last_filled = (path, state.matrix) if mark else None
+            if mark and is_curved:
+                self._placed[path, a, b, c, d] = (mark.outline, mark.x - e, mark.y - f)
 
     def _place(self, thing: Any, resources: Any, depth: int) -> None:
         if entry(thing, "/Subtype") == "/Image":

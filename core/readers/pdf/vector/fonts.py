@@ -59,7 +59,8 @@ class Font:
 
     def glyph(self, code: int) -> Glyph:
         if code not in self._glyphs:
-            name, contours = self._differences.get(code, ""), []
+            name = self._differences.get(code, "")
+            contours: list[Contour] = []
             # fontTools raises every kind of error for a damaged glyph, which then has no ink.
             with suppress(Exception):
                 name, contours = self._drawn(code)
@@ -156,7 +157,7 @@ class Font:
         items = (item.get_object() for item in entry(self._inner, "/W", ()))
         budget = 2 * _CODES
         for first in items:
-            second = next(items, [])
+            second: Any = next(items, [])
             if isinstance(second, list):
                 widths |= enumerate(numbers(second), int(first))
             elif (budget := budget - abs(int(second) - int(first))) > 0:

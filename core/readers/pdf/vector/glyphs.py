@@ -54,6 +54,8 @@ def name_marks(drawing: Drawing, staves: list[StaffLines]) -> Glyphs:
             found.curves.append(curve)
         elif match.distance < UNLIKE:
             _add_from_music(found, mark, match, staves)
+        elif _is_on_staff(mark, staves):
+            found.signs.append(_sign(mark, Meaning(SignKind.UNKNOWN), 0.0))
     found.heads = _with_sizes(list(dict.fromkeys(found.heads)), staves)
     found.signs = list({(s.kind, round(s.x, 1), round(s.y, 1)): s for s in found.signs}.values())
     return found
@@ -64,6 +66,14 @@ def _match(mark: Mark, space: float) -> Match:
     if not shape.contours or shape.width > 9 * space or shape.height > 12 * space:
         return Match(LETTER, 1.0, 0.5)
     return best_match(shape, space, mark.text, mark.name)
+
+
+def _is_on_staff(mark: Mark, staves: list[StaffLines]) -> bool:
+    """Whether it has the place and the size of a note, a rest or an accidental."""
+    (x, y), shape = mark.centre, mark.outline
+    staff = nearest_staff(staves, y)
+    is_sized = all(0.7 < side / staff.space < 4 for side in (shape.width, shape.height))
+    return is_sized and staff.left < x < staff.right and abs(staff.step_at(x, y)) < 4.5
 
 
 def _text_fonts(marks: list[Mark], matches: dict[Outline, Match]) -> set[str]:
@@ -153,5 +163,5 @@ def _with_sizes(heads: list[Head], staves: list[StaffLines]) -> list[Head]:
     return [
         head._replace(is_small=width < _SMALL_HEAD * usual)
         for head, width in zip(heads, widths, strict=True)
-        if width > 0.45 * usual
+        if width > 0.52 * usual
     ]

@@ -71,7 +71,7 @@ def curve_along(points: Contour) -> Curve:
 
 
 def is_brace(outline: Outline, space: float) -> bool:
-    return outline.height > 10 * space and 0.5 * space < outline.width < 3.5 * space
+    return bool(outline.height > 10 * space and 0.5 * space < outline.width < 3.5 * space)
 
 
 @lru_cache(maxsize=512)

@@ -1,6 +1,7 @@
 """The symbols in the drawing of a page."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -16,6 +17,7 @@ from core.readers.pdf.symbols import (
     StaffLines,
     Stem,
 )
+from core.readers.pdf.vector.composite import with_composites
 from core.readers.pdf.vector.drawing import Band, Drawing, Line
 from core.readers.pdf.vector.glyphs import name_marks, nearest_staff
 from core.readers.pdf.vector.plain_shapes import curve_along
@@ -40,6 +42,9 @@ def vector_symbols(drawing: Drawing, blank: PageSymbols) -> PageSymbols:
     check_limit(len(drawing.marks) + len(drawing.upright_lines), MAX_PAGE_SYMBOLS, "symbols a page")
     space = median(staff.space for staff in staves)
     glyphs = name_marks(drawing, staves)
+    if lacks_clefs(glyphs.signs, staves):
+        drawing = with_composites(drawing, space)
+        glyphs = name_marks(drawing, staves)
     level = find_staves(drawing.level_lines)[1]
     stems, barlines = _stems_and_barlines(drawing.upright_lines, glyphs.heads, staves, space)
     thick = [Band(start, y, end, y, thickness) for y, start, end, thickness in level]
@@ -66,6 +71,11 @@ def vector_symbols(drawing: Drawing, blank: PageSymbols) -> PageSymbols:
         signs=(*glyphs.signs, *rests, *signs_in(texts)),
         texts=tuple(texts),
     )
+
+
+def lacks_clefs(signs: Sequence[Sign], staves: Sequence[StaffLines]) -> bool:
+    clefs = (SignKind.G_CLEF, SignKind.F_CLEF, SignKind.C_CLEF)
+    return sum(sign.kind in clefs for sign in signs) < 0.7 * len(staves)
 
 
 def _rules(lines: list[Line], shortest: float) -> tuple[Rule, ...]:
@@ -102,21 +112,48 @@ def _stems_and_barlines(
         if thickness < 1.2 * space and bottom - top > 1.5 * space:
             barlines.append(Line(x, top, bottom, thickness))
     return (
-        [Stem(*line[:3]) for line in _whole_stems(stems) if line.end - line.start > 1.2 * space],
+        [
+            Stem(*line[:3])
+            for line in _whole_stems(stems, space)
+            if line.end - line.start > 1.2 * space
+        ],
         [
             Barline(x, top, bottom, thickness > 0.3 * space)
             for x, top, bottom, thickness in joined(barlines, 0.05 * space, 0.3 * space)
-            if _ends_on_staves(top, bottom, staves, 0.7)
+            if _is_barline(top, bottom, staves)
         ],
     )
 
 
-def _whole_stems(stems: list[Line]) -> list[Line]:
-    return joined(stems, 0.03, 0.0)
+def _whole_stems(stems: list[Line], space: float) -> list[Line]:
+    """Some programs both fill and stroke a stem, or draw it once for each head."""
+    whole: list[Line] = []
+    for line in sorted(stems):
+        for place in range(len(whole) - 1, -1, -1):
+            other = whole[place]
+            if line.across - other.across > 0.15 * space:
+                whole.append(line)
+                break
+            if min(line.end, other.end) - max(line.start, other.start) > 0.6 * space:
+                start, end = min(line.start, other.start), max(line.end, other.end)
+                whole[place] = other._replace(start=start, end=end)
+                break
+        else:
+            whole.append(line)
+    return whole
 
 
 def _x(head: Head) -> float:
     return head.x
+
+
+def _is_barline(top: float, bottom: float, staves: list[StaffLines]) -> bool:
+    """One end may stop between two staves, where words interrupt the line."""
+    return any(
+        max(top - staff.top, staff.bottom - bottom) < 0.7 * staff.space
+        and min(abs(top - staff.top), abs(bottom - staff.bottom)) < 0.7 * staff.space
+        for staff in staves
+    )
 
 
 def _ends_on_staves(top: float, bottom: float, staves: list[StaffLines], spaces: float) -> bool:

@@ -63,11 +63,16 @@ def find_staves(level_lines: list[Line]) -> tuple[list[StaffLines], list[Line]]:
             space = (five[-1].across - first.across) / 4
             staves.append(StaffLines(first.start, first.end, first.across, space))
     staves = [s for s in staves if not any(_is_ledgers_of(s, other) for other in staves)]
+    staves = [s for n, s in enumerate(staves) if not any(_overlap(s, o) for o in staves[:n])]
     return staves, [line for line in level_lines if not _is_in_staff(line, staves)]
 
 
 def _match(first: Line, other: Line) -> bool:
     return abs(first.start - other.start) < 3 and abs(first.end - other.end) < 3
+
+
+def _overlap(staff: StaffLines, other: StaffLines) -> bool:
+    return staff.top < other.bottom and staff.left < other.right and other.left < staff.right
 
 
 def _is_ledgers_of(staff: StaffLines, other: StaffLines) -> bool:
