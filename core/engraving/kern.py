@@ -9,6 +9,7 @@ _BAR = re.compile(r"measure-L(\d+)")
 _NOTE = re.compile(r"note-L(\d+)F(\d+)(?:S(\d+))?")
 # An instrument's name, short name or code.
 _INSTRUMENT = re.compile(r"""(?<=[\t\n])\*I("|'|(?=[a-z]))([^\t\n]*)""")
+_GRUPPETTO = re.compile(r"(?<=\s)([(\[{&<>]*[\d.]*[a-gA-G]+[^\sA-IM-Za-mo-x]*)Q+")
 
 
 def _bar(name: str) -> int | None:
@@ -23,13 +24,15 @@ def _note(name: str) -> int | None:
 NAMES = Names(_bar, _note)
 
 
-def bar_count(lines: list[str]) -> int:
-    return sum(line.startswith("=") for line in lines)
+def opening(lines: list[str], bars: int) -> list[str] | None:
+    """The first bars, closed properly, with the trailing records that define signifiers.
 
-
-def opening(lines: list[str], bars: int) -> list[str]:
-    """The first bars, closed properly, with the trailing records that define signifiers."""
-    cut = [number for number, line in enumerate(lines) if line.startswith("=")][bars]
+    None for a piece that is not twice as long.
+    """
+    barlines = [number for number, line in enumerate(lines) if line.startswith("=")]
+    if len(barlines) <= 2 * bars:
+        return None
+    cut = barlines[bars]
     closing = "\t".join("*-" for _ in lines[cut].split("\t"))
     records = [line for line in lines[cut:] if line.startswith("!!!")]
     return [*lines[: cut + 1], closing, *records]
@@ -38,6 +41,8 @@ def opening(lines: list[str], bars: int) -> list[str]:
 def repaired(lines: list[str]) -> str:
     # Verovio would run a file's filters, which can rewrite the music that was analysed.
     text = re.sub(r"(?m)^!!!+filter.*", "!!", "\n".join(lines)) + "\n"
+    # Verovio gives the grace notes of a gruppetto their full length.
+    text = _GRUPPETTO.sub(r"\1q", text) if "Q" in text else text
     # Naming a lone instrument only costs room.
     found = set(_INSTRUMENT.findall(text))
     if len(found) == len({kind for kind, _ in found}):

@@ -29,3 +29,9 @@ def written_step(note: Element) -> int:
 def staff_number(element: Element) -> str:
     """Of the staff in whose voices a note or a clef is listed."""
     return next(element.iterancestors(f"{MEI}staff")).get("n", "1")
+
+
+def transposing_staves(mei: Element) -> set[int]:
+    """Those, from 0, that do not sound as they are written."""
+    staves = mei.iter(f"{MEI}staffDef")
+    return {int(each.get("n", 1)) - 1 for each in staves if each.get("trans.semi", "0") != "0"}

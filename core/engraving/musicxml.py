@@ -4,9 +4,14 @@ from copy import deepcopy
 
 from lxml import etree
 
+from core.engraving.layers import NoteTimes
+from core.engraving.mei import remove
+from core.engraving.staves import close_octave_lines, declare_staves
 from core.engraving.svg import Names
-from core.notation.accidentals import add_accidentals
+from core.engraving.voices import separate_overlaps, write_true_values
+from core.notation.accidentals import add_accidentals_to
 from core.notation.add_beams import add_beams
+from core.notation.timeline import timed_bars
 
 NAMES = Names(bar=lambda name: _number(name, "m"), note=lambda name: _number(name, "n"))
 
@@ -23,8 +28,10 @@ def label(root: etree._Element) -> None:
             measure.set("id", f"m{position}")
 
 
-def opening(root: etree._Element, bars: int) -> etree._Element:
-    """A copy with the first bars only."""
+def opening(root: etree._Element, bars: int) -> etree._Element | None:
+    """A copy with the first bars only; None for a piece that is not twice as long."""
+    if all(len(part) <= 2 * bars for part in root.iterchildren("part")):
+        return None
     copy = etree.Element(root.tag)
     for child in root:
         if child.tag == "part":
@@ -35,20 +42,33 @@ def opening(root: etree._Element, bars: int) -> etree._Element:
     return copy
 
 
-def bar_count(root: etree._Element) -> int:
-    return max((len(part.findall("measure")) for part in root.iterchildren("part")), default=0)
-
-
-def repaired(root: etree._Element) -> str:
+def repair(root: etree._Element) -> NoteTimes:
+    """Mend what a file leaves to its reader or gets wrong. Gives the times of its notes."""
+    times: NoteTimes = {}
     # Verovio silently drops a chord's later notes if they carry a beam.
     for chord in root.iter("chord"):
         etree.strip_elements(next(chord.iterancestors()), "beam")
-    if root.find(".//beam") is None:
-        for part in root.iterchildren("part"):
-            if part.find(".//lyric") is None:  # old vocal music flags each syllable on purpose
-                add_beams(part)
+    has_beams = root.find(".//beam") is not None
     for part in root.iterchildren("part"):
-        add_accidentals(part)
+        bars = timed_bars(part)
+        declare_staves(bars)
+        close_octave_lines(bars)
+        add_accidentals_to(bars)
+        for bar in bars:
+            separate_overlaps(bar)
+            write_true_values(bar)
+            times |= {note.element.get("id", ""): (note.onset, note.length) for note in bar.notes}
+        # Old vocal music flags each syllable on purpose.
+        if not has_beams and part.find(".//lyric") is None:
+            add_beams(part)
+    for hidden in root.findall("part/measure/direction/direction-type/*[@print-object='no']"):
+        remove(hidden)
+    adapt(root)
+    return times
+
+
+def adapt(root: etree._Element) -> None:
+    """Get round Verovio's faults in reading even sound MusicXML."""
     for clef in root.findall("part/measure/attributes/clef"):
         _keep_clef(clef)
     # A multi-measure rest swallows bars. Page layout is ours to make.
@@ -62,7 +82,6 @@ def repaired(root: etree._Element) -> str:
         for name in root.iter("part-name", "part-abbreviation"):
             name.text = ""
         etree.strip_elements(root, "part-name-display", "part-abbreviation-display")
-    return etree.tostring(root, encoding="unicode")
 
 
 def _keep_clef(clef: etree._Element) -> None:

@@ -13,7 +13,7 @@ from itertools import pairwise
 from lxml import etree
 
 from core.engraving.geometry import StaffLines
-from core.engraving.svg import XLINK_HREF, numbers
+from core.engraving.svg_tree import XLINK_HREF, numbers
 from core.engraving.system import SYSTEM_WIDTH, System
 from core.engraving.text import FONTS, SVG
 from core.support.markup import Element

@@ -8,13 +8,14 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.engraving.system import EngravingRequest, Style, System
+from core.engraving.system import EngravingRequest, PageDisagrees, Style, System
 from core.readers import suffixes
 from core.support.errors import HardbarsError
 from core.support.job import Job, JobDied, JobFault
 
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
 
+_NAMED_LINES = 4
 _FALLBACK = {Style.WRITTEN: Style.GRAND_STAFF, Style.GRAND_STAFF: Style.PIANO_ROLL}
 
 
@@ -24,7 +25,10 @@ class Engraving:
     def __init__(
         self, request: EngravingRequest, patience_seconds: float = PATIENCE_SECONDS
     ) -> None:
-        self.request = request
+        self.request = request  # its style becomes plainer if the one asked for cannot be drawn
+        self.disagreed = False  # whether that was for a wrong page, and not for a crash
+        self._asked = request.style
+        self._redrawn: list[str] = []
         self._patience_seconds = patience_seconds
         self._lock = threading.Lock()
         self._cancelled = False
@@ -34,13 +38,17 @@ class Engraving:
         """If the engraver dies, the systems start again from the first, drawn in another way."""
         while True:
             was_drawing = False
+            self._redrawn = []
             try:
                 for system in self._job.answers():
                     was_drawing = not system.is_draft
+                    self._redrawn += filter(None, [system.redrawn_bars])
                     yield system
                 return
             except (JobDied, JobFault):
                 failure = HardbarsError(f"{self.request.source.path.name} could not be drawn.")
+            except PageDisagrees as error:
+                failure, was_drawing, self.disagreed = error, False, True
             except HardbarsError as error:
                 failure = error
             finally:
@@ -56,6 +64,27 @@ class Engraving:
                 else:
                     raise failure
                 self._start()
+
+    @property
+    def notice(self) -> str:
+        """Once all is drawn: what the user should be told about how, or nothing."""
+        name, style = self.request.source.path.name, self.request.style
+        if style is not self._asked:
+            cause = (
+                f"Drawn as written, {name} would show wrong notes"
+                if self.disagreed
+                else f"The engraver could not draw {name} as written"
+            )
+            shown = f"it is shown as a {style.value.lower()}"
+        elif self._redrawn:
+            more = len(self._redrawn) - _NAMED_LINES
+            bars = ", ".join(self._redrawn[:_NAMED_LINES]) + " and others" * (more > 0)
+            noun = "bar" if bars.isalnum() else "bars"
+            cause = f"Drawn as written, {name} would show wrong notes"
+            shown = f"Hardbars has redrawn {noun} {bars} without slurs or dynamics"
+        else:
+            return ""
+        return f"{cause}, so {shown}. The analysis is not affected."
 
     def cancel(self) -> None:
         with self._lock:

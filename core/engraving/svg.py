@@ -1,41 +1,33 @@
 """Turns one of Verovio's pages into a System: its geometry, and an SVG that QtSvg can draw."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import cast
 
 from lxml import etree
 
 from core.engraving.geometry import BarBox, FingerPlace, NoteHead, StaffLines
+from core.engraving.pedal_signs import space_pedal_signs
+from core.engraving.svg_tree import groups, numbers, staff_lines, staff_of
 from core.engraving.system import SYSTEM_WIDTH, Style, SvgInk, System
 from core.engraving.text import SVG, flatten
 
-XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 FINGER_PREFIX = "finger-"  # with a `Notes.written_id`, the id of a finger that is given no ink
 
 _HALF_DIGIT = 100  # of a finger number's height, in Verovio's units
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _SHAPES = [f"{SVG}{name}" for name in ("path", "polygon", "polyline", "rect", "ellipse")]
 _HALF_HEAD = 155  # of a note head's width, in the music font's units
 # Verovio's output for kern can repeat an id.
 _PARSER = etree.XMLParser(collect_ids=False, huge_tree=True)
 
 
-def _groups(condition: str) -> Callable[[etree._Element], list[etree._Element]]:
-    query = etree.XPath(f"descendant::s:g[{condition}]", namespaces={"s": SVG.strip("{}")})
-    return cast(Callable[[etree._Element], list[etree._Element]], query)
-
-
-_MEASURES = _groups("@class='measure' or starts-with(@class, 'measure ')")
-_MULTI_RESTS = _groups("@class='multiRest'")
-_HEADS = _groups("@class='notehead'")
-_FINGERS = _groups(f"starts-with(@id, '{FINGER_PREFIX}')")
-_BARE = _groups("not(@transform or @stroke)")
+_MEASURES = groups("@class='measure' or starts-with(@class, 'measure ')")
+_MULTI_RESTS = groups("@class='multiRest'")
+_HEADS = groups("@class='notehead'")
+_FINGERS = groups(f"starts-with(@id, '{FINGER_PREFIX}')")
+_BARE = groups("not(@transform or @stroke)")
 # The page painter prints bar numbers, so that excerpts have them too.
-_UNWANTED = _groups(
+_UNWANTED = groups(
     "contains(@class, 'placeholder') or starts-with(@class, 'mNum') or @visibility='hidden'"
-    f" or starts-with(@id, '{FINGER_PREFIX}')"
 )
 
 
@@ -47,13 +39,25 @@ class Names:
     note: Callable[[str], int | None]
 
 
-def to_system(page: str, names: Names, style: Style) -> System:
-    root = etree.fromstring(page.encode(), _PARSER)
-    drawing = next(root.iterchildren(f"{SVG}svg"))
+class Page:
+    """One system as Verovio drew it, without what it drew invisibly."""
+
+    def __init__(self, svg: str) -> None:
+        self.root = etree.fromstring(svg.encode(), _PARSER)
+        self.drawing = next(self.root.iterchildren(f"{SVG}svg"))
+        for group in _UNWANTED(self.drawing):
+            group.clear()
+        self.measures = _MEASURES(self.drawing)
+
+
+def to_system(page: Page, names: Names, style: Style) -> System:
+    """This uses the page up."""
+    root, drawing = page.root, page.drawing
     _, _, width, height = numbers(drawing, "viewBox")
     margin, _ = numbers(next(drawing.iterchildren(f"{SVG}g")), "transform")
     geometry = _Geometry(names, margin, SYSTEM_WIDTH / width)
-    boxes = tuple(box for measure in _MEASURES(drawing) if (box := geometry.box(measure)))
+    boxes = tuple(box for measure in page.measures if (box := geometry.box(measure)))
+    space_pedal_signs(drawing)
     _rewrite(root, drawing, width - margin)
     return System(SvgInk(etree.tostring(root)), height * geometry.scale, boxes, style)
 
@@ -68,13 +72,9 @@ class _Geometry:
         """From the staff lines, since the renderer's own bounds are up to 2.8 times too wide."""
         written_id = self.names.bar(measure.get("id", ""))
         staves, left, right = [], 0.0, 0.0
-        for staff in measure:
-            lines = list(staff.iterchildren(f"{SVG}path")) if _kind(staff) == "staff" else []
-            if lines:
-                left, top, right, _ = numbers(lines[0], "d")[:4]
-                bottom = numbers(lines[-1], "d")[1]
-                number = int(staff.get("data-n", 1)) - 1
-                staves.append(StaffLines(number, top * self.scale, bottom * self.scale))
+        for number, lines in staff_lines(measure):
+            left, top, right = lines[0][:3]
+            staves.append(StaffLines(number, top * self.scale, lines[-1][1] * self.scale))
         if written_id is None or not staves:
             return None
         rests = [int(g.get("data-num", 1)) for g in _MULTI_RESTS(measure)]
@@ -110,7 +110,7 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
     drawing.attrib.clear()
     # Verovio's style sheet strokes every glyph too, which makes a PDF ten times larger.
     etree.strip_elements(root, f"{SVG}style", f"{SVG}desc", f"{SVG}title", f"{SVG}image")
-    for group in _UNWANTED(drawing):
+    for group in _FINGERS(drawing):
         group.clear()
     for glyph in root.iterfind(f"{SVG}defs//{SVG}path"):
         glyph.set("stroke-width", "0")  # or QtSvg still outlines it, with an invisible pen
@@ -122,19 +122,3 @@ def _rewrite(root: etree._Element, drawing: etree._Element, text_limit: float) -
     for group in _BARE(drawing):
         group.tag = "bare"
     etree.strip_tags(drawing, "bare")
-
-
-def staff_of(group: etree._Element) -> int:
-    """The staff, from 0, on which part of a note is drawn. It may have crossed from its own."""
-    for each in group.iterancestors():
-        if number := each.get("data-staff") or each.get("data-n"):
-            return int(number.split()[0]) - 1
-    return 0
-
-
-def _kind(group: etree._Element) -> str:
-    return group.get("class", "").partition(" ")[0]
-
-
-def numbers(element: etree._Element, attribute: str) -> list[float]:
-    return [float(number) for number in _NUMBER.findall(element.get(attribute, ""))]

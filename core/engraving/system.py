@@ -10,10 +10,15 @@ from enum import Enum
 from core.engraving.geometry import BarBox
 from core.model.overrides import Overrides
 from core.readers.source import Source
+from core.support.errors import HardbarsError
 
 SYSTEM_WIDTH = 1860.0
 TEXT_FONT = "Liberation Serif"
 SECOND_INK = "#35589c"  # the left hand of a piano roll; all other music is black
+
+
+class PageDisagrees(HardbarsError):
+    """Drawn as written, most of the piece would not read as its notes."""
 
 
 class Style(Enum):
@@ -62,6 +67,8 @@ class System:
     index: int = 0  # place in its excerpt; a system replaces an earlier one at the same place
     excerpt: int = 0
     is_draft: bool = False
+    # Such as "12–15", where our own notation stands in for a line that would have been misread.
+    redrawn_bars: str = ""
 
     def in_grey(self) -> "System":
         return replace(self, ink=self.ink.in_grey())

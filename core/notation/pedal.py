@@ -18,19 +18,20 @@ def pedal_marks(score: Score, shapes: list[Shape], staff: int) -> dict[int, str]
     onsets = np.unique(score.played.onset_quarter)
     if not len(score.pedal) or not len(onsets):
         return {}
-    end = float(score.bars.end_quarter[-1])
-    downs = _with_notes(score.pedal.down_quarter, onsets).tolist()
+    starts, end = score.bars.start_quarter, score.bars.end_quarter[-1]
+    downs = np.maximum(_with_notes(score.pedal.down_quarter, onsets), starts[0]).tolist()
     ups = np.minimum(score.pedal.up_quarter, end).tolist()
     stretches: list[tuple[float, float]] = []
     for down, up in zip(downs, ups, strict=True):
+        if down >= up:
+            continue
         if stretches and down - stretches[-1][1] < _LATE_QUARTER / 2:
             earlier = stretches.pop()[0]
             stretches += [(earlier, down)] * (earlier < down)
-        stretches += [(down, up)] * (down < up)
+        stretches.append((down, up))
     kinds = {up: "stop" for _, up in stretches}
     kinds |= {down: "change" if down in kinds else "start" for down, _ in stretches}
     marks: defaultdict[int, str] = defaultdict(str)
-    starts = score.bars.start_quarter
     for time, kind in sorted(kinds.items()):
         # A release on the barline belongs to the bar that it ends.
         bar = max(int(np.searchsorted(starts, time, "left" if kind == "stop" else "right")) - 1, 0)

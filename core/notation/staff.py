@@ -13,10 +13,12 @@ from core.notation.clefs import BASS, TREBLE, Clef, choose_clefs
 from core.notation.grid import QUARTER, Cell
 from core.notation.note_values import PLAIN_VALUES, VALUES, Shape
 from core.notation.rhythm import Symbol, symbols_by_bar
+from core.notation.timeline import NOTE_TYPES
 from core.notation.voices import Head, two_voices
 
-_NAMES = ("breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th")
-_TYPES = {value: f"<type>{name}</type>" for value, name in zip(PLAIN_VALUES, _NAMES, strict=True)}
+_TYPES = {
+    value: f"<type>{name}</type>" for value, name in zip(PLAIN_VALUES, NOTE_TYPES, strict=True)
+}
 _TYPES |= {value: _TYPES[value * 2 // 3] + "<dot/>" for value in VALUES if value not in _TYPES}
 _CHORD_MARKS = (
     (NoteFlag.STACCATO.value, "<articulations><staccato/></articulations>"),

@@ -9,6 +9,7 @@ from functools import lru_cache
 from core.support.markup import Element, number
 
 LETTERS = "CDEFGAB"
+NOTE_TYPES = ("breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +24,9 @@ class TimedNote:
     step: int | None = None  # lines and spaces above the C of octave 0; None without a pitch
     alteration: float = 0.0  # sharps, or minus flats
     accidental: Element | None = None
+    type: str | None = None  # its written value, such as "quarter"
+    dots: int = 0
+    is_in_tuplet: bool = False
     is_in_chord: bool = False  # any note of a chord but its first
     is_visible: bool = True
     ends_tie: bool = False
@@ -85,6 +89,12 @@ def _note(element: Element, divisions: float) -> TimedNote:
             note.voice = child.text
         elif tag == "staff":
             note.staff = max(int(_number(child.text)), 1)
+        elif tag == "type":
+            note.type = child.text
+        elif tag == "dot":
+            note.dots += 1
+        elif tag == "time-modification":
+            note.is_in_tuplet = True
         elif tag == "chord":
             note.is_in_chord = True
         elif tag == "accidental":

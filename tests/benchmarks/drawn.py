@@ -1,55 +1,120 @@
-"""Checks that what is drawn matches what is analysed, over whole folders of scores.
+"""Reads the finished pages of whole folders of scores, and compares them with the Score.
 
-python -m tests.benchmarks.drawn [PATH ...]
+python -m tests.benchmarks.drawn [--every N] [PATH ...]
 """
 
-import sys
+import argparse
 from collections import Counter
+from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
-import numpy as np
-
-from core.engraving.batch import BatchEngraver
+from core.engraving import own_notation, proofreader
+from core.engraving.check import Fault, PageCheck
+from core.engraving.engraver import engrave
+from core.engraving.mei import transposing_staves
+from core.engraving.sight_reading import sight_read
+from core.engraving.svg import to_system
 from core.engraving.system import EngravingRequest, Style
 from core.readers.find import find_scores
-from core.readers.read import read_score
+from core.readers.formats import Format
+from core.readers.read import read_source
 from core.readers.source import load_source
 from core.support.errors import HardbarsError
+from core.support.job import Job, JobDied, JobFault
 from tests.support import DATA
 
 
-def compare(path):
-    """The style drawn, the bars without exactly one rectangle, and the notes without a head."""
-    score = read_score(path)
-    systems = BatchEngraver().systems(EngravingRequest(load_source(path)))
-    boxes = [box for system in systems for box in system.boxes]
-    drawn = Counter()
-    for box in boxes:
-        first = max(np.searchsorted(score.bars.written_id, box.written_id, "right") - 1, 0)
-        drawn.update(range(first, first + box.bars))
-    bad_bars = [bar for bar in range(len(score.bars)) if drawn[bar] != 1]
-    heads = {head.written_id for box in boxes for head in box.heads}
-    # Kern spells tremolos out note by note, and they are rightly drawn abbreviated.
-    abbreviated = b"*tremolo" in path.read_bytes()
-    lost = set() if abbreviated else set(score.played.written_id.tolist()) - heads
-    return systems[0].style, bad_bars, lost
+def read_pages(request):
+    """The systems as they are handed out, and all that a pianist would misread in them."""
+    readings, transposing = {}, set()
+
+    def reading_first(page, names, style):
+        bars = sight_read(page, names)
+        system = to_system(page, names, style)
+        readings[system.ink] = bars
+        return system
+
+    def noting(mei):
+        transposing.update(transposing_staves(mei))
+        return transposing
+
+    with (
+        chdir("."),
+        patch.object(proofreader, "to_system", reading_first),
+        patch.object(own_notation, "to_system", reading_first),
+        patch.object(proofreader, "transposing_staves", noting),
+    ):
+        systems = list(engrave(request))
+    score = read_source(request.source, request.overrides)
+    checks = {
+        Style.WRITTEN: PageCheck(score, score.notes, transposing),
+        Style.GRAND_STAFF: PageCheck(score, score.played),
+    }
+    found, start = [], 0
+    for system in systems:
+        if check := checks.get(system.style):
+            is_last = system is systems[-1] or not system.boxes
+            stop = len(score.bars) if is_last else check.position(system.boxes[-1].written_id) + 1
+            found += check.misreadings(readings[system.ink], range(start, stop))
+            start = stop
+    if request.source.content.format is Format.MIDI:  # whose timing is rounded on purpose
+        found = [each for each in found if each.fault is not Fault.TIME]
+    return systems, found
+
+
+def outcome(request):
+    """How the file is drawn, and how many notes of each kind would be misread."""
+    systems, found = read_pages(request)
+    redrawn = [system.redrawn_bars for system in systems if system.redrawn_bars]
+    way = "Some lines redrawn" if redrawn else systems[0].style.value
+    faults = Counter(each.fault.name + " (other part)" * (not each.is_played) for each in found)
+    return way, dict(faults), redrawn or sorted({each.bar for each in found})
+
+
+class Reader:
+    """Keeps Verovio's crashes in a process of their own, and goes on as the engraver would."""
+
+    def __init__(self):
+        self._job = None
+
+    def outcome(self, path):
+        request = EngravingRequest(load_source(path.absolute()))
+        for attempt in (request, replace(request, larger=True)):
+            try:
+                return self._ask(attempt)
+            except (JobDied, JobFault):
+                continue
+            except HardbarsError:
+                break
+        return self._ask(replace(request, style=Style.GRAND_STAFF))
+
+    def _ask(self, request):
+        if not (self._job and self._job.is_alive):
+            from tests.benchmarks.drawn import outcome  # by a name that the process can import
+
+            self._job = Job(outcome, patience_seconds=300, quiet=True)
+        self._job.ask(request)
+        return self._job.answer()
 
 
 def main():
-    tally = Counter()
-    for path in find_scores([Path(name) for name in sys.argv[1:]] or [DATA / "henle"]):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, default=[DATA])
+    parser.add_argument("--every", type=int, default=1, help="take one file in N, in sorted order")
+    options = parser.parse_args()
+    tally, reader = Counter(), Reader()
+    for path in find_scores(options.paths)[:: options.every]:
         try:
-            style, bad_bars, lost = compare(path)
-        except HardbarsError as error:
-            print(error, flush=True)
-            tally[path.suffix, "refused"] += 1
-            continue
-        if bad_bars or lost or (style is not Style.WRITTEN and path.suffix != ".mid"):
-            name = f"{path.parent.name}/{path.name}"
-            print(f"{name}: {style.value}, bars {bad_bars[:8]}, {len(lost)} notes lost", flush=True)
-        tally[path.suffix, "differs" if bad_bars or lost else style.value] += 1
-    for (suffix, outcome), count in sorted(tally.items()):
-        print(f"{suffix:10}{outcome:20}{count}")
+            way, faults, bars = reader.outcome(path)
+        except (HardbarsError, JobDied, JobFault) as error:
+            way, faults, bars = "Not drawn", {}, [repr(error)]
+        if faults or bars or (way != Style.WRITTEN.value and path.suffix != ".mid"):
+            print(f"{path.parent.name}/{path.name}: {way} {faults} {bars[:8]}", flush=True)
+        tally[path.suffix, way, "differs" if faults else ""] += 1
+    for (suffix, way, differs), count in sorted(tally.items()):
+        print(f"{suffix:10}{way:20}{differs:9}{count}")
 
 
 if __name__ == "__main__":

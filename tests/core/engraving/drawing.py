@@ -3,7 +3,10 @@
 from contextlib import chdir
 from pathlib import Path
 
+from lxml import etree
+
 from core.engraving.engraver import engrave
+from core.engraving.svg_tree import XLINK_HREF, numbers
 from core.engraving.system import EngravingRequest
 from core.readers.source import Source
 
@@ -54,3 +57,36 @@ def note(name, duration=4, staff=1, voice=None, extra="", kind=None):
         f"<voice>{voice or 4 * staff - 3}</voice><type>{kind or TYPES[duration]}</type>"
         f"<staff>{staff}</staff>{extra}</note>"
     )
+
+
+def back(duration):
+    return f"<backup><duration>{duration}</duration></backup>"
+
+
+def clef(sign, staff):
+    line = {"G": 2, "F": 4}[sign]
+    return (
+        f"<attributes><clef number='{staff}'><sign>{sign}</sign><line>{line}</line></clef>"
+        "</attributes>"
+    )
+
+
+def direction(content, staff=1):
+    return (
+        f"<direction><direction-type>{content}</direction-type><staff>{staff}</staff></direction>"
+    )
+
+
+def octave(kind):
+    return direction(f"<octave-shift type='{kind}' size='8'/>")
+
+
+def words(system):
+    return [text.text for text in etree.fromstring(system.ink.svg).iter("{*}text")]
+
+
+def glyphs(system, code):
+    """The x and the size of each sign with this SMuFL code, from the left."""
+    signs = etree.fromstring(system.ink.svg).iter("{*}use")
+    found = (numbers(sign, "transform") for sign in signs if code in sign.get(XLINK_HREF)[:5])
+    return sorted((x, size) for x, _, size, _ in found)

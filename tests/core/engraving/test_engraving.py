@@ -13,7 +13,6 @@ from core.readers.read import read_score
 from core.readers.source import load_source
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
-from tests.benchmarks.drawn import compare
 from tests.support import CASES, DATA, needs_data
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -42,6 +41,16 @@ def write(tmp_path, *measures, style=""):
         encoding="utf-8",
     )
     return path
+
+
+def compare(path):
+    """The style drawn, the bars without exactly one rectangle, and the notes without a head."""
+    score = read_score(path)
+    systems = BatchEngraver().systems(EngravingRequest(load_source(path)))
+    drawn = written_ids(systems)
+    heads = {head.written_id for system in systems for box in system.boxes for head in box.heads}
+    bad_bars = [bar for bar in score.bars.written_id.tolist() if drawn.count(bar) != 1]
+    return systems[0].style, bad_bars, set(score.played.written_id.tolist()) - heads
 
 
 def written_ids(systems):

@@ -1,0 +1,127 @@
+"""Verovio's toolkit, set up for our pages: one system to each of its own."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+
+import verovio
+from lxml import etree
+
+from core.engraving.mei import ID, MEI, parse_mei, remove
+from core.engraving.svg import Names, Page
+from core.engraving.system import EngravingRequest
+from core.support.errors import HardbarsError
+from core.support.folders import package_folder
+from core.support.markup import Element
+
+OPTIONS = {
+    "adjustPageHeight": True,
+    "breaks": "auto",
+    "breaksNoWidow": True,
+    "condense": "none",
+    "expandNever": True,
+    "footer": "none",
+    "header": "none",
+    "mdivAll": True,
+    "minLastJustification": 0.6,
+    "outputFormatRaw": True,
+    "pageMarginBottom": 8,
+    "pageMarginLeft": 26,
+    "pageMarginRight": 2,
+    "pageMarginTop": 0,
+    "smuflTextFont": "none",
+    "spacingLinear": 0.3,
+    "spacingStaff": 10,
+    "svgAdditionalAttribute": [
+        *("staff@n", "multiRest@num", "note@staff", "chord@staff", "clef@staff"),
+        *("octave@staff", "octave@dis", "octave@dis.place"),
+    ],
+    "svgFormatRaw": True,
+    "svgViewBox": True,
+    "systemMaxPerPage": 1,
+}
+
+
+class Layout:
+    """Music broken into systems. `names` lead from its ids back to the Score."""
+
+    def __init__(self, request: EngravingRequest, names: Names) -> None:
+        # Verovio opens its fonts by narrow paths, which on Windows cannot spell C:\Users\José.
+        os.chdir(package_folder("verovio"))
+        verovio.setDefaultResourcePath("data")
+        self.names = names
+        self.failure = HardbarsError(f"{request.source.path.name} could not be drawn.")
+        self.toolkit = verovio.toolkit()
+        self.toolkit.setOptions(OPTIONS | {"pageWidth": 2000 if request.larger else 2200})
+        self._request, self._excerpts = request, request.excerpts
+
+    def __len__(self) -> int:
+        return int(self.toolkit.getPageCount())
+
+    def to_mei(self, text: str, form: str) -> Element:
+        """`form` is Verovio's name for the text's format."""
+        self._load(text, form, "none")
+        return parse_mei(self.toolkit.getMEI())
+
+    def load(self, music: Element, form: str = "mei") -> None:
+        breaks = "none" if self._excerpts else "auto"  # which spares laying out the whole
+        self._load(etree.tostring(music, encoding="unicode"), form, breaks)
+
+    def with_breaks(self, mei: Element, openings: list[str], closing: str) -> "Layout":
+        """Another layout, whose systems open at these measures. The last ends with `closing`."""
+        for old in list(mei.iter(f"{MEI}sb", f"{MEI}pb")):
+            remove(old)
+        wanted = set(openings)
+        for before, measure in pairwise(list(mei.iter(f"{MEI}measure"))):
+            if measure.get(ID) in wanted or before.get(ID) == closing:
+                _break_before(measure)
+        other = Layout(self._request, self.names)
+        other._load(etree.tostring(mei, encoding="unicode"), "mei", "line")
+        return other
+
+    def page_with(self, measure: str) -> Page:
+        return self.page(self.toolkit.getPageWithElement(measure) - 1)
+
+    def page(self, index: int) -> Page:
+        page = Page(self.toolkit.renderToSVG(index + 1))
+        if not page.measures and len(self) == 1:
+            raise self.failure
+        return page
+
+    def each_excerpt(self) -> Iterator[int]:
+        """Lay out each excerpt in turn, or just leave the whole, and yield its number."""
+        if not self._excerpts:
+            yield 0
+            return
+        self.toolkit.setOptions({"breaks": "auto"})
+        ids = re.findall(r'<measure xml:id="([^"]+)"', self.toolkit.getMEI())
+        drawn = sorted((bar, name) for name in ids if (bar := self.names.bar(name)) is not None)
+        for number, ends in enumerate(self._excerpts):
+            places = (bisect_right(drawn, end, key=lambda bar: bar[0]) for end in ends)
+            start, end = (drawn[max(place - 1, 0)][1] for place in places)
+            self.toolkit.select({"start": start, "end": end})
+            self.toolkit.redoLayout()
+            yield number
+
+    def _load(self, text: str, form: str, breaks: str) -> None:
+        # MEI keeps the ids that were made for it. If new ones repeated them, Verovio would draw
+        # an octave line inside whatever has the same id.
+        self.toolkit.setOptions({"breaks": breaks, "xmlIdSeed": 2 if form == "mei" else 1})
+        self.toolkit.setInputFrom(form)
+        if not self.toolkit.loadData(text) or not len(self):
+            raise self.failure
+
+
+def _break_before(element: Element) -> None:
+    """And before an ending's bracket, or a change of key or metre, that opens with it."""
+    while True:
+        before, parent = element.getprevious(), next(element.iterancestors())
+        if before is not None and before.tag == f"{MEI}scoreDef":
+            element = before
+        elif before is None and parent.tag == f"{MEI}ending":
+            element = parent
+        else:
+            break
+    element.addprevious(etree.Element(f"{MEI}sb"))
