@@ -37,6 +37,11 @@ class BatchEngraver:
         self._check_open()
         return drawn
 
+    @property
+    def notice(self) -> str:
+        """What the user should be told about how the last request was drawn, or nothing."""
+        return self._engraving.notice if self._engraving else ""
+
     def close(self) -> None:
         """From any thread: stops the work in hand, which then raises."""
         with self._lock:

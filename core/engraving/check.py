@@ -18,6 +18,7 @@ from core.model.score import Hand, NoteFlag, Notes, Score
 _SEMITONES = (0, 2, 4, 5, 7, 9, 11)
 # Voices that would collide stand side by side, even where one of them is hidden.
 _COLUMN, _CROWDED_COLUMN = 1.6 * HEAD_WIDTH, 3.3 * HEAD_WIDTH
+_WIDEST_BLANK = 10 * HEAD_WIDTH  # before a note on the first beat
 _SAME_TIME_QUARTER = 0.04  # files round the lengths of tuplets
 
 
@@ -60,6 +61,7 @@ class PageCheck:
 
     def __init__(self, score: Score, notes: Notes, transposing: Container[int] = ()) -> None:
         self._bar_ids: list[int] = score.bars.written_id.tolist()
+        self._bar_starts: list[float] = score.bars.start_quarter.tolist()
         self._transposing = transposing
         self._expected = _expected(notes)
         self._by_bar: defaultdict[int, list[int]] = defaultdict(list)
@@ -88,9 +90,13 @@ class PageCheck:
             seen.update(note.written_id for note in bar.notes)
             abbreviated.update([position] * bar.is_abbreviated)
             found += self._wrong_pitches(notes, position)
+            late = list(_out_of_time(notes, position))
+            if bar.blank > _WIDEST_BLANK:
+                start = self._bar_starts[position]
+                late += (note.written_id for note, expected in notes if expected.onset == start)
             found += (
                 Misreading(Fault.TIME, position, name, self._expected[name].is_played)
-                for name in _out_of_time(notes, position)
+                for name in late
             )
         found += (
             Misreading(Fault.MISSING, position, name, self._expected[name].is_played)

@@ -26,7 +26,7 @@ def remove_clutter(mei: Element) -> None:
         seen: set[object] = set()
         for mark in list(measure.iterchildren(f"{MEI}dir", f"{MEI}tempo", f"{MEI}pedal")):
             if mark.tag == f"{MEI}pedal":
-                mark.set("vgrp", _PEDAL_ROW)
+                _put_in_row(mark, measure)
             else:
                 _set_notes(mark)
             meaning = _meaning(mark)
@@ -34,6 +34,15 @@ def remove_clutter(mei: Element) -> None:
                 remove(mark)
             elif meaning:
                 seen.add(meaning)
+
+
+def _put_in_row(pedal: Element, measure: Element) -> None:
+    """Under the lowest staff, unless there may be two instruments with a pedal."""
+    pedal.set("vgrp", _PEDAL_ROW)
+    staves = list(measure.iterchildren(f"{MEI}staff"))
+    if 0 < len(staves) <= 3:
+        pedal.set("staff", staves[-1].get("n", "1"))
+        pedal.set("place", "below")
 
 
 def _is_not_for_players(mark: Element) -> bool:
@@ -51,7 +60,7 @@ def _meaning(mark: Element) -> object:
     """Equal for two marks of one bar where the second says nothing new."""
     when = mark.get("tstamp") or mark.get("startid")
     if mark.tag == f"{MEI}pedal":
-        return when, mark.get("dir"), mark.get("func"), mark.get("form")
+        return when, *map(mark.get, ("staff", "dir", "func", "form"))
     words = _words(mark)
     if _METRONOME_MARK.search(words):
         return words

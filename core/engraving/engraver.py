@@ -21,7 +21,7 @@ from core.readers.musicxml.tree import musicxml_root
 from core.readers.source import naming
 from core.support.markup import Element
 
-_DRAFT_BARS = {Format.MUSICXML: 16, Format.KERN: 10}  # about a screenful; kern loads slowly
+_DRAFT_BARS = {Format.MUSICXML: 12, Format.KERN: 9}  # about a screenful; kern loads slowly
 
 
 def engrave(request: EngravingRequest) -> Iterator[System]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lxml import etree
 
 from core.engraving.mei import ID, MEI, remove, staff_number, written_step
-from core.engraving.svg import FINGER_PREFIX, Names
+from core.engraving.svg import FINGER_PREFIX, ROOM_ONLY, Names
 from core.engraving.system import PrintedFinger
 from core.support.markup import Element
 
@@ -29,6 +29,7 @@ def _add(measure: Element, note: Element, finger: PrintedFinger) -> None:
     crossed = (each.get("staff") for each in (note, *note.iterancestors(f"{MEI}chord")))
     attributes = {
         ID: f"{FINGER_PREFIX}{finger.written_id}",
+        "type": ROOM_ONLY,
         "startid": f"#{note.get(ID)}",
         "staff": next(filter(None, crossed), staff_number(note)),
         "place": "above" if finger.is_above else "below",

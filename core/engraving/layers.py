@@ -17,6 +17,7 @@ from core.support.markup import Element, number
 NoteTimes = dict[str, tuple[float, float]]  # by id: onset in the bar and length, in quarter notes
 
 _SLACK_QUARTER = 0.02  # files round the lengths of tuplets
+_GRID = 480  # to a quarter note
 _CLEF, _CHORD, _SPACE, _TUPLET = (f"{MEI}{name}" for name in ("clef", "chord", "space", "tuplet"))
 _TIMED = {_CHORD, _SPACE, f"{MEI}note", f"{MEI}rest"}
 _TREMOLOS = {f"{MEI}bTrem", f"{MEI}fTrem"}
@@ -82,22 +83,27 @@ def _retime(layer: Element, times: NoteTimes) -> None:
                 now -= gap.length
                 remove(gap.element)
             if time[0] - now > _SLACK_QUARTER:
-                _add_gap(layer, before, time[0] - now)
+                _add_gap(layer, before, _on_grid(time[0]) - _on_grid(now))
                 now = time[0]
         if abs(time[1] - length) > min(_SLACK_QUARTER, length / 10):
-            _stretch(element, time[1] / length)
+            _stretch(element, length, _on_grid(time[0] + time[1]) - _on_grid(time[0]))
             length = time[1]
         now, before, gaps = now + length, element, []
 
 
-def _stretch(element: Element, factor: float) -> None:
-    ratio = Fraction(factor * _ratio(element)).limit_denominator(96)
+def _on_grid(quarters: float) -> Fraction:
+    """Verovio adds lengths as fractions, which overflow unless they share a small denominator."""
+    return Fraction(round(quarters * _GRID), _GRID)
+
+
+def _stretch(element: Element, length: float, wanted: Fraction) -> None:
+    ratio = wanted / Fraction(length / _ratio(element)).limit_denominator(100_000)
     if ratio:
         element.set("num", str(ratio.denominator))
         element.set("numbase", str(ratio.numerator))
 
 
-def _add_gap(layer: Element, after: Element | None, length: float) -> None:
+def _add_gap(layer: Element, after: Element | None, length: Fraction) -> None:
     gap = etree.Element(_SPACE, dur="4")
     if after is None:
         layer.insert(0, gap)
@@ -106,7 +112,7 @@ def _add_gap(layer: Element, after: Element | None, length: float) -> None:
             after = parent
         after.addnext(gap)
     tuplet = next(gap.iterancestors(_TUPLET), None)
-    _stretch(gap, length if tuplet is None else length / _ratio(tuplet))
+    _stretch(gap, 1.0 if tuplet is None else _ratio(tuplet), length)
 
 
 def _share_clefs(layers: list[Element]) -> None:

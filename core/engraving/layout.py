@@ -10,7 +10,8 @@ import verovio
 from lxml import etree
 
 from core.engraving.mei import ID, MEI, parse_mei, remove
-from core.engraving.svg import Names, Page
+from core.engraving.svg import Names
+from core.engraving.svg_tree import CROSSED, Page
 from core.engraving.system import EngravingRequest
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
@@ -35,8 +36,11 @@ OPTIONS = {
     "spacingLinear": 0.3,
     "spacingStaff": 10,
     "svgAdditionalAttribute": [
-        *("staff@n", "multiRest@num", "note@staff", "chord@staff", "clef@staff"),
-        *("octave@staff", "octave@dis", "octave@dis.place"),
+        "staff@n",
+        "multiRest@num",
+        "octave@staff",
+        "octave@dis",
+        "octave@dis.place",
     ],
     "svgFormatRaw": True,
     "svgViewBox": True,
@@ -63,7 +67,12 @@ class Layout:
     def to_mei(self, text: str, form: str) -> Element:
         """`form` is Verovio's name for the text's format."""
         self._load(text, form, "none")
-        return parse_mei(self.toolkit.getMEI())
+        mei = parse_mei(self.toolkit.getMEI())
+        # A type becomes a class in the SVG. Asking for every note's staff there is far slower.
+        for each in mei.iter(f"{MEI}note", f"{MEI}chord", f"{MEI}clef"):
+            if staff := each.get("staff"):
+                each.set("type", f"{each.get('type', '')} {CROSSED}{staff.split()[0]}".strip())
+        return mei
 
     def load(self, music: Element, form: str = "mei") -> None:
         breaks = "none" if self._excerpts else "auto"  # which spares laying out the whole
@@ -78,7 +87,9 @@ class Layout:
             if measure.get(ID) in wanted or before.get(ID) == closing:
                 _break_before(measure)
         other = Layout(self._request, self.names)
-        other._load(etree.tostring(mei, encoding="unicode"), "mei", "line")
+        other._load(
+            etree.tostring(mei, encoding="unicode"), "mei", "encoded"
+        )  # a page is laid out only if it is drawn
         return other
 
     def page_with(self, measure: str) -> Page:
@@ -124,4 +135,4 @@ def _break_before(element: Element) -> None:
             element = parent
         else:
             break
-    element.addprevious(etree.Element(f"{MEI}sb"))
+    element.addprevious(etree.Element(f"{MEI}pb"))

@@ -46,8 +46,8 @@ def repair(root: etree._Element) -> NoteTimes:
     """Mend what a file leaves to its reader or gets wrong. Gives the times of its notes."""
     times: NoteTimes = {}
     # Verovio silently drops a chord's later notes if they carry a beam.
-    for chord in root.iter("chord"):
-        etree.strip_elements(next(chord.iterancestors()), "beam")
+    for beam in root.findall("part/measure/note[chord]/beam"):
+        remove(beam)
     has_beams = root.find(".//beam") is not None
     for part in root.iterchildren("part"):
         bars = timed_bars(part)

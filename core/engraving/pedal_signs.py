@@ -8,14 +8,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from core.engraving.mei import remove
-from core.engraving.svg_tree import XLINK_HREF, groups, numbers
+from core.engraving.svg_tree import XLINK_HREF, Page, numbers
 from core.support.markup import Element
 
 _DOWN, _UP = "E650", "E655"
 _WIDTHS = {_DOWN: 1020, _UP: 450}  # in the font's units
 _GAP = 30.0
 _SMALLEST = 0.45  # of its size, to which a "Ped." may shrink
-_PEDALS = groups("starts-with(@class, 'pedal')")
 
 
 @dataclass
@@ -31,9 +30,10 @@ class _Sign:
         return _WIDTHS[self.code] * self.size
 
 
-def space_pedal_signs(drawing: Element) -> None:
+def space_pedal_signs(page: Page) -> None:
+    drawing, pedals = page.drawing, page.groups("pedal")
     rows: defaultdict[float, list[_Sign]] = defaultdict(list)
-    for glyph in (glyph for pedal in _PEDALS(drawing) for glyph in pedal.iterchildren("{*}use")):
+    for glyph in (glyph for pedal in pedals for glyph in pedal.iterchildren("{*}use")):
         if (code := glyph.get(XLINK_HREF, "")[1:5]) in _WIDTHS:
             sign = _Sign(glyph, code, *numbers(glyph, "transform")[:3])
             rows[sign.y].append(sign)

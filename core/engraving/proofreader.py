@@ -13,7 +13,8 @@ from core.engraving.check import Fault, Misreading, PageCheck
 from core.engraving.layout import Layout
 from core.engraving.mei import ID, MEI, transposing_staves, written_step
 from core.engraving.sight_reading import sight_read
-from core.engraving.svg import Names, Page, to_system
+from core.engraving.svg import Names, to_system
+from core.engraving.svg_tree import Page
 from core.engraving.system import EngravingRequest, PageDisagrees, Style, System
 from core.notation.timeline import LETTERS
 from core.readers.read import read_source
@@ -59,14 +60,14 @@ def proofread(layout: Layout, mei: Element, request: EngravingRequest) -> Iterat
             yield replace(system, index=index, excerpt=excerpt)
 
 
-def proofs(layout: Layout, check: PageCheck, due: range, style: Style) -> Iterator[Proof]:
+def _proofs(layout: Layout, check: PageCheck, due: range) -> Iterator[Proof]:
     """Of each system as it stands. `due` are the positions of the bars that the layout holds."""
     for index in range(len(layout)):
         page, stop = layout.page(index), due.stop
         if index < len(layout) - 1:
             drawn = (layout.names.bar(measure.get("id", "")) for measure in page.measures)
             stop = max((check.position(bar) + 1 for bar in drawn if bar is not None), default=0)
-        yield _proof(page, layout.names, check, range(due.start, stop), style)
+        yield _proof(page, layout.names, check, range(due.start, stop))
         due = range(max(stop, due.start), due.stop)
 
 
@@ -74,7 +75,7 @@ def corrected_proofs(layout: Layout, mei: Element, check: PageCheck, due: range)
     """Corrections mean loading the whole piece again, so from the first of them all must wait."""
     lines: list[Proof] = []
     sent = 0
-    for proof in proofs(layout, check, due, Style.WRITTEN):
+    for proof in _proofs(layout, check, due):
         if sent == len(lines) and not proof.wrong_pitches:
             sent += 1
             yield proof
@@ -85,14 +86,14 @@ def corrected_proofs(layout: Layout, mei: Element, check: PageCheck, due: range)
             again = layout.with_breaks(mei, [line.opening for line in lines], lines[-1].closing)
             for index in stale:
                 page = again.page_with(lines[index].opening)
-                lines[index] = _proof(page, layout.names, check, lines[index].bars, Style.WRITTEN)
+                lines[index] = _proof(page, layout.names, check, lines[index].bars)
     yield from lines[sent:]
 
 
-def _proof(page: Page, names: Names, check: PageCheck, due: range, style: Style) -> Proof:
+def _proof(page: Page, names: Names, check: PageCheck, due: range) -> Proof:
     misreadings = check.misreadings(sight_read(page, names), due)
     ids = [measure.get("id", "") for measure in page.measures] or [""]
-    return Proof(to_system(page, names, style), due, ids[0], ids[-1], misreadings)
+    return Proof(to_system(page, names, Style.WRITTEN), due, ids[0], ids[-1], misreadings)
 
 
 def _correct(mei: Element, names: Names, wrong: list[Misreading]) -> None:

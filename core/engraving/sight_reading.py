@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
 
-from core.engraving.svg import Names, Page
-from core.engraving.svg_tree import XLINK_HREF, groups, numbers, staff_lines, staff_of
+from core.engraving.svg import Names
+from core.engraving.svg_tree import CROSSED, Glyph, Page, numbers, staff_lines
 from core.support.markup import Element
 
 HEAD_WIDTH = 226.0
@@ -24,10 +24,7 @@ _SIGNS = {"E260": -1, "E261": 0, "E262": 1, "E263": 2, "E264": -2, "E265": 3, "E
 _SIGNS |= {"E267": -1, "E268": 1, "E269": 2}
 _BRACKETS = ("E26A", "E26B", "E26C", "E26D")
 _OCTAVES = {"8": 7, "15": 14, "22": 21}
-_ABBREVIATIONS = groups(
-    " or ".join(f"@class='{kind}'" for kind in ("bTrem", "fTrem", "mRpt", "mRpt2", "beatRpt"))
-)
-_OCTAVE_LINES = groups("@data-dis and starts-with(@class, 'octave')")
+_ABBREVIATIONS = ("Trem", "Rpt")  # Verovio's classes for tremolos and repeat signs end so
 
 
 class ReadNote(NamedTuple):
@@ -46,6 +43,7 @@ class ReadBar(NamedTuple):
     written_id: int
     notes: list[ReadNote]
     is_abbreviated: bool  # a tremolo or a repeat sign stands for some of its notes
+    blank: float  # the width between its barline, clef or signature and its first note
 
 
 @dataclass(slots=True)
@@ -57,6 +55,9 @@ class _Head:
     is_stray: bool  # on another staff than the rest of its chord
     signs: list[str] = field(default_factory=list)
     sign_x: float = 0.0
+
+
+_Thing = tuple[float, int, str, _Head | list[tuple[str, float]]]  # x, staff, kind, and its glyphs
 
 
 @dataclass
@@ -115,7 +116,7 @@ class _Staves(dict[int, _Staff]):
 
 def sight_read(page: Page, names: Names) -> list[ReadBar]:
     staves = _Staves()
-    for line in _OCTAVE_LINES(page.drawing):
+    for line in page.groups("octave"):
         if extent := _extent(line):
             steps = _OCTAVES.get(line.get("data-dis", ""), 7)
             is_below = line.get("data-dis.place") == "below"
@@ -123,13 +124,25 @@ def sight_read(page: Page, names: Names) -> list[ReadBar]:
             staff.octaves.append((*extent, -steps if is_below else steps))
     bars = []
     for measure in page.measures:
+        left = 0.0
         for number, lines in staff_lines(measure):
+            left = lines[0][0]
             if len(lines) > 1:
                 staves[number].half_space = (lines[1][1] - lines[0][1]) / 2
-        notes = _read_bar(measure, staves, names)
+        things = sorted(_things(page.glyphs[measure]), key=itemgetter(0))
+        notes = _read_bar(things, staves, names)
         if (written_id := names.bar(measure.get("id", ""))) is not None:
-            bars.append(ReadBar(written_id, notes, bool(_ABBREVIATIONS(measure))))
+            is_abbreviated = any(page.groups(kind, measure) for kind in _ABBREVIATIONS)
+            bars.append(ReadBar(written_id, notes, is_abbreviated, _blank(things, left)))
     return bars
+
+
+def _blank(things: list[_Thing], left: float) -> float:
+    for x, _, _, thing in things:
+        if isinstance(thing, _Head):
+            return x - left
+        left = x + (len(thing) + 1) * HEAD_WIDTH
+    return 0.0
 
 
 def _extent(line: Element) -> tuple[float, float] | None:
@@ -142,9 +155,9 @@ def _extent(line: Element) -> tuple[float, float] | None:
     return 0.0 if is_continued else min(places), max(ends, default=max(places) + HEAD_WIDTH)
 
 
-def _read_bar(measure: Element, staves: _Staves, names: Names) -> list[ReadNote]:
+def _read_bar(things: list[_Thing], staves: _Staves, names: Names) -> list[ReadNote]:
     notes = []
-    for _, number, kind, thing in sorted(_things(measure), key=itemgetter(0)):
+    for _, number, kind, thing in things:
         staff = staves[number]
         if isinstance(thing, _Head):
             if kind == "accid":
@@ -160,38 +173,28 @@ def _read_bar(measure: Element, staves: _Staves, names: Names) -> list[ReadNote]
     return notes
 
 
-_Thing = tuple[float, int, str, _Head | list[tuple[str, float]]]  # x, staff, kind, and its glyphs
-
-
-def _things(measure: Element) -> list[_Thing]:
+def _things(glyphs: list[Glyph]) -> list[_Thing]:
     """The clefs, signatures, heads and accidentals of a bar."""
     things: list[_Thing] = []
     heads: dict[Element | None, tuple[int, _Head]] = {}
-    chords: defaultdict[Element, list[float]] = defaultdict(list)
+    chords: defaultdict[Element | None, list[float]] = defaultdict(list)
     signatures: dict[Element, list[tuple[str, float]]] = {}
-    for glyph in measure.iter("{*}use"):
-        group = glyph.getparent()
-        assert group is not None
-        kind = group.get("class", "").partition(" ")[0]
-        if kind not in ("notehead", "accid", "keyAccid", "clef"):
-            continue
-        owner, code = group.getparent(), glyph.get(XLINK_HREF, "")[1:5]
-        assert owner is not None
-        x, y = numbers(glyph, "transform")[:2]
+    for kind, code, x, y, _, staff, owner in glyphs:
         if kind == "clef":
-            things.append((x, staff_of(glyph), kind, [(code, y)]))
+            things.append((x, staff, kind, [(code, y)]))
         elif kind == "keyAccid":
             if owner not in signatures:
-                things.append((x, staff_of(glyph), kind, signatures.setdefault(owner, [])))
+                things.append((x, staff, kind, signatures.setdefault(owner, [])))
             signatures[owner].append((code, y))
         elif kind == "notehead" and owner not in heads:
-            above = next(owner.iterancestors())
-            chord = chords[above] if above.get("class", "").startswith("chord") else []
+            above = owner.getparent()
+            is_chord = above is not None and above.get("class", "").startswith("chord")
+            chord = chords[above] if is_chord else []
             chord.append(x)
-            is_stray = above in chords and "data-staff" in owner.attrib
-            heads[owner] = staff_of(group), _Head(owner.get("id", ""), x, y, chord, is_stray)
+            is_stray = is_chord and CROSSED in owner.get("class", "")
+            heads[owner] = staff, _Head(owner.get("id", ""), x, y, chord, is_stray)
         elif kind == "accid" and code not in _BRACKETS:
-            note = next((each for each in group.iterancestors() if each in heads), None)
+            note = next((each for each in (owner, *owner.iterancestors()) if each in heads), None)
             if note is not None:
                 heads[note][1].signs.append(code)
                 heads[note][1].sign_x = x

@@ -1,7 +1,6 @@
 """Repairs to a MusicXML part's staves: their number, their first clefs and their octave lines."""
 
 from dataclasses import dataclass
-from statistics import median
 
 from lxml import etree
 
@@ -48,7 +47,7 @@ def declare_staves(bars: list[TimedBar]) -> None:
 
 def _clef_for(notes: list[TimedNote], staff: int) -> Element:
     steps = [note.step for note in notes if note.staff == staff and note.step is not None][:32]
-    is_low = median(steps) < _MIDDLE_C if steps else staff > 1
+    is_low = sum(steps) < _MIDDLE_C * len(steps) if steps else staff > 1
     sign, line = ("F", 4) if is_low else ("G", 2)
     return etree.fromstring(f"<clef><sign>{sign}</sign><line>{line}</line></clef>")
 

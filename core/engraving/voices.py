@@ -58,7 +58,10 @@ def write_true_values(bar: TimedBar) -> None:
     """Give a note the value that its length has, where the file names none or another."""
     for note in bar.notes:
         value = _VALUES.get(round(note.length, 6))
-        if value is None or value == (note.type, note.dots) or note.is_in_tuplet:
+        if value is None and note.type is None and note.length:
+            # Verovio would take a rest with no value for one that fills the bar.
+            value = _VALUES[min(_VALUES, key=lambda length: abs(length - note.length))]
+        if value is None or value == (note.type, note.dots) or (note.is_in_tuplet and note.type):
             continue
         is_whole_bar = note.step is None and not note.onset and note.type in (None, "whole")
         if not is_whole_bar and note.element.find("notations/ornaments/tremolo") is None:

@@ -33,7 +33,7 @@ def read_pages(request):
     def reading_first(page, names, style):
         bars = sight_read(page, names)
         system = to_system(page, names, style)
-        readings[system.ink] = bars
+        readings[id(system.ink)] = bars, system  # kept, so that no other takes its id
         return system
 
     def noting(mei):
@@ -57,7 +57,7 @@ def read_pages(request):
         if check := checks.get(system.style):
             is_last = system is systems[-1] or not system.boxes
             stop = len(score.bars) if is_last else check.position(system.boxes[-1].written_id) + 1
-            found += check.misreadings(readings[system.ink], range(start, stop))
+            found += check.misreadings(readings[id(system.ink)][0], range(start, stop))
             start = stop
     if request.source.content.format is Format.MIDI:  # whose timing is rounded on purpose
         found = [each for each in found if each.fault is not Fault.TIME]

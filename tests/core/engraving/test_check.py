@@ -3,6 +3,7 @@
 from contextlib import chdir
 
 import pytest
+from lxml import etree
 
 from core.engraving.check import Fault, PageCheck
 from core.engraving.layout import Layout
@@ -22,7 +23,7 @@ def faults(drawn, meant=None):
     label(root)
     with chdir("."):
         layout = Layout(EngravingRequest(drawn), NAMES)
-        layout.load(root, "musicxml")
+        layout.load(layout.to_mei(etree.tostring(root, encoding="unicode"), "musicxml"))
         bars = sight_read(layout.page(0), NAMES)
     found = PageCheck(score, score.notes).misreadings(bars, range(len(score.bars)))
     return [(each.fault, each.written_id) for each in found]

@@ -100,8 +100,9 @@ def test_rests_that_notes_overlap_are_cut_short():
         note("C5", kind="16th") + note("D5", kind="half"),
         note("C5", 3, kind="quarter", extra="<time-modification/>") + note("D5", 1) + note("E5"),
         note("C5") + note("D5") + back(4) + note("G4", voice=2),
+        note("C5", 1) + "<note><rest/><duration>5</duration></note>" + note("E5", 2, kind="half"),
     ],
-    ids=["overlap", "wrong values", "unmarked tuplet", "late voice"],
+    ids=["overlap", "wrong values", "unmarked tuplet", "late voice", "rest with no value"],
 )
 def test_notes_stand_at_their_times(right):
     left = "".join(note("C3", 1, staff=2) for _ in range(8))
@@ -157,6 +158,11 @@ def test_a_piece_that_would_mostly_be_misread_gets_our_own_notation():
     assert [system.style for system in engraving] == [Style.GRAND_STAFF]
     assert engraving.disagreed
     assert "would show wrong notes, so it is shown as a plain grand staff" in engraving.notice
+
+
+def test_an_excerpt_redraws_just_its_own_bars():
+    (system,) = draw(musicxml(SCALE, SCALE, unreadable(), SCALE), excerpts=((1, 2),))
+    assert ([box.written_id for box in system.boxes], system.redrawn_bars) == ([1, 2], "2–3")
 
 
 def test_a_metronome_mark_in_a_note_font_shows_a_note():
