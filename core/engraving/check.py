@@ -162,13 +162,17 @@ def _out_of_time(notes: list[tuple[ReadNote, _Expected]], bar: int) -> Iterator[
         x = min(read.right_x for read in column)
         is_early = x <= before[1] and onset - before[0] > _SAME_TIME_QUARTER
         for read in column:
-            if _is_outside(read, x, notes) or (is_early and read.right_x <= before[1]):
+            if _is_outside(read, x, column, notes) or (is_early and read.right_x <= before[1]):
                 yield read.written_id
         before = onset, min(read.x for read in column)
 
 
-def _is_outside(note: ReadNote, column: float, notes: list[tuple[ReadNote, _Expected]]) -> bool:
-    if not column + _COLUMN < note.x <= column + _CROWDED_COLUMN:
-        return note.x > column + _COLUMN
-    left = column - HEAD_WIDTH
-    return not any(each.staff == note.staff and left < each.x < note.x for each, _ in notes)
+def _is_outside(
+    note: ReadNote, x: float, column: list[ReadNote], bar: list[tuple[ReadNote, _Expected]]
+) -> bool:
+    """Whether a note stands too far right of `x`, where the notes of its column begin."""
+    if not x + _COLUMN < note.x <= x + _CROWDED_COLUMN:
+        return note.x > x + _COLUMN
+    if any(each.staff != note.staff and abs(each.x - note.x) < HEAD_WIDTH / 2 for each in column):
+        return False
+    return not any(each.staff == note.staff and x - HEAD_WIDTH < each.x < note.x for each, _ in bar)

@@ -23,6 +23,8 @@ _METRONOME_MARK = re.compile(r"=\s*(?:ca?\.?\s*)?\d")
 
 def remove_clutter(mei: Element) -> None:
     for measure in mei.iter(f"{MEI}measure"):
+        for chord in measure.iter(f"{MEI}chord"):
+            _accent_once(chord)
         seen: set[object] = set()
         for mark in list(measure.iterchildren(f"{MEI}dir", f"{MEI}tempo", f"{MEI}pedal")):
             if mark.tag == f"{MEI}pedal":
@@ -34,6 +36,15 @@ def remove_clutter(mei: Element) -> None:
                 remove(mark)
             elif meaning:
                 seen.add(meaning)
+
+
+def _accent_once(chord: Element) -> None:
+    """Some editors save a chord's accent on each of its notes."""
+    seen = set()
+    for sign in list(chord.iter(f"{MEI}artic")):
+        if sign.get("artic") in seen:
+            remove(sign)
+        seen.add(sign.get("artic"))
 
 
 def _put_in_row(pedal: Element, measure: Element) -> None:

@@ -13,6 +13,7 @@ from core.engraving.clutter import remove_clutter
 from core.engraving.fingers import add_fingers
 from core.engraving.layers import NoteTimes, mend_layers
 from core.engraving.layout import Layout
+from core.engraving.octave_lines import extend_octave_lines
 from core.engraving.svg import to_system
 from core.engraving.system import EngravingRequest, Style, System
 from core.readers.formats import Format
@@ -66,6 +67,7 @@ def _load(layout: Layout, music: list[str] | Element, request: EngravingRequest)
         times = musicxml.repair(music)
         mei = layout.to_mei(etree.tostring(music, encoding="unicode"), "musicxml")
     mend_layers(mei, times)
+    extend_octave_lines(mei)
     remove_clutter(mei)
     add_fingers(mei, request.fingers, layout.names)
     layout.load(mei)

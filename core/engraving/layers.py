@@ -117,7 +117,7 @@ def _add_gap(layer: Element, after: Element | None, length: Fraction) -> None:
 
 def _share_clefs(layers: list[Element]) -> None:
     """Show each change of clef once, and have every voice follow it, even past a held note."""
-    timed = [list(_with_onsets(layer)) for layer in layers]
+    timed = [list(with_onsets(layer)) for layer in layers]
     changes = _clef_changes(timed)
     if any(clef.get("staff") for clef in changes.values()):
         return
@@ -141,7 +141,8 @@ def _share_clefs(layers: list[Element]) -> None:
             _put_clef(copy, place)
 
 
-def _with_onsets(layer: Element) -> Iterator[tuple[float, Element]]:
+def with_onsets(layer: Element) -> Iterator[tuple[float, Element]]:
+    """Its notes, chords, rests and clefs, each with its time as Verovio counts it."""
     now = 0.0
     for element, length in _events(layer):
         yield round(now, 4), element

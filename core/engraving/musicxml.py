@@ -71,6 +71,8 @@ def adapt(root: etree._Element) -> None:
     """Get round Verovio's faults in reading even sound MusicXML."""
     for clef in root.findall("part/measure/attributes/clef"):
         _keep_clef(clef)
+    for change in root.findall("part/measure/direction/direction-type/pedal[@type='change']"):
+        _spell_out_change(change)
     # A multi-measure rest swallows bars. Page layout is ours to make.
     etree.strip_elements(root, "multiple-rest", "print", "credit", with_tail=False)
     # Verovio joins the parts' measures by number, and numbers can repeat or differ by part.
@@ -84,13 +86,29 @@ def adapt(root: etree._Element) -> None:
         etree.strip_elements(root, "part-name-display", "part-abbreviation-display")
 
 
+def _spell_out_change(pedal: etree._Element) -> None:
+    """As a release and a new press, since Verovio ends a pedal's line at its first change."""
+    press = next(pedal.iterancestors("direction"))
+    release = etree.Element("direction", placement=press.get("placement", "below"))
+    sign = {"type": "stop", "line": pedal.get("line", "yes")}
+    etree.SubElement(etree.SubElement(release, "direction-type"), "pedal", sign)
+    release.extend(map(deepcopy, press.iterchildren("offset", "staff")))
+    press.addprevious(release)
+    pedal.set("type", "start")
+
+
 def _keep_clef(clef: etree._Element) -> None:
-    """Verovio moves a bar's new clef to the bar before, and loses it if its voice is absent."""
+    """Verovio moves a bar's new clef to the bar before, and loses it if its voice is absent.
+
+    Among grace notes there, it can put it too early.
+    """
     measure, staff = next(clef.iterancestors("measure")), clef.get("number", "1")
     before = next(measure.itersiblings("measure", preceding=True), None)
     if before is not None:
         here = _voices(measure, staff)
-        if not here or here[0] not in _voices(before, staff):
+        graces = before.iterfind("note[grace]")
+        has_graces = any(note.findtext("staff", "1") == staff for note in graces)
+        if has_graces or not here or here[0] not in _voices(before, staff):
             clef.set("after-barline", "yes")
 
 

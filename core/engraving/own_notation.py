@@ -10,6 +10,7 @@ from core.engraving import musicxml
 from core.engraving.fingers import add_fingers
 from core.engraving.layout import Layout
 from core.engraving.mei import ID, MEI
+from core.engraving.octave_lines import extend_octave_lines
 from core.engraving.piano_roll import piano_roll
 from core.engraving.svg import to_system
 from core.engraving.system import EngravingRequest, Style, System
@@ -39,8 +40,8 @@ def from_score(request: EngravingRequest, draft_bars: int) -> Iterator[System]:
 
 def lay_out(score: Score, request: EngravingRequest) -> Layout:
     layout, root = _notated(score, request)
-    if request.fingers:
-        layout.load(_fingered(layout, root, request))
+    if request.fingers or root.find(".//octave-shift") is not None:
+        layout.load(_to_mei(layout, root, request))
     else:
         layout.load(root, "musicxml")
     return layout
@@ -51,7 +52,7 @@ def redrawn_line(score: Score, bars: range, request: EngravingRequest) -> System
     # A bar on each side is laid out and not shown, so that ties run in and out.
     around = range(max(bars.start - 1, 0), min(bars.stop + 1, len(score.bars)))
     layout, root = _notated(_bars_of(score, around), request)
-    mei = _fingered(layout, root, request)
+    mei = _to_mei(layout, root, request)
     measures = list(mei.iter(f"{MEI}measure"))[bars.start - around.start :][: len(bars)]
     words = etree.SubElement(measures[0], f"{MEI}dir", staff="1", tstamp="1", place="above")
     etree.SubElement(words, f"{MEI}rend", fontsize="70%").text = _REDRAWN
@@ -71,8 +72,9 @@ def _notated(score: Score, request: EngravingRequest) -> tuple[Layout, Element]:
     return Layout(request, replace(musicxml.NAMES, bar=bar_id)), root
 
 
-def _fingered(layout: Layout, root: Element, request: EngravingRequest) -> Element:
+def _to_mei(layout: Layout, root: Element, request: EngravingRequest) -> Element:
     mei = layout.to_mei(etree.tostring(root, encoding="unicode"), "musicxml")
+    extend_octave_lines(mei)
     add_fingers(mei, request.fingers, layout.names)
     return mei
 

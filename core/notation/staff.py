@@ -1,6 +1,7 @@
 """One hand's staff as MusicXML, a bar at a time."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -212,14 +213,21 @@ def _accidentals(voices: list[list[Symbol]], key_fifths: int) -> dict[tuple[int,
         if symbol.chord and not symbol.is_tied_back
         for order, heads in enumerate([*symbol.chord.graces, symbol.chord.heads])
     ]
-    in_force: dict[int, int] = {}
+    spellings = {
+        (start, order, head.step, head.spelling_fifths)
+        for start, order, heads in struck
+        for head in heads
+    }
+    on_line = Counter(spelling[:3] for spelling in spellings)
+    in_force: dict[int, int | None] = {}
     signs = {}
-    for _, _, heads in sorted(struck, key=lambda item: item[:2]):
+    for start, order, heads in sorted(struck, key=lambda item: item[:2]):
         for head in heads:
             fifths = head.spelling_fifths
             in_key = key_fifths - 1 + (fifths - key_fifths + 1) % 7
-            if in_force.get(head.step, in_key) != fifths:
-                in_force[head.step] = fifths
+            is_clash = on_line[start, order, head.step] > 1  # as E with E flat: each has its sign
+            if is_clash or in_force.get(head.step, in_key) != fifths:
+                in_force[head.step] = None if is_clash else fifths
                 signs[id(heads), head.pitch_midi] = SIGN_NAMES[letter_and_alteration(fifths)[1]]
     return signs
 

@@ -76,6 +76,12 @@ def test_an_octave_line_holds_for_every_voice_under_it():
     sound_page(musicxml(upper + back(8) + note("E5", voice=2) + note("E6", voice=2)))
 
 
+def test_an_octave_line_that_stops_after_the_other_hand_reaches_its_last_note():
+    right, left = note("C7") + note("C7"), note("C3", 8, staff=2)
+    (system,) = sound_page(musicxml(octave("down") + right + back(8) + left + octave("stop")))
+    assert len({head.y for head in system.boxes[0].heads if head.staff == 0}) == 1
+
+
 def test_clefs_under_a_held_note_stand_apart():
     system = case("clef-under-held-note")
     ((treble, _),), ((bass, _),) = glyphs(system, "E07A"), glyphs(system, "E07C")
@@ -193,6 +199,33 @@ def test_pedal_signs_do_not_touch():
     assert len(downs) == 12
     assert ups[-1] > downs[-1]
     assert all(before[1] <= after[0] for before, after in pairwise(sorted(downs + ups)))
+
+
+def test_a_pedal_line_goes_on_after_a_change():
+    def lines(*kinds):
+        marks = [direction(f"<pedal type='{kind}' line='yes'/>") for kind in kinds]
+        (system,) = draw(musicxml(*(mark + note("C5", 8) for mark in marks)))
+        return system.ink.svg.count(b"<rect")
+
+    assert lines("start", "change", "change", "stop") == 3 * lines("start", "stop") > 0
+
+
+def test_a_chord_has_its_accent_once():
+    accent = "<notations><articulations><accent/></articulations></notations>"
+    (system,) = draw(musicxml(note("C5", 8, extra=accent) + note("+E5", 8, extra=accent)))
+    assert len(glyphs(system, "E4A0")) == 1
+
+
+@pytest.mark.parametrize(
+    "music",
+    [
+        note("Eb5") + note("+E5") + note("E5"),
+        note("C7", 8) + back(8) + "".join(note(n, 2, voice=2) for n in ("E7", "F7", "G7", "A7")),
+    ],
+    ids=["two pitches on one line", "two voices under an 8va"],
+)
+def test_our_own_notation_reads_as_its_notes(music):
+    assert read_pages(EngravingRequest(musicxml(music), Style.GRAND_STAFF))[1] == []
 
 
 def test_the_last_line_is_not_one_bar():
