@@ -90,7 +90,8 @@ class PageCheck:
             seen.update(note.written_id for note in bar.notes)
             abbreviated.update([position] * bar.is_abbreviated)
             found += self._wrong_pitches(notes, position)
-            late = list(_out_of_time(notes, position))
+            timed = [each for each in notes if each[0].written_id not in bar.alternating]
+            late = list(_out_of_time(timed, position))
             if bar.blank > _WIDEST_BLANK:
                 start = self._bar_starts[position]
                 late += (note.written_id for note, expected in notes if expected.onset == start)

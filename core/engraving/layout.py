@@ -69,8 +69,9 @@ class Layout:
         self._load(text, form, "none")
         mei = parse_mei(self.toolkit.getMEI())
         # A type becomes a class in the SVG. Asking for every note's staff there is far slower.
+        staves = {each.get("n") for each in mei.iter(f"{MEI}staffDef")}
         for each in mei.iter(f"{MEI}note", f"{MEI}chord", f"{MEI}clef"):
-            if staff := each.get("staff"):
+            if (staff := each.get("staff")) and staff.split()[0] in staves:  # else it is ignored
                 each.set("type", f"{each.get('type', '')} {CROSSED}{staff.split()[0]}".strip())
         return mei
 

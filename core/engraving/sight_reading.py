@@ -42,6 +42,7 @@ class ReadNote(NamedTuple):
 class ReadBar(NamedTuple):
     written_id: int
     notes: list[ReadNote]
+    alternating: set[int | None]  # the notes of two-note tremolos, which stand for many times
     is_abbreviated: bool  # a tremolo or a repeat sign stands for some of its notes
     blank: float  # the width between its barline, clef or signature and its first note
 
@@ -133,7 +134,10 @@ def sight_read(page: Page, names: Names) -> list[ReadBar]:
         notes = _read_bar(things, staves, names)
         if (written_id := names.bar(measure.get("id", ""))) is not None:
             is_abbreviated = any(page.groups(kind, measure) for kind in _ABBREVIATIONS)
-            bars.append(ReadBar(written_id, notes, is_abbreviated, _blank(things, left)))
+            pairs = (each for pair in page.groups("fTrem", measure) for each in pair.iter())
+            alternating = {names.note(each.get("id", "")) for each in pairs}
+            blank = _blank(things, left)
+            bars.append(ReadBar(written_id, notes, alternating, is_abbreviated, blank))
     return bars
 
 

@@ -115,6 +115,19 @@ def test_notes_stand_at_their_times(right):
     sound_page(musicxml(right + back(8) + left))
 
 
+@pytest.mark.parametrize("music", ["2r\t2A< 2B<", "2A< 2B<\t2r", "2C\t2A< 2e"])
+def test_notes_sent_to_the_staff_below_are_read_where_they_are_drawn(music):
+    head = "**kern\t**kern\n*clefF4\t*clefG2\n*M2/4\t*M2/4\n=1\t=1\n"
+    sound_page(kern(f"{head}{music}\n==\t==\n*-\t*-\n!!!RDF**kern: < = below\n"))
+
+
+def test_a_tremolo_that_kern_spells_out_may_be_drawn_abbreviated():
+    music = "8CL\t4.ee\n8c\t.\n8C\t.\n8c\t8cc\n8C\t8dd\n8cJ\t8b\n"
+    head = "**kern\t**kern\n*clefF4\t*clefG2\n*M3/4\t*M3/4\n=1\t=1\n*tremolo\t*\n"
+    (system,) = sound_page(kern(f"{head}{music}==\t==\n*-\t*-\n"))
+    assert len(system.boxes[0].heads) == 6
+
+
 def test_a_gruppetto_takes_no_time():
     source = kern(
         "**kern\t**kern\n*clefF4\t*clefG2\n*M2/4\t*M2/4\n=1\t=1\n4c\t4ee\n.\t16ffQ\n.\t16eeQ\n"
