@@ -1,6 +1,7 @@
 """`hardbars evaluate`: fits the models again and again, and measures them on held-out works."""
 
 import argparse
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,12 @@ from core.cli.train import (
     add_data_arguments,
     add_folder_argument,
     find_folder,
+    find_tempo_examples,
+    is_wanted,
     read_fingered,
     read_training_data,
 )
-from core.difficulty.fitting.corpus import read_slips, read_syllabus
+from core.difficulty.fitting.corpus import LabelledBars, Work, read_slips, read_syllabus
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.outputs import is_signed
@@ -39,11 +42,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.splits < 2:
         raise HardbarsError("An interval needs at least two splits.")
-    if arguments.plot and arguments.only == "fingering":
+    if arguments.plot and not is_wanted(arguments, "difficulty"):
         raise HardbarsError("--plot draws the difficulty results, which --only leaves out.")
     editions = read_fingered(arguments)
     if arguments.only != "fingering":
-        _evaluate_difficulty(arguments)
+        plot = None
+        if arguments.plot:
+            output = output_options.read_output(arguments, "plot")
+            plot = output.file("evaluation", [".png"], is_signed)
+        works, marked = read_training_data(arguments)
+        if is_wanted(arguments, "difficulty"):
+            _evaluate_difficulty(arguments, works, marked, plot)
+        if is_wanted(arguments, "tempo"):
+            _evaluate_tempo(arguments, works, marked)
     if editions:
         _evaluate_fingering(editions, arguments.manifest)
     return 0
@@ -62,11 +73,20 @@ def _evaluate_fingering(editions: list[Edition], manifest: Path) -> None:
     print(f"\n{evaluation.playability_table(results)}")
 
 
-def _evaluate_difficulty(arguments: argparse.Namespace) -> None:
-    plot = None
-    if arguments.plot:
-        plot = output_options.read_output(arguments, "plot").file("evaluation", [".png"], is_signed)
-    works, marked = read_training_data(arguments)
+def _evaluate_tempo(
+    arguments: argparse.Namespace, works: list[Work], marked: list[LabelledBars]
+) -> None:
+    from core.difficulty.fitting import evaluation, results, training  # slow to import
+
+    if examples := find_tempo_examples(arguments, works, marked):
+        errors = evaluation.hidden_tempo_errors(training.fit_hardbars(works, marked), examples)
+        is_development = np.array([evaluation.is_development(each.key) for each in examples])
+        print(f"\n{results.tempo_table(*errors, is_development)}", flush=True)
+
+
+def _evaluate_difficulty(
+    arguments: argparse.Namespace, works: list[Work], marked: list[LabelledBars], plot: Path | None
+) -> None:
     graded = read_syllabus(folder) if (folder := find_folder(arguments, "syllabus")) else []
     slips = read_slips(folder) if (folder := find_folder(arguments, "slips")) else []
     from core.difficulty.fitting import evaluation, results  # slow to import
@@ -88,8 +108,11 @@ def _evaluate_difficulty(arguments: argparse.Namespace) -> None:
         )
     methods = evaluation.Methods(works, marked)
     if graded:
-        correlations = evaluation.grade_correlations(methods, graded)
-        rows.append(results.row(f"Syllabus, Spearman ({len(graded)} works)", correlations))
+        is_development = np.array([evaluation.is_development(work.key) for work in graded])
+        name = f"Syllabus, Spearman ({len(graded)} works)"
+        for label, part in results.parts(name, is_development).items():
+            correlations = evaluation.grade_correlations(methods, list(compress(graded, part)))
+            rows.append(results.row(label, correlations))
     if slips:
         medians = np.median(evaluation.slip_correlations(methods, slips), axis=0)
         rows.append(results.row(f"Slips, median Spearman ({len(slips)} pieces)", medians))

@@ -1,13 +1,15 @@
-"""`hardbars train`: fits the difficulty models and the fingering model, and writes them as JSON."""
+"""`hardbars train`: fits the models of difficulty, tempo and fingering, and writes them as JSON."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from core.cli import output_options
+from core.difficulty.fitting import tempo
 from core.difficulty.fitting.corpus import LabelledBars, Work, read_marked, read_works
 from core.difficulty.shipped import SHIPPED, Models, is_model_file, to_json
 from core.model import words
+from core.readers import tempo_estimate
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.outputs import Output
@@ -20,8 +22,9 @@ _LEAST_WORKS = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     meaning = (
-        f"a folder for {SHIPPED.name} and {network.SHIPPED.name} (default: the current one), "
-        "or a .json file for one model: difficulty, unless --only says otherwise"
+        f"a folder for {SHIPPED.name}, {tempo_estimate.SHIPPED.name} and {network.SHIPPED.name} "
+        "(default: the current one), or a .json file for one model: difficulty, unless --only "
+        "says otherwise"
     )
     output_options.add_arguments(parser, meaning, default=".")
 
@@ -35,7 +38,12 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_folder_argument(parser, "marked", "pieces with their hard bars marked")
     add_folder_argument(parser, "fingered", "scores with their editors' fingers")
-    parser.add_argument("--only", choices=("difficulty", "fingering"), help="this model alone")
+    models = ("difficulty", "tempo", "fingering")
+    parser.add_argument("--only", choices=models, help="this model alone")
+
+
+def is_wanted(arguments: argparse.Namespace, model: str) -> bool:
+    return arguments.only in (None, model)
 
 
 def add_folder_argument(parser: argparse.ArgumentParser, name: str, content: str) -> None:
@@ -70,7 +78,7 @@ def read_training_data(arguments: argparse.Namespace) -> tuple[list[Work], list[
 
 def read_fingered(arguments: argparse.Namespace) -> list[Edition]:
     """Empty where the fingering model is not wanted, or can be skipped for lack of data."""
-    if arguments.only == "difficulty":
+    if not is_wanted(arguments, "fingering"):
         return []
     folder = find_folder(arguments, "fingered")
     if not folder and arguments.only:
@@ -78,11 +86,34 @@ def read_fingered(arguments: argparse.Namespace) -> list[Edition]:
     return read_editions(folder) if folder else []
 
 
+def find_tempo_examples(
+    arguments: argparse.Namespace, works: list[Work], marked: list[LabelledBars]
+) -> list[tempo.TempoExample]:
+    """Empty where the tempo model can be skipped for lack of data."""
+    examples = tempo.tempo_examples(works, marked)
+    if len({example.key for example in examples}) >= _LEAST_WORKS:
+        return examples
+    cause = f"fewer than {_LEAST_WORKS} works open with a metronome mark"
+    if arguments.only:
+        raise HardbarsError(f"Cannot learn tempos from {arguments.manifest}: {cause}.")
+    print(f"Going on without the tempo model: {cause}.", file=sys.stderr)
+    return []
+
+
 def run(arguments: argparse.Namespace) -> int:
     output = output_options.read_output(arguments)
     editions = read_fingered(arguments) if output.is_folder or arguments.only else []
-    if arguments.only != "fingering":
-        _train_difficulty(arguments, output)
+    difficulty_file = tempo_file = None
+    if is_wanted(arguments, "difficulty"):
+        difficulty_file = output.file(SHIPPED.stem, [".json"], is_model_file)
+    if is_wanted(arguments, "tempo") and (output.is_folder or arguments.only):
+        tempo_file = output.file(tempo_estimate.SHIPPED.stem, [".json"], tempo.is_tempo_file)
+    if difficulty_file or tempo_file:
+        works, marked = read_training_data(arguments)
+        if difficulty_file:
+            _train_difficulty(works, marked, difficulty_file)
+        if tempo_file and (examples := find_tempo_examples(arguments, works, marked)):
+            _train_tempo(examples, tempo_file)
     if editions:
         _train_fingering(editions, output)
     return 0
@@ -99,9 +130,14 @@ def _train_fingering(editions: list[Edition], output: Output) -> None:
     print(f"Fitted to {words.plural(len(scores), 'fingered score')}; wrote {target}.")
 
 
-def _train_difficulty(arguments: argparse.Namespace, output: Output) -> None:
-    target = output.file(SHIPPED.stem, [".json"], is_model_file)
-    works, marked = read_training_data(arguments)
+def _train_tempo(examples: list[tempo.TempoExample], target: Path) -> None:
+    text = tempo.to_json(tempo.fit_tempo(examples))
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    print(f"Fitted to {words.plural(len(examples), 'marked tempo')}; wrote {target}.")
+
+
+def _train_difficulty(works: list[Work], marked: list[LabelledBars], target: Path) -> None:
     from core.difficulty.fitting.training import fit_hardbars, fit_paper  # slow to import
 
     models = Models(fit_hardbars(works, marked), fit_paper(works))

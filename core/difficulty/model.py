@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.difficulty.henle import EASIEST, HARDEST
-from core.model.score import Floats
+from core.model.score import Floats, TempoOrigin
 
 POOLING_POWER = 3.0  # of the mean that makes a piece's bars one figure
-WORK_SHARPNESS = 4.0  # of the soft maximum that makes a work's files one level
+WORK_SHARPNESS = 6.0  # of the soft maximum that makes a work's files one level
 _BAR_KNEE, _PIECE_KNEE = 6.0, 3.6  # the efforts up to which levels rise in step
-_ORDINARY = np.array([4.0, 1000.0, 0.5])  # a piece's pooled effort, notes and share of new notes
+_FREE_EFFORT = 0.5  # a beginner's first pieces take some effort, and are still level 1
+_ORDINARY = np.array([4.0, 1000.0, 200.0])  # a piece's pooled effort, notes and harmonies
+# Hiding the marks of scores adds so much to the spread of the errors in their levels.
+_WIDER = {TempoOrigin.WORD: 1.15, TempoOrigin.ASSUMED: 1.25}
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,23 @@ class Model:
         return damped(amounts, self.scales) * self.weights
 
     def piece_terms(
-        self, bar_efforts: Floats, bar_notes: Floats, new_notes: int
+        self, bar_efforts: Floats, bar_notes: Floats, harmonies: int
     ) -> tuple[PieceTerm, ...]:
         notes = bar_notes.sum()
         pooled = (bar_notes @ bar_efforts**POOLING_POWER / max(notes, 1)) ** (1 / POOLING_POWER)
-        efforts = np.exp(np.cumsum(piece_logs(pooled, notes, new_notes) * self.piece))
+        efforts = np.exp(np.cumsum(piece_logs(pooled, notes, harmonies) * self.piece))
         levels = np.minimum(piece_level(efforts[1:]), HARDEST)
         bars, length, variety = np.diff(levels, prepend=0).tolist()
         return (
             PieceTerm("bars", "Bars", "What its bars alone say, the hard ones most.", bars),
             PieceTerm("length", "Length", "A piece of more notes is more to sustain.", length),
-            PieceTerm("variety", "Variety", "Music that seldom repeats is more to learn.", variety),
+            PieceTerm("variety", "Variety", "More different harmonies are more to learn.", variety),
         )
 
-    def likely_range(self, level: float) -> tuple[float, float]:
-        margin = self.margin * float(uncertainty(level))
+    def likely_range(
+        self, level: float, tempo_origin: TempoOrigin = TempoOrigin.MARKED
+    ) -> tuple[float, float]:
+        margin = self.margin * uncertainty(level, tempo_origin)
         return max(level - margin, EASIEST), min(level + margin, HARDEST)
 
 
@@ -62,10 +67,9 @@ def damped(amounts: Floats, scales: Floats) -> Floats:
     return np.log1p(amounts / scales)
 
 
-def piece_logs(pooled: ArrayLike, notes: ArrayLike, new_notes: ArrayLike) -> Floats:
+def piece_logs(pooled: ArrayLike, notes: ArrayLike, harmonies: ArrayLike) -> Floats:
     """A piece's effort is a product of powers, so its logarithm is a weighted sum of these."""
-    notes = np.maximum(notes, 1)
-    facts = np.stack([np.maximum(pooled, 1e-12), notes, np.maximum(new_notes, 1) / notes], axis=-1)
+    facts = np.maximum(np.stack([pooled, notes, harmonies], axis=-1), (1e-12, 1, 1))
     return np.asarray(np.insert(np.log(facts / _ORDINARY), 0, 1.0, axis=-1))
 
 
@@ -79,7 +83,8 @@ def bar_level(effort: ArrayLike) -> Floats:
 def piece_level(effort: ArrayLike) -> Floats:
     """Not yet clipped to 9. Past the knee, halving the tempo takes off as much at any level."""
     over = np.log(np.maximum(effort, _PIECE_KNEE) / _PIECE_KNEE)
-    return np.asarray(EASIEST + np.minimum(effort, _PIECE_KNEE) + _PIECE_KNEE * over)
+    steps = np.minimum(effort, _PIECE_KNEE) + _PIECE_KNEE * over
+    return np.asarray(EASIEST + np.maximum(steps - _FREE_EFFORT, 0))
 
 
 def work_level(file_levels: ArrayLike) -> float:
@@ -88,6 +93,6 @@ def work_level(file_levels: ArrayLike) -> float:
     return min(float(soft), HARDEST)
 
 
-def uncertainty(level: ArrayLike) -> Floats:
-    """Estimates of the easiest pieces are the surest."""
-    return np.asarray(np.sqrt(np.minimum(level, 4) / 4))
+def uncertainty(level: float, tempo_origin: TempoOrigin) -> float:
+    """The easiest levels are the surest, and an estimated tempo makes any level less sure."""
+    return float(np.sqrt(min(level, 4) / 4)) * _WIDER.get(tempo_origin, 1.0)

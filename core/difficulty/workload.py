@@ -5,16 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.difficulty.demands import DEMANDS, IS_TEXTURE, Timing
+from core.difficulty.playing import Playing, find_playing
 from core.model.score import Floats, Ints, Score
-from core.technique.figures import Figures, find_figures
-from core.technique.strokes import HANDS, Strokes, find_strokes
+from core.technique.figures import Figures
+from core.technique.fingering.suggest import Fingering
+from core.technique.strokes import HANDS, Strokes
 
 # Keys that follow faster than this are rolled in one gesture, which is no harder for being quick.
 _QUICKEST_SECONDS = 1 / 14
-_TEXTURE_STROKES = 96  # on either side
-_HALF_BUSY = 2.0  # notes a second in one hand
+_EASY_PACE = 5.0  # strokes a second
+_TEXTURE_STROKES = 200  # on either side
+_HALF_BUSY = 0.7  # notes a second in one hand
 
 _IS_HASTE = np.array([demand.timing is Timing.HASTE for demand in DEMANDS])
+_IS_SPRINT = np.array([demand.timing is Timing.SPRINT for demand in DEMANDS])
 _IS_MEAN = IS_TEXTURE | [demand.timing is Timing.SHARE for demand in DEMANDS]
 
 
@@ -22,13 +26,22 @@ _IS_MEAN = IS_TEXTURE | [demand.timing is Timing.SHARE for demand in DEMANDS]
 class Workload:
     """All that does not depend on the practice tempo."""
 
-    strokes: Strokes
-    figures: Figures
+    strokes: Playing
     loads: Floats  # demands x strokes
     totals: Floats  # bars x hands x demands: the sums of the loads, or their means
     hand_notes: Ints  # bars x hands
     bar_seconds: Floats
     missing: Floats  # the part of a full bar that each bar lacks, in lengths of its neighbour
+    harmonies: int  # how many different sets of pitch classes are struck within a beat
+
+    @property
+    def figures(self) -> Figures:
+        return self.strokes.figures
+
+    @property
+    def fingering(self) -> Fingering:
+        """The one that the level rests on: for any hands, and without the printed fingers."""
+        return self.strokes.fingering
 
     @property
     def bar_notes(self) -> Floats:
@@ -40,7 +53,8 @@ class Workload:
 
     @property
     def new_notes(self) -> int:
-        return int(self.strokes.size[self.strokes.is_new].sum())
+        """The name under which `analysis` asks for `harmonies`."""
+        return self.harmonies
 
     def pace(self, tempo: float) -> Floats:
         """For each stroke, how many a second would follow at its distance from the last."""
@@ -49,8 +63,9 @@ class Workload:
     def amounts(self, tempo: float) -> Floats:
         """Bars x hands x demands, each in its own unit."""
         totals = self.totals.copy()
-        hasty = self.loads[_IS_HASTE] * self.pace(tempo)
-        totals[:, :, _IS_HASTE] = _sums(self.strokes, hasty, len(totals))
+        pace = self.pace(tempo)
+        for demands, by in ((_IS_HASTE, pace), (_IS_SPRINT, np.maximum(pace - _EASY_PACE, 0))):
+            totals[:, :, demands] = _sums(self.strokes, self.loads[demands] * by, len(totals))
         notes = self._a_second(self.hand_notes[:, :, None].astype(np.float64)) * tempo
         busy = notes / (notes + _HALF_BUSY)
         return np.where(_IS_MEAN, totals * busy, self._a_second(totals) * tempo)
@@ -69,7 +84,7 @@ class Workload:
 
 
 def find_workload(score: Score) -> Workload:
-    strokes, bars = find_strokes(score), score.bars
+    strokes, bars = find_playing(score), score.bars
     found = {load: load(strokes) for load in {demand.load for demand in DEMANDS}}
     loads = np.array([found[demand.load] for demand in DEMANDS], dtype=np.float64)
     spread = loads.copy()
@@ -81,13 +96,22 @@ def find_workload(score: Score) -> Workload:
     lacking = np.maximum(bars.metre_quarter - bars.length_quarter, 0)
     return Workload(
         strokes=strokes,
-        figures=find_figures(score, strokes),
         loads=loads,
         totals=totals,
         hand_notes=counts[:, :, 1].astype(np.int64),
         bar_seconds=np.maximum(seconds, _QUICKEST_SECONDS),
         missing=lacking / np.maximum(bars.length_quarter[_neighbours(len(bars))], 1e-3),
+        harmonies=_harmonies(strokes),
     )
+
+
+def _harmonies(strokes: Playing) -> int:
+    beat_quarter = strokes.score.bars.pulse_quarter[strokes.bar]
+    in_bar = (strokes.in_bar_quarter / beat_quarter + 1e-6).astype(np.int64)
+    beats, beat = np.unique(strokes.bar * (in_bar.max(initial=0) + 1) + in_bar, return_inverse=True)
+    classes = np.zeros(len(beats), dtype=np.int64)
+    np.bitwise_or.at(classes, beat, strokes.classes)
+    return len(np.unique(classes))
 
 
 def _neighbours(bars: int) -> Ints:

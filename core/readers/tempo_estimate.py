@@ -21,7 +21,9 @@ from core.readers.tempo.tempo_words import Cue, Meaning, interpret, interpret_he
 
 SHIPPED = Path(resources.__file__).with_name("tempo.json")
 # Moments at which notes are struck. Trust in the notes grows from the first count to the second.
-FEWEST_MOMENTS, _ENOUGH_MOMENTS = 24, 64
+_FEWEST_MOMENTS, _ENOUGH_MOMENTS = 24, 64
+# Scores without any mark are other music than the marked ones that the weights were fitted to.
+_TRUST_IN_NOTES = 0.7
 _SLOWEST_QPM, _FASTEST_QPM = 30, 320
 _NOTE_VALUES = np.arange(-3, 2)  # doublings of a quarter note: from 32nd notes to half notes
 _GENRES = (
@@ -43,6 +45,11 @@ class Clues:
         music = np.append(self.music[: -len(_GENRES)], np.zeros(len(_GENRES)))
         return Clues(self.moments, music, None, None)
 
+    @property
+    def stock_qpm(self) -> float:
+        """The tempo that the word or the dance gives without a look at the notes."""
+        return float(ASSUMED_QPM * np.exp((self.dance or 0) if self.word is None else self.word[1]))
+
     def opinions(self, of_music: float) -> Floats:
         """What `TempoModel.dance` weighs if there is a dance, or else `TempoModel.word`."""
         pace, in_metre = (0.0, 0.0) if self.word is None else self.word
@@ -60,16 +67,18 @@ class TempoModel:
     word: Floats
     dance: Floats
 
-    def of_music(self, clues: Clues) -> float:
-        return float(self.music[0] + self.music[1:] @ clues.music)
-
-    def qpm(self, clues: Clues) -> float:
-        estimate = self.of_music(clues)
+    def qpm(self, clues: Clues, stock_qpm: float) -> float:
+        """The less music there is, the nearer the estimate stays to `stock_qpm`."""
+        estimate = float(self.music[0] + self.music[1:] @ clues.music)
         if clues.dance is not None:
             estimate = float(self.dance @ clues.opinions(estimate))
         elif clues.word is not None:
             estimate = float(self.word @ clues.opinions(estimate))
-        return float(np.clip(ASSUMED_QPM * np.exp(estimate), _SLOWEST_QPM, _FASTEST_QPM))
+        else:
+            estimate *= _TRUST_IN_NOTES
+        qpm = np.clip(ASSUMED_QPM * np.exp(estimate), _SLOWEST_QPM, _FASTEST_QPM)
+        trust = np.interp(clues.moments, (_FEWEST_MOMENTS, _ENOUGH_MOMENTS), (0, 1))
+        return float(stock_qpm * (qpm / stock_qpm) ** trust)
 
 
 @cache
@@ -96,7 +105,8 @@ def with_estimated_tempo(score: Score) -> Score:
             factor = factors[stock]
         elif onset == 0 or _pace(cause.words):  # "Più mosso" keeps the factor of what it follows
             title = score.title if onset == 0 else ""
-            factor = _factor(find_clues(score, stock_of_note == stock, cause.words, title), stock)
+            clues = find_clues(score, stock_of_note == stock, cause.words, title)
+            factor = shipped_tempo_model().qpm(clues, stock) / stock if clues else 1.0
         if cause.origin is not TempoOrigin.MARKED:
             factors[stock] = factor
         estimates.append(stock if factor == 1 else float(round(stock * factor)))
@@ -107,7 +117,7 @@ def find_clues(score: Score, rows: Bools, words: str, title: str) -> Clues | Non
     """From those rows of `score.notes`. None if they are too few to judge by."""
     notes = score.notes.take(rows & ~score.notes.has(NoteFlag.GRACE))
     onsets, first = np.unique(notes.onset_quarter, return_index=True)
-    if len(onsets) <= FEWEST_MOMENTS:
+    if len(onsets) <= _FEWEST_MOMENTS:
         return None
     bars = np.unique(notes.bar)
     metre = score.bars.metres[notes.bar[first[len(first) // 2]]]
@@ -132,13 +142,6 @@ def find_clues(score: Score, rows: Bools, words: str, title: str) -> Clues | Non
     word = np.array([np.log(pace.value / ASSUMED_QPM), _log(pace, metre)]) if pace else None
     usual = _log(dance, metre) if dance else None
     return Clues(len(onsets), np.array(music, dtype=np.float64), word, usual)
-
-
-def _factor(clues: Clues | None, stock_qpm: float) -> float:
-    if clues is None:
-        return 1.0
-    trust = np.interp(clues.moments, (FEWEST_MOMENTS, _ENOUGH_MOMENTS), (0, 1))
-    return float((shipped_tempo_model().qpm(clues) / stock_qpm) ** trust)
 
 
 def _rhythm(gaps_quarter: Floats) -> list[float]:

@@ -13,7 +13,7 @@ import numpy as np
 from core.difficulty import paper
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.workload import find_workload
-from core.model.score import Floats, Ints
+from core.model.score import Floats, Ints, Score, TempoOrigin
 from core.readers.read import read_score
 from core.support.csv_records import listed_path, read_records
 from core.support.errors import HardbarsError
@@ -25,10 +25,11 @@ _LEAST_PASSES = 3  # through a bar, for its slips to count
 class Sample:
     """What the models need of one file."""
 
+    score: Score
     amounts: Floats  # bars x hands x demands
     bar_notes: Floats
     bar_seconds: Floats
-    new_notes: int
+    harmonies: int
     dm_bar: Floats
 
 
@@ -43,6 +44,11 @@ class Work:
     def dm_bar(self) -> Floats:
         """The paper takes a work as the run of all its bars."""
         return np.vstack([file.dm_bar for file in self.files])
+
+    @property
+    def tempo_origin(self) -> TempoOrigin:
+        """That of its longest file."""
+        return max(self.files, key=lambda file: file.bar_notes.sum()).score.tempo.origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +99,11 @@ def read_sample(path: Path) -> Sample:
     if not workload.notes:
         raise HardbarsError(f"Cannot learn from {path}: it has no notes.")
     return Sample(
+        score,
         workload.amounts(1.0),
         workload.bar_notes,
         workload.bar_seconds,
-        workload.new_notes,
+        workload.harmonies,
         paper.measure(score),
     )
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
@@ -11,9 +11,11 @@ from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit
 
 from core.difficulty import paper
 from core.difficulty.fitting.corpus import LabelledBars, Sample, Work
+from core.difficulty.fitting.tempo import TempoExample, held_out_tempos
 from core.difficulty.fitting.training import fit_hardbars, fit_linear, fit_paper
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.model import Model, bar_level, work_level
+from core.difficulty.workload import find_workload
 from core.model.score import Bools, Floats, Ints
 
 PIECE_METHODS = ("Paper 1", "Paper 2", "Paper 3", "Notes/s", "Hardbars")
@@ -131,6 +133,18 @@ def grade_correlations(methods: Methods, graded: Sequence[Work]) -> Floats:
     return np.array([_spearman(grades, column) for column in levels.T])
 
 
+def hidden_tempo_errors(model: Model, examples: Sequence[TempoExample]) -> tuple[Floats, Floats]:
+    """Examples x TEMPO_METHODS, twice: each estimate over the marked tempo, and how far it moves
+    the level. Later changes of tempo keep their proportion."""
+    factors = held_out_tempos(examples) / [[example.qpm] for example in examples]
+    moves = []
+    for example, row in zip(examples, factors, strict=True):
+        file, workload = example.file, find_workload(example.file.score)
+        levels = [_file_level(model, replace(file, amounts=workload.amounts(f))) for f in row]
+        moves.append(np.subtract(levels, _file_level(model, file)))
+    return factors, np.array(moves)
+
+
 def _without(keys: set[str], works: Sequence[Work], marked: Sequence[LabelledBars]) -> Methods:
     return Methods(
         [w for w in works if w.key not in keys], [p for p in marked if p.key not in keys]
@@ -145,7 +159,7 @@ def _hold_out(
         methods = _without(keys, works, marked)
         for work in (work for work in works if work.key in keys):
             levels = methods.piece_levels(work)
-            low, high = methods.hardbars.likely_range(levels[-1])
+            low, high = methods.hardbars.likely_range(levels[-1], work.tempo_origin)
             bars = bar_level(_efforts(methods.hardbars, work.files[0]))
             typical = np.median(bars) if len(work.files) == 1 else np.nan
             in_range = low <= work.level <= high
@@ -170,7 +184,7 @@ def _efforts(model: Model, file: Sample) -> Floats:
 
 
 def _file_level(model: Model, file: Sample) -> float:
-    terms = model.piece_terms(_efforts(model, file), file.bar_notes, file.new_notes)
+    terms = model.piece_terms(_efforts(model, file), file.bar_notes, file.harmonies)
     return sum(term.levels for term in terms)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from core.difficulty.fitting.evaluation import BAR_METHODS, LEVELS, PIECE_METHODS, Estimates
+from core.difficulty.fitting.tempo import TEMPO_METHODS
 from core.model.score import Bools, Floats
 from core.support.files import replacing
 from core.support.outputs import SIGNATURE
@@ -38,7 +39,7 @@ def level_table(estimates: Estimates) -> str:
         rows.append(
             [
                 f"{level:.0f}",
-                f"{estimates.levels[at, -1].mean():.1f}",
+                f"{(estimates.levels[at, -1] - estimates.truth[at]).mean():+.2f}",
                 f"{estimates.squared_errors[at, -1].mean():.2f}",
                 f"{estimates.squared_errors[at, 1].mean():.2f}",
                 f"{estimates.within(1)[at, -1].mean():.0%}",
@@ -46,18 +47,36 @@ def level_table(estimates: Estimates) -> str:
                 f"{typical.mean():.1f}" if len(typical) else "",
             ]
         )
-    header = ["Level", "Mean estimate", "MSE", "Paper 2's MSE", "Within one", "In range"]
+    header = ["Level", "Mean error", "MSE", "Paper 2's MSE", "Within one", "In range"]
     return _table([*header, "Median bar"], rows)
 
 
-def thirds(name: str, values: Floats | Bools, is_development: Bools) -> list[list[str]]:
-    """Rows of `summary_table` for all works, the development third and the others."""
-    parts = {
-        name: np.ones(len(values), dtype=bool),
+def tempo_table(factors: Floats, level_errors: Floats, is_development: Bools) -> str:
+    """From `hidden_tempo_errors`."""
+    rows = [
+        [label, *(f"{error:.3f}" for error in (level_errors[part] ** 2).mean(axis=0))]
+        for label, part in parts("Squared error of the level", is_development).items()
+    ]
+    is_near = np.abs(np.log(factors)) <= np.log(1.25)
+    rows.append(["Tempo within a quarter", *(f"{share:.0%}" for share in is_near.mean(axis=0))])
+    return _table([f"Marks hidden ({len(factors)} files)", *TEMPO_METHODS], rows)
+
+
+def parts(name: str, is_development: Bools) -> dict[str, Bools]:
+    """By their labels: all works, the development third and the others, unless there are none."""
+    masks = {
+        name: np.ones(len(is_development), dtype=bool),
         "– development third": is_development,
         "– other two thirds": ~is_development,
     }
-    return [row(label, values[part].mean(axis=0)) for label, part in parts.items() if part.any()]
+    return {label: mask for label, mask in masks.items() if mask.any()}
+
+
+def thirds(name: str, values: Floats | Bools, is_development: Bools) -> list[list[str]]:
+    """Rows of `summary_table`: the means over each of `parts`."""
+    return [
+        row(label, values[at].mean(axis=0)) for label, at in parts(name, is_development).items()
+    ]
 
 
 def row(name: str, values: Floats) -> list[str]:

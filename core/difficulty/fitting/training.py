@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from core.difficulty import paper
 from core.difficulty.demands import DEMANDS, IS_TEXTURE
 from core.difficulty.fitting.corpus import LabelledBars, Sample, Work
+from core.difficulty.henle import HARDEST
 from core.difficulty.model import (
     POOLING_POWER,
     WORK_SHARPNESS,
@@ -27,11 +28,12 @@ from core.model.score import Floats
 _COVERAGE = 0.8  # of the likely range
 
 # Settings, chosen on the development works. An error of one level in one work costs 1.
-_TYPICAL_BAR_COST = 0.5  # a work's typical bar is one level from the work's level
+_TYPICAL_BAR_COST = 0.25  # a work's typical bar is one level from the work's level
+_BIAS_COST = 0.4  # for each work, that all works of its level are one level out together
 _MARKED_PIECE_COST = 80.0  # every bar of a marked piece is called wrongly
 _WEIGHT_COST = 2.0  # a demand's weight is 1 above its least
 # A demand's scale, over its mean amount in the bars that have it.
-_RATE_SCALE, _TEXTURE_SCALE = 4.0, 2.0
+_RATE_SCALE, _TEXTURE_SCALE = 5.0, 2.5
 _LEAST_MEAN = 0.12
 _MARK_SLOPE = 1.6  # log odds of a mark, for a bar one standard deviation harder than its piece
 # Missing tempo marks in the training scores would teach the model that tempo hardly matters.
@@ -43,7 +45,7 @@ _MOST_TEXTURE = 0.5
 _MOST = np.minimum([d.most for d in DEMANDS], np.where(IS_TEXTURE, _MOST_TEXTURE, np.inf))
 _LEAST = np.array([demand.least for demand in DEMANDS])
 _COUNT = len(DEMANDS)
-_PIECE_START = (1.3, 0.8, 0.2, 0.1)  # a guess is the demands' weights, followed by Model.piece
+_PIECE_START = (1.6, 0.8, 0.1, 0.1)  # a guess is the demands' weights, followed by Model.piece
 
 
 def fit_linear(features: Floats, levels: Floats) -> Linear:
@@ -95,7 +97,8 @@ def fit_hardbars(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Model
         ftol=1e-5,
     ).x
     misses = levels.errors(best)[0][: len(works)]
-    margin = np.quantile(np.abs(misses) / uncertainty(levels.truth + misses), _COVERAGE)
+    units = [uncertainty(w.level + m, w.tempo_origin) for w, m in zip(works, misses, strict=True)]
+    margin = np.quantile(np.abs(misses) / units, _COVERAGE)
     # Misses on the training works are smaller than on new ones, by about this much.
     optimism = np.sqrt(1 + len(best) / len(works))
     return Model(scales, best[:_COUNT], best[_COUNT:], float(margin * optimism))
@@ -117,18 +120,24 @@ def _grouping(sizes: Sequence[int], values: Floats) -> sparse.csr_array:
 
 
 class _Levels:
-    """How far the works' estimates and typical bars are from their levels."""
+    """How far the works' estimates and typical bars are from their levels.
+
+    Least squares alone would pull both ends of the scale towards its middle, so an error that all
+    the works of one level share counts again.
+    """
 
     def __init__(self, works: Sequence[Work], scales: Floats) -> None:
         files = [file for work in works for file in work.files]
         self.truth = np.array([work.level for work in works])
+        at_level = self.truth.round() == np.unique(self.truth.round())[:, None]
+        self._to_biases = at_level * np.sqrt(_BIAS_COST / at_level.sum(axis=1, keepdims=True))
         self._files = [len(work.files) for work in works]
         self._bars = [len(file.bar_notes) for file in files]
         self._features = np.vstack([_features(file, scales) for file in files])
         self._shares = np.concatenate([file.bar_notes / file.bar_notes.sum() for file in files])
         self._typical = _grouping(self._bars, self._shares) @ self._features
         self._notes = [file.bar_notes.sum() for file in files]
-        self._new_notes = [file.new_notes for file in files]
+        self._harmonies = [file.harmonies for file in files]
 
     def errors(self, guess: Floats) -> tuple[Floats, Floats]:
         """The errors, and their slopes in each weight."""
@@ -136,7 +145,7 @@ class _Levels:
         pulls = self._shares * (self._features @ weights) ** (POOLING_POWER - 1)
         pulled = _grouping(self._bars, pulls) @ self._features
         powered = pulled @ weights
-        logs = piece_logs(powered ** (1 / POOLING_POWER), self._notes, self._new_notes)
+        logs = piece_logs(powered ** (1 / POOLING_POWER), self._notes, self._harmonies)
         effort = np.exp(logs @ piece)
         level, slope = _with_slope(piece_level, effort)
         slopes = np.hstack([piece[1] * pulled / powered[:, None], logs]) * (slope * effort)[:, None]
@@ -151,9 +160,12 @@ class _Levels:
         typical_slopes += WORK_SHARPNESS * lead[:, None] * slopes
         cost = np.sqrt(_TYPICAL_BAR_COST)
         misses = np.log(work_odds) / WORK_SHARPNESS - self.truth
+        counts = (self.truth < HARDEST) | (misses < 0)  # the hardest works may lie beyond the scale
+        misses, slopes = misses * counts, (to_works @ slopes) * counts[:, None]
+        typical_misses = cost * (to_works @ typical - self.truth)
         return (
-            np.append(misses, cost * (to_works @ typical - self.truth)),
-            np.vstack([to_works @ slopes, cost * (to_works @ typical_slopes)]),
+            np.concatenate([misses, typical_misses, self._to_biases @ misses]),
+            np.vstack([slopes, cost * (to_works @ typical_slopes), self._to_biases @ slopes]),
         )
 
 

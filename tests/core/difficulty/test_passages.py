@@ -34,7 +34,7 @@ def test_repeats_fold_into_one_entry():
 
 def test_a_repeat_with_a_harder_bar_is_its_own_entry_and_says_what_it_repeats():
     plain = [SCALE, SCALE[::-1], [key + 5 for key in SCALE], [key + 7 for key in SCALE], SCALE]
-    varied = [*plain[:2], SCALE + SCALE[:4], *plain[3:]]
+    varied = [*plain[:2], [key + 16 * (n % 4 == 3) for n, key in enumerate(SCALE)], *plain[3:]]
     passages = analyse(piece([*[CALM] * 9, *plain, *[CALM] * 9, *varied], qpm=132)).passages
     later = next(passage for passage in passages if passage.first > 13)
     assert (later.bars, later.again, later.repeats) == ((23, 27), (), (9, 13))

@@ -94,7 +94,7 @@ def test_equal_bars_get_equal_rewrites(stem):
 def test_bars_that_are_easy_enough_stay():
     calm, busy = ("2C 2G", "2ee 2dd"), ("8CC+8C 8G+8c+8e " * 4, "8e+8g+8ee 8f+8a+8ff " * 4)
     source = piece(calm, busy, calm, busy)
-    result, easier = eased(source, Request(analyse(read_source(source)).level - 1))
+    result, easier = eased(source, Request(analyse(read_source(source)).level - 0.5))
     assert {address.bar for each in result.phrases for address in each.rewrite.removed} == {1, 3}
     assert played(easier, 2, Hand.LEFT) == "C3 G3"
 

@@ -69,7 +69,7 @@ def test_a_rewrite_survives_json_and_moves_with_its_bars():
     for phrase in polonaise()[0].phrases:
         assert Rewrite.from_json(json.loads(json.dumps(phrase.rewrite.to_json()))) == phrase.rewrite
     bar, lead = ("2C+2c 2G+2g", "1ee"), ("1C", "1cc")
-    (phrase,) = simplify(piece(bar), AS_IS, Request(1, tempo=2)).phrases
+    (phrase,) = simplify(piece(bar), AS_IS, Request(1, tempo=6)).phrases
     moved = read_source(easier_version(piece(lead, bar), AS_IS, [phrase.rewrite.shifted(1)]).source)
     assert played(moved, 0, Hand.LEFT) == "C3"
     in_place = read_source(easier_version(piece(bar), AS_IS, [phrase.rewrite]).source)
