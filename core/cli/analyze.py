@@ -39,11 +39,14 @@ def run(arguments: argparse.Namespace) -> int:
                 print(outcome, file=sys.stderr)
         elif arguments.json:
             notes = {"notes": notes_json(outcome.score)} if arguments.notes else {}
-            fields = as_json(outcome, name) | player_json(outcome, player) | notes
+            fields = as_json(outcome, name, player) | player_json(outcome, player) | notes
             print(json.dumps(fields), flush=True)
         else:
             listed = notes_report(outcome.score) if arguments.notes else ""
-            print(gap + report(outcome, name) + player_report(outcome, player) + listed, flush=True)
+            print(
+                gap + report(outcome, name, player) + player_report(outcome, player) + listed,
+                flush=True,
+            )
             gap = "\n\n"
     return status
 

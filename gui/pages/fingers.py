@@ -15,7 +15,7 @@ from gui.common.theme import INK
 from gui.pages.text import font, write
 from gui.state.sheet import FingerLabel, Sheet
 
-_COLOUR, _UNPLAYABLE = QColor("#1f56ad"), QColor("#c2271d")
+_COLOUR, _UNPLAYABLE = QColor("#12409a"), QColor("#c2271d")
 _STEP = 0.92 * FINGER_SIZE  # from one finger of a chord to the next
 _CLEARANCE = 0.7 * FINGER_SIZE
 

@@ -31,6 +31,8 @@ _LEVELS = 33.0
 _STAFF_PADDING = 26.0
 _HEAD = 18.0  # about a note head's width
 _PASSAGE = QColor("#a3322a")
+_CHANGE, _GREY_CHANGE = QColor("#7fdca4"), QColor("#c4c4c4")
+_VEIL = QColor(255, 255, 255, 125)
 
 
 def vector_ink(painter: QPainter, system: System) -> None:
@@ -126,6 +128,8 @@ class SystemBlock(Block):
         for box, bars in self.boxes:
             for area, hand in self.heat_areas(box, bars.start, sheet):
                 painter.fillRect(area, sheet.shading.colour(bars.start, hand))
+            if not sheet.bands:  # the hardest bars must stay easy to read
+                painter.fillRect(self.column(box).adjusted(0, _LEVELS, 0, 0), _VEIL)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         for box, bars in self.boxes:
             area, label = self.column(box), sheet.shading.label(bars.start)
@@ -166,9 +170,8 @@ class SystemBlock(Block):
             if remark.notes and self.holds(remark.first, remark.last):
                 colour = remark_colour(remark.kind, sheet)
                 if remark.kind is AnnotationKind.EASIER:  # too many for rings
-                    colour.setAlpha(70)
                     painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(colour)
+                    painter.setBrush(_GREY_CHANGE if sheet.grey else _CHANGE)
                 else:
                     painter.setPen(QPen(colour, 3))
                     painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 
 from core.engraving.batch import BatchEngraver
 from core.model import words
@@ -43,7 +44,7 @@ def alternatives(
         beside = replace(easier_sheet(sheet, Look.BESIDE), bands=sheet.bands)
         music = engrave_excerpts(beside, ranges, options, engraver)
     colour, found = remark_colour(AnnotationKind.EASIER, sheet), {}
-    lead = "Begin with this easier version of" if options.practice_sheet else "Or, easier:"
+    lead = "Begin with this easier version of" if options.practice_sheet else "An easier version of"
     for number, bars in enumerate(ranges):
         name = words.bar_range(sheet.analysis.score.bars, *bars)
         heading = f"{lead} {name}, at level {beside.analysis.level_between(*bars):.1f}"
@@ -56,13 +57,27 @@ def alternatives(
 
 
 def with_alternatives(
-    music: Iterator[Block], waiting: dict[BarRange, list[Block]]
+    music: Sequence[Block], sheet: Sheet, options: PrintOptions, page_height: float
 ) -> Iterator[Block]:
     """Each goes under the system on which its bars end, after that system's remarks."""
-    due: list[Block] = []
+    runs: dict[Block, list[BarRange]] = {}
     for block in music:
         if isinstance(block, SystemBlock):
+            runs[block] = _joined(sorted(p.bars for p in sheet.easier if p.bars.last in block.bars))
+    easier = alternatives(sheet, [*chain(*runs.values())], options, page_height)
+    due: list[Block] = []
+    for block in music:
+        if block in runs:
             yield from due
-            due = [each for bars in waiting if bars.last in block.bars for each in waiting[bars]]
+            due = [each for bars in runs[block] for each in easier[bars]]
         yield block
     yield from due
+
+
+def _joined(ranges: Sequence[BarRange]) -> list[BarRange]:
+    runs: list[BarRange] = []
+    for first, last in ranges:
+        runs.append(
+            BarRange(runs.pop().first if runs and runs[-1].last + 1 == first else first, last)
+        )
+    return runs

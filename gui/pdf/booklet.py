@@ -14,7 +14,7 @@ from gui.pages.header_footer import paint_foot, title_blocks
 from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font
-from gui.pdf.alternatives import alternatives, easier_sheet, with_alternatives
+from gui.pdf.alternatives import easier_sheet, with_alternatives
 from gui.pdf.excerpts import engrave_excerpts
 from gui.pdf.options import PrintOptions, Version
 from gui.pdf.practice import PracticeSheet
@@ -94,8 +94,9 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
         _height(options.paper),
     )
     sheet = engraved.sheet
-    easier = alternatives(sheet, [each.bars for each in sheet.easier], options, height)
-    blocks = with_alternatives(music_blocks(engraved.systems, sheet, height), easier)
+    blocks = with_alternatives(
+        [*music_blocks(engraved.systems, sheet, height)], sheet, options, height
+    )
     front = (
         paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if options.summary else []
     )

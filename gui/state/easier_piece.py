@@ -1,5 +1,6 @@
 """A piece with its easier phrases applied, for the window and for printouts alike."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,4 +41,9 @@ def easier_piece(original: Piece, phrases: Sequence[EasierPhrase]) -> EasierPiec
 
 
 def changes_text(phrase: EasierPhrase) -> str:
-    return " ".join(f"{capitalised(line)}." for line in phrase.phrase.changes)
+    """A sentence for each hand."""
+    by_hand: dict[str, list[str]] = defaultdict(list)
+    for line in phrase.phrase.changes:
+        hand, _, change = line.rpartition("hand: ")
+        by_hand[hand and f"{hand}hand: "].append(change)
+    return " ".join(capitalised(f"{hand}{'; '.join(each)}.") for hand, each in by_hand.items())

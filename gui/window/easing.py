@@ -1,6 +1,7 @@
 """Puts the making of easier versions in the window."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
@@ -80,7 +81,10 @@ class Easing(QObject):
         companion, easier = self._companion, self.model.easier
         was_playing = self._transport.is_playing and self._transport.heard is companion.shown
         companion.show_piece(easier.piece, Look.BESIDE)
-        companion.shown.annotate("easier", easier.annotations())
+        marks = tuple(
+            replace(each, text="") for each in easier.annotations()
+        )  # the tab has the words
+        companion.shown.annotate("easier", marks)
         companion.heading.setText("Easier version. Notes that are new or changed are green.")
         self._share_fingering()
         if was_playing:
