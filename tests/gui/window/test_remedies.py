@@ -1,23 +1,16 @@
 """Exercises and easier versions, from the window to the store and onto paper."""
 
 import json
-import shutil
 
-import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
-from core.model.annotation import Annotation, AnnotationKind
+from core.model.bar_range import BarRange
 from core.remedies.easier.version import save_version
 from core.store.store import Store
 from tests.support import hardbars
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-
-
-@pytest.fixture
-def score(polonaise, tmp_path):
-    return shutil.copy(polonaise, tmp_path / polonaise.name)
 
 
 def ease_first_passage(user, path):
@@ -32,8 +25,8 @@ def text_of(path):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
-def test_a_step_opens_its_exercise_under_the_piece_to_be_played(user, score):
-    panels = user.open(score).window.panels
+def test_a_step_opens_its_exercise_under_the_piece_to_be_played(user, polonaise):
+    panels = user.open(polonaise).window.panels
     steps, transport = panels.tabs.pages["Why"].steps, panels.practising.practice.transport
     user.press(Key.Key_N)
     user.until(lambda: steps.buttons)
@@ -46,8 +39,8 @@ def test_a_step_opens_its_exercise_under_the_piece_to_be_played(user, score):
     assert transport.heard is user.document
 
 
-def test_an_easier_phrase_is_kept_undone_and_printed(user, score, tmp_path):
-    model, panel, companion = ease_first_passage(user, score)
+def test_an_easier_phrase_is_kept_undone_and_printed(user, polonaise, tmp_path):
+    _, panel, companion = ease_first_passage(user, polonaise)
     bars = user.document.bars_in_focus
     before, after = (
         each.analysis.level_between(*bars) for each in (user.document, companion.shown)
@@ -67,14 +60,14 @@ def test_an_easier_phrase_is_kept_undone_and_printed(user, score, tmp_path):
         "alone": ["--version", "easier"],
         "sheet": ["--practice-sheet"],
     }.items():
-        hardbars("export", score, "-o", tmp_path / f"{name}.pdf", "--no-summary", *options)
+        hardbars("export", polonaise, "-o", tmp_path / f"{name}.pdf", "--no-summary", *options)
     assert "An easier version of bar" in text_of(tmp_path / "both.pdf")
     assert "(simplified)" in text_of(tmp_path / "alone.pdf")
     assert "Begin with this easier version" in text_of(tmp_path / "sheet.pdf")
 
 
-def test_a_note_is_put_back(user, score):
-    model, _, companion = ease_first_passage(user, score)
+def test_a_note_is_put_back(user, polonaise):
+    model, _, companion = ease_first_passage(user, polonaise)
     written_id, address = next(iter(model.easier.version.gone.items()))
     user.document.select_notes(user.document.piece.score.struck_rows(written_id).tolist())
     user.press(Key.Key_B)
@@ -84,20 +77,20 @@ def test_a_note_is_put_back(user, score):
     assert address.pitch_midi in notes.pitch_midi[notes.bar == address.bar]
 
 
-def test_an_exported_version_has_none_of_the_originals_marks(user, score):
-    model, _, _ = ease_first_passage(user, score)
-    user.document.user_data.add_annotation(Annotation(AnnotationKind.COMMENT, 0, 0, "Grandly"))
-    save_version(model.easier.version, score.with_suffix(".musicxml"))
+def test_an_exported_version_has_none_of_the_originals_marks(user, polonaise):
+    model, _, _ = ease_first_passage(user, polonaise)
+    user.document.user_data.comment(BarRange(0, 0), "Grandly")
+    save_version(model.easier.version, polonaise.with_suffix(".musicxml"))
     assert user.document.link.flush()
-    score.unlink()  # so that it could pass for the original, moved and edited
-    user.open(score.with_suffix(".musicxml"))
+    polonaise.unlink()  # so that it could pass for the original, moved and edited
+    user.open(polonaise.with_suffix(".musicxml"))
     assert not user.document.user_data.record.annotations
 
 
-def test_finger_and_simplify_write_pdfs(score, tmp_path):
-    hardbars("finger", score, "-o", tmp_path / "some.pdf", "--bars", "1-4")
-    hardbars("finger", score, "-o", tmp_path / "all.pdf", "--bars", "1-4", "--all")
+def test_finger_and_simplify_write_pdfs(polonaise, tmp_path):
+    hardbars("finger", polonaise, "-o", tmp_path / "some.pdf", "--bars", "1-4")
+    hardbars("finger", polonaise, "-o", tmp_path / "all.pdf", "--bars", "1-4", "--all")
     assert len(text_of(tmp_path / "all.pdf")) > len(text_of(tmp_path / "some.pdf")) + 20
-    level = json.loads(hardbars("analyze", score, "--json").stdout)["level"]
-    hardbars("simplify", score, "--level", f"{level - 1:.1f}", "-o", tmp_path / "easy.pdf")
+    level = json.loads(hardbars("analyze", polonaise, "--json").stdout)["level"]
+    hardbars("simplify", polonaise, "--level", f"{level - 1:.1f}", "-o", tmp_path / "easy.pdf")
     assert "simplified" in text_of(tmp_path / "easy.pdf").lower()
