@@ -13,7 +13,7 @@ from core.model.annotation import Annotation
 from core.model.overrides import Overrides
 from core.model.score import Score
 from core.readers.own_hands import hand_annotations
-from core.readers.read import read_source
+from core.readers.read import read_or_unread, read_source
 from core.readers.source import Source
 from core.support.errors import HardbarsError
 
@@ -65,16 +65,21 @@ def open_piece(
     source: Source,
     overrides: Overrides = Overrides(),
     saved: Callable[[PieceKey], Record] | None = None,
+    even_unread: bool = False,
 ) -> Piece:
-    """`saved` gives the user's stored data. Its settings fill in for `overrides`."""
-    score = read_source(source, overrides)
+    """`saved` gives the user's stored data. Its settings fill in for `overrides`.
+
+    With `even_unread`, pages in which no music can be read open as a piece without notes.
+    """
+    score = read_or_unread(source, overrides) if even_unread else read_source(source, overrides)
     if saved is None:
         return Piece(source, overrides, score)
     # The store knows a piece by its notes, so they are read before its settings are known.
     record = saved(_key(source, score))
-    if (in_effect := overrides.over(record.overrides)) != overrides:
+    in_effect, corrected = overrides.over(record.overrides), source.corrected(record.corrections)
+    if in_effect != overrides or corrected is not source:
         with suppress(HardbarsError):  # a saved part that has fallen silent must not lock her out
-            return Piece(source, in_effect, read_source(source, in_effect), record)
+            return Piece(corrected, in_effect, read_source(corrected, in_effect), record)
     return Piece(source, overrides, score, record)
 
 

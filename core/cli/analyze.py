@@ -12,7 +12,7 @@ from core.cli.player_report import player_json, player_report
 from core.cli.report import as_json, report
 from core.difficulty.analysis import Analysis, analyse
 from core.piece import open_piece
-from core.readers.find import find_scores
+from core.readers.find import find_scores, is_other_pdf
 from core.readers.source import load_source
 from core.support.errors import HardbarsError
 
@@ -53,7 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _outcomes(arguments: argparse.Namespace) -> Iterator[tuple[str, Analysis | HardbarsError]]:
     for given in arguments.paths:
-        paths = find_scores([Path(given)])
+        found = find_scores([Path(given)], with_pdfs=True)
+        paths = [path for path in found if path == Path(given) or not is_other_pdf(path)]
         if not paths:
             yield given, HardbarsError(f"There are no scores in the folder {given}.")
         for path in paths:

@@ -41,8 +41,11 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         "Tempo": words.describe_tempo(score, analysis.tempo),
         "Parts": rated_parts_sentence(score),
         "Guessed": " ".join(score.guesses),
+        "Doubt": words.doubt_sentence(score),
         "Paper": f"level {analysis.paper_level:.1f} from {measure}",
     }
+    if not score.can_be_rated:
+        facts |= dict.fromkeys(("Level", "Made of", "Compare", "Paper"), "")
     adviser = Adviser(analysis, player.reach)
     passages = [
         _passage(analysis, rank, passage, adviser.steps(passage))
@@ -54,7 +57,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         *(_hanging(f"{label:9}", text) for label, text in facts.items() if text),
         "",
         heading(analysis.passages),
-        *(passages or ["  None: every bar is like every other."]),
+        *(passages or ["  None." if score.doubts else "  None: every bar is like every other."]),
         "",
         "Level of each bar",
         *_bar_lines(analysis),
@@ -65,14 +68,17 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
 def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[str, Any]:
     """What `hardbars analyze --json` prints for the file called `name`."""
     score, adviser = analysis.score, Adviser(analysis, player.reach)
-    return {
-        "file": name,
-        "title": score.title,
-        "composer": score.composer,
+    rating = {
         "level": round(analysis.level, 4),
         "level_range": _rounded(np.array(analysis.level_range)),
         "level_terms": {term.key: round(term.levels, 4) for term in analysis.piece_terms},
         "paper_level": round(analysis.paper_level, 4),
+    }
+    return {
+        "file": name,
+        "title": score.title,
+        "composer": score.composer,
+        **(rating if score.can_be_rated else dict.fromkeys(rating)),
         "seconds": round(analysis.seconds, 4),
         "tempo": analysis.tempo,
         "tempo_source": score.tempo.origin,
@@ -101,11 +107,16 @@ def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[st
 
 def _bars(analysis: Analysis) -> list[dict[str, Any]]:
     bars, figures = analysis.score.bars, analysis.figures
+    unread = analysis.score.unread_bars
     columns = {
         "index": range(len(bars)),
         "label": bars.label.tolist(),
         "start": bars.start_quarter.round(6).tolist(),
-        "level": _rounded(analysis.bar_levels),
+        "level": [
+            None if bar in unread else level
+            for bar, level in enumerate(_rounded(analysis.bar_levels))
+        ],
+        "doubtful": [bar in analysis.score.doubts for bar in range(len(bars))],
         "paper_level": _rounded(analysis.paper_bar_levels),
         "dm": [_dm(row) for row in _rounded(analysis.dm_bar)],
     }
@@ -159,10 +170,12 @@ def _capitalised(text: str) -> str:
 
 
 def _bar_lines(analysis: Analysis) -> list[str]:
-    labels, levels = analysis.score.bars.label, analysis.bar_levels
+    labels, doubts = analysis.score.bars.label, analysis.score.doubts
+    levels = [
+        f"{level:.1f}{'?' * (bar in doubts)}" for bar, level in enumerate(analysis.bar_levels)
+    ]
     return [
-        f"{printable(labels[start]):>5}: "
-        + " ".join(f"{level:.1f}" for level in levels[start : start + _BARS_A_LINE])
+        f"{printable(labels[start]):>5}: " + " ".join(levels[start : start + _BARS_A_LINE])
         for start in range(0, len(levels), _BARS_A_LINE)
     ]
 

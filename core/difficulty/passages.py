@@ -90,14 +90,16 @@ def find_passages(rating: Rating) -> tuple[Passage, ...]:
     Bars are compared by effort, which keeps them apart where their levels crowd below 9.
     """
     efforts, is_sounding = rating.bar_efforts, rating.hand_notes.sum(axis=1) > 0
-    recurrence = Recurrence(rating)
-    if not recurrence.has_variety:
+    is_sounding[list(rating.score.doubts)] = False  # a misreading is no evidence
+    if not is_sounding.any() or not (recurrence := Recurrence(rating)).has_variety:
         return ()
     ordered = np.sort(efforts[is_sounding])
     ordinary = min(ordered[(len(ordered) - 1) // 2], ordered.mean())
     peak = ordered[int(0.97 * (len(ordered) - 1))]
     step = max(_STANDS_OUT, _STANDS_OUT_SHARE * ordinary)
-    listing = _Listing(rating, recurrence, is_sounding, efforts - ordinary)
+    excess = efforts - ordinary
+    excess[list(rating.score.doubts)] = 0
+    listing = _Listing(rating, recurrence, is_sounding, excess)
     # A lone bar must stand out twice as far as a run of bars.
     listing.add(max(step, (peak - ordinary) / 2), _LEAST_STEPS * step, _MOST)
     # Music that keeps coming back raises what is ordinary, and would hide the next hardest.

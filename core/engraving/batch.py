@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from core.engraving.printed_pages import start_engraving
 from core.engraving.process import Engraving
 from core.engraving.system import EngravingRequest, System
 from core.support.cancellation import POLL_SECONDS, check_cancelled
@@ -26,7 +27,7 @@ class BatchEngraver:
             self._check_open()
             if request != self._request:
                 self._cancel()
-                self._request, self._engraving = request, Engraving(request)
+                self._request, self._engraving = request, start_engraving(request)
                 self._drawn = self._collector.submit(_collect, self._engraving)
 
     def systems(self, request: EngravingRequest) -> list[System]:

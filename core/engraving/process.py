@@ -99,7 +99,8 @@ class Engraving:
 
 def can_start_early(request: EngravingRequest) -> bool:
     """Before the source has been read. One that needs converting waits, and is converted once."""
-    return request.source.path.suffix.lower() not in suffixes.CONVERTED
+    source = request.source
+    return source.path.suffix.lower() not in suffixes.CONVERTED and not source.is_pages
 
 
 def start_early(request: EngravingRequest) -> Engraving | None:

@@ -4,7 +4,7 @@ Music comes a system at a time, so that pages can be made up around comments and
 pieces. A system is its geometry, which the heat and the mouse go by, and its ink.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from core.engraving.geometry import BarBox
@@ -12,7 +12,9 @@ from core.model.overrides import Overrides
 from core.readers.source import Source
 from core.support.errors import HardbarsError
 
+PAGE_WIDTH = 2100.0
 SYSTEM_WIDTH = 1860.0
+MARGIN = (PAGE_WIDTH - SYSTEM_WIDTH) / 2
 TEXT_FONT = "Liberation Serif"
 SECOND_INK = "#35589c"  # the left hand of a piano roll; all other music is black
 
@@ -58,9 +60,25 @@ class SvgInk:
         return SvgInk(self.svg.replace(f'"{SECOND_INK}"'.encode(), b'"#8c8c8c"'))
 
 
+@dataclass(frozen=True)
+class PageInk:
+    """A strip across a page of a PDF or a picture. The page is scaled to `PAGE_WIDTH`."""
+
+    data: bytes = field(repr=False)  # the whole file
+    page: int  # from 0
+    page_height: float
+    top: float = 0.0  # of the system, on the page
+    # For an excerpt: where, across the system, the bars before it begin and its own bars end.
+    others_from: float = 0.0
+    right: float = PAGE_WIDTH
+
+    def in_grey(self) -> "PageInk":
+        return self
+
+
 @dataclass(frozen=True, eq=False)
 class System:
-    ink: SvgInk
+    ink: SvgInk | PageInk
     height: float
     boxes: tuple[BarBox, ...]
     style: Style

@@ -29,12 +29,13 @@ class Column:
 
 
 def _clock(entry: Entry) -> str:
-    return "{}:{:02}".format(*divmod(round(entry.summary.seconds), 60))
+    seconds = round(entry.summary.seconds)
+    return "{}:{:02}".format(*divmod(seconds, 60)) if entry.summary.level else ""
 
 
 def _stretch(entry: Entry) -> str:
     if not entry.stretch:
-        return "none"
+        return "none" if entry.summary.level else ""
     if entry.stretch >= 24:  # in the file, where one staff holds both hands' notes
         return f"{entry.stretch // 12}+ octaves"
     return words.interval(entry.stretch).removeprefix("an ").removeprefix("a ")
@@ -45,8 +46,8 @@ COMPOSER = Column("Composer", "", lambda e: e.composer, is_own=lambda e: bool(e.
 LEVEL = Column(
     "Level",
     f"The estimate, from {SCALE}, at your own tempo and part if you have set them",
-    lambda e: f"{e.summary.level:.1f}",
-    lambda e: e.summary.level,
+    lambda e: f"{e.summary.level:.1f}" if e.summary.level else "",
+    lambda e: e.summary.level or np.nan,
 )
 OWN_LEVEL = Column(
     "Yours",
@@ -58,8 +59,8 @@ OWN_LEVEL = Column(
 PEAK = Column(
     "Hardest",
     "The level of the hardest passage",
-    lambda e: f"{e.summary.peak:.1f}",
-    lambda e: e.summary.peak,
+    lambda e: f"{e.summary.peak:.1f}" if e.summary.level else "",
+    lambda e: e.summary.peak or np.nan,
 )
 STRIP = Column(
     "Start to end",
@@ -80,7 +81,7 @@ STRETCH = Column(
 SKILL = Column(
     "Main skill",
     "What it asks for more than your other pieces of its level do",
-    lambda e: e.main_skill.name,
+    lambda e: e.main_skill.name if e.summary.level else "",
 )
 TAGS = Column("Tags", "", lambda e: ", ".join(e.tags), is_own=lambda _: True)
 
@@ -128,10 +129,10 @@ def write_csv(target: Path, entries: Iterable[Entry]) -> None:
 _CSV: dict[str, Callable[[Entry], str | float | None]] = {
     "Title": TITLE.text,
     "Composer": COMPOSER.text,
-    "Level": lambda e: round(e.summary.level, 1),
+    "Level": lambda e: round(e.summary.level, 1) or None,
     "Your level": lambda e: e.details.level,
-    "Hardest passage": lambda e: round(e.summary.peak, 1),
-    "Minutes": lambda e: round(e.summary.seconds / 60, 2),
+    "Hardest passage": lambda e: round(e.summary.peak, 1) or None,
+    "Minutes": lambda e: round(e.summary.seconds / 60, 2) or None,
     "Your tempo": lambda e: e.details.qpm,
     "Key": KEY.text,
     "Widest stretch": STRETCH.text,

@@ -1,6 +1,5 @@
 """Bringing the catalogue up to date with the library's folders."""
 
-import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -12,13 +11,17 @@ from pathlib import Path
 from core.library import catalogue
 from core.library.catalogue import File
 from core.library.samples import samples
-from core.library.summary import Summary, summarise
-from core.readers.books import file_of
+from core.library.summary import Summary, summarise, unrated
+from core.readers.books import file_of, piece_path, place_in_book
 from core.readers.find import find_scores
+from core.readers.pdf.own import is_own_pdf
+from core.readers.pdf.transcription import Transcription
 from core.readers.source import load_source
 from core.store.fingerprint import Edition
 from core.store.records import PieceKey
 from core.store.store import Store
+from core.support.cache import digest_of
+from core.support.cancellation import check_cancelled
 from core.support.errors import HardbarsError
 from core.support.pool import Done, Failed, map_paths
 
@@ -40,7 +43,7 @@ def scan(
     """
     folders = store.folders()
     present = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112
-    paths = [*(sample.path for sample in samples()), *find_scores(present)]
+    paths = [*(sample.path for sample in samples()), *_pieces_under(present, store)]
     stamps = {name: stamp_of(name) for name in map(str, paths)}
     known = {file.path: file for file in catalogue.files()}
     if gone := known.keys() - stamps.keys():
@@ -50,27 +53,56 @@ def scan(
         for path, stamp in stamps.items()
         if not (file := known.get(path)) or file.stamp != stamp or (retry and file.failure)
     ]
+    _list_unread(changed)
     if gone or changed:
         yield ScanProgress(0, len(changed))
     if changed:
         yield from _Reading(store, changed, cancelled).run()
 
 
+def _pieces_under(folders: list[Path], store: Store) -> list[Path]:
+    """PDFs come last, since they are slow to read."""
+    found = find_scores(folders, with_pdfs=True)
+    pdfs = {os.path.realpath(path): path for path in found if _is_pdf(path.name)}
+    places = (place_in_book(path) for path in store.chosen_pages()) if pdfs else ()
+    chosen = [piece_path(pdfs[str(file)], label) for file, label in places if str(file) in pdfs]
+    return sorted([*chosen, *found], key=lambda path: _is_pdf(path.name))
+
+
+def _is_pdf(name: str) -> bool:
+    return name.lower().endswith(".pdf")
+
+
+def _list_unread(files: list[File]) -> None:
+    """List PDFs by name until their turn comes. With no stamp, they count as changed till then."""
+    rows, summaries = [], {}
+    for file in files:
+        check_cancelled()
+        with suppress(HardbarsError, OSError):
+            if _is_pdf(file.path) and not is_own_pdf(Path(file.path)):
+                digest = digest_of(load_source(Path(file.path)).data)
+                rows.append(File(file.path, "", content := f"{digest} unread"))
+                summaries[content] = unrated(Edition.of_pages(digest, Transcription(b"")))
+    catalogue.add(rows, summaries)
+
+
 def apply_settings(store: Store) -> Iterator[ScanProgress]:
     """Summarise the pieces with the user's own tempo, parts or hands, where that is new."""
     listings, editions = store.listings(), catalogue.digests()
-    wanted, overrides = {}, {}
+    wanted, records = {}, {}
     for file in catalogue.files() if listings else ():
         digest, parts = editions.get(file.content, ("", 0))
         key = catalogue.variant(file.content, listings.get(digest), parts)
-        if key not in editions and (plain := catalogue.summary(file.content)):
+        if file.stamp and key not in editions and (plain := catalogue.summary(file.content)):
             wanted[Path(file.path)] = file, key, plain
-            overrides[Path(file.path)] = store.load(piece_of(file.path, plain)).overrides
-    with closing(map_paths(partial(summarise, overrides), wanted)) as outcomes:
+            records[Path(file.path)] = store.load(piece_of(file.path, plain))
+    with closing(map_paths(partial(summarise, records), wanted)) as outcomes:
         for outcome in outcomes:
             file, key, plain = wanted[outcome.path]
             if stamp_of(file.path) == file.stamp:
-                catalogue.add([], {key: outcome.value if isinstance(outcome, Done) else plain})
+                catalogue.add(
+                    [], {key: (outcome.value if isinstance(outcome, Done) else None) or plain}
+                )
                 yield ScanProgress(0, 0)
 
 
@@ -110,10 +142,12 @@ class _Reading:
                 self._in_flight[path] = hashed
                 yield path
 
-    def _take(self, outcome: Done[Summary] | Failed) -> None:
+    def _take(self, outcome: Done[Summary | None] | Failed) -> None:
         file = self._in_flight.pop(outcome.path)
         if isinstance(outcome, Failed):
             self._batch.append((replace(file, content="", failure=outcome.message), None))
+        elif outcome.value is None:
+            self._batch.append((replace(file, content=""), None))
         elif file.content and stamp_of(file.path) == file.stamp:
             self._batch.append((file, outcome.value))
         # Else it was saved while it was being read, and is left to the next scan.
@@ -141,7 +175,10 @@ def stamp_of(path: str) -> str:
 def _content(path: Path) -> str:
     """Empty for what cannot be read, which the worker will then report."""
     try:
-        digest = hashlib.sha256(load_source(path).data).hexdigest()[:32]
+        source = load_source(path)
     except HardbarsError:
         return ""
-    return digest + ascii(path.suffix.lower())  # the suffix can decide how it is read
+    pages = source.span.label if source.span else ""
+    return (
+        digest_of(source.data) + pages + ascii(path.suffix.lower())
+    )  # which can decide the reader

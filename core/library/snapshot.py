@@ -97,7 +97,9 @@ class LibrarySnapshot:
         self.rows = {entry.path: row for row, entry in enumerate(entries)}
         summaries = [entry.summary for entry in entries]
         # Hers where she has given one, and as it is shown, so that "up to 4" takes in a 4.0.
-        self.levels = np.array([e.details.level or round(e.summary.level, 1) for e in entries])
+        self.levels = np.array(
+            [e.details.level or round(e.summary.level, 1) or np.nan for e in entries]
+        )
         self.emphasis = SkillEmphasis(summaries)
         self._seconds = np.round([summary.seconds for summary in summaries])
         self._spans = np.array([(s.right_span, s.left_span) for s in summaries]).reshape(-1, 2)
@@ -111,6 +113,8 @@ class LibrarySnapshot:
             keep &= _flags([word in text for text in self._texts])
         if query.levels:
             keep &= (min(query.levels) <= self.levels) & (self.levels <= max(query.levels))
+        if query.most_seconds is not None or query.widest is not None or query.reach:
+            keep &= self._seconds > 0  # nothing is known of unrated pages
         if query.most_seconds is not None:
             keep &= self._seconds < query.most_seconds
         if query.widest is not None:
@@ -139,7 +143,10 @@ def load_snapshot(store: Store) -> LibrarySnapshot:
             listing = listings.get(summary.digest)
             details = listing.details_for(summary.parts) if listing else _NO_DETAILS
             adjusted = summaries.get(catalogue.variant(file.content, listing, summary.parts))
-            summary, is_unsettled = adjusted or summary, is_unsettled or not adjusted
+            summary, is_unsettled = (
+                adjusted or summary,
+                is_unsettled or bool(file.stamp and not adjusted),
+            )
             own = summary.title, summary.composer
             if not summary.title or file.path in sample_paths:
                 own = names(Path(file.path), *own)

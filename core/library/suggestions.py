@@ -37,6 +37,10 @@ def similar_pieces(snapshot: LibrarySnapshot, row: int, among: Ints, level: floa
 
 def _other_music(snapshot: LibrarySnapshot, row: int, among: Ints) -> Ints:
     """Without copies, of this piece or of one another."""
-    first = {snapshot.entries[each].summary.digest: each for each in among[::-1].tolist()}
+    first = {
+        snapshot.entries[each].summary.digest: each
+        for each in among[::-1].tolist()
+        if snapshot.entries[each].summary.level
+    }
     first.pop(snapshot.entries[row].summary.digest, None)
     return np.array(sorted(first.values()), dtype=np.int64)

@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from core.difficulty.analysis import Analysis, analyse
-from core.features.similarity import signature
-from core.model.overrides import Overrides
+from core.difficulty.skills import SKILLS
+from core.features.similarity import SIGNATURE_LENGTH, signature
 from core.model.score import Floats
 from core.model.tonality import score_key
 from core.model.words import tempo_unit
-from core.readers.read import read_source
+from core.readers.find import is_other_pdf
+from core.readers.read import read_or_unread
 from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
-from core.store.records import PieceKey
+from core.store.fingerprint import Edition
+from core.store.records import PieceKey, Record
 from core.technique.figures import find_figures
 
 STRIP_STEPS = 20  # of a level
@@ -29,7 +31,7 @@ class Summary:
     title: str
     composer: str
     parts: int
-    level: float
+    level: float  # 0 where it has none
     peak: float  # the hardest passage's level
     seconds: float
     beat_quarter: float  # the note in which its tempo is given
@@ -44,9 +46,17 @@ class Summary:
     edition: bytes  # `Edition.packed`
 
 
-def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
-    score = read_source(source := load_source(path), overrides.get(path, Overrides()))
-    analysis, edition = analyse(score), PieceKey.of(source, score).edition
+def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
+    """With the settings in the path's record, if it has one. None for a PDF of something else."""
+    if is_other_pdf(path):
+        return None
+    record = records.get(path, Record())
+    source = load_source(path).corrected(record.corrections)
+    score = read_or_unread(source, record.overrides)
+    edition = PieceKey.of(source, score).edition
+    if not score.can_be_rated:
+        return unrated(edition, score.title, score.composer)
+    analysis = analyse(score)
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
     return Summary(
@@ -63,6 +73,26 @@ def summarise(overrides: Mapping[Path, Overrides], path: Path) -> Summary:
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
         _strip(analysis.bar_levels),
         signature(score).tobytes(),
+        edition.fingerprint.digest,
+        edition.packed,
+    )
+
+
+def unrated(edition: Edition, title: str = "", composer: str = "") -> Summary:
+    """For pages that are still to be read, or that could not be read well enough."""
+    skills, nothing = np.zeros((2, len(SKILLS)), np.float32), np.zeros(SIGNATURE_LENGTH, np.float32)
+    figures = (0, 0, skills.tobytes(), bytes(1), nothing.tobytes())
+    return Summary(
+        title,
+        composer,
+        1,
+        0.0,
+        0.0,
+        0.0,
+        1.0,
+        "",
+        "",
+        *figures,
         edition.fingerprint.digest,
         edition.packed,
     )

@@ -5,6 +5,7 @@ A note is a key being struck: tie continuations are added to the note they conti
 are written out, and invisible and unpitched notes are absent. Pitch is the sounding pitch.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, IntFlag, StrEnum
 from functools import cached_property
@@ -18,6 +19,7 @@ from core.model.metre import Metre
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+_MOST_DOUBTFUL = 0.5  # of a piece's bars
 
 
 class Hand(IntEnum):
@@ -251,6 +253,13 @@ class Score:
     # Bar positions as they are played, where a da capo or the like says more than repeat signs do.
     route: tuple[int, ...] = ()
     bends: tuple[TempoBend, ...] = ()  # fermatas, rit. and accel., which no level depends on
+    # For music read from pages: why each of these bars may be misread, and those past rating.
+    doubts: Mapping[int, str] = field(default_factory=dict)
+    unread_bars: frozenset[int] = frozenset()
+
+    @property
+    def can_be_rated(self) -> bool:
+        return len(self.doubts) <= _MOST_DOUBTFUL * len(self.bars)
 
     @cached_property
     def played(self) -> Notes:

@@ -124,3 +124,13 @@ def _tempo_source(cause: TempoChange) -> str:
     if cause.origin is TempoOrigin.MARKED:
         return "the file's playback tempo" if cause.is_playback else "as marked in the score"
     return "assumed because the score gives no tempo"
+
+
+def doubt_sentence(score: Score) -> str:
+    """How far to trust music that was read from pages. Empty where nothing is in doubt."""
+    if not len(score.notes):
+        return "No music could be read in these pages, so there is no level."
+    doubtful = f"{len(score.doubts)} of its {plural(len(score.bars), 'bar')} may be misread"
+    if not score.can_be_rated:
+        return f"It has no level, because {doubtful}."
+    return f"{doubtful}, and cannot be hard passages." if score.doubts else ""

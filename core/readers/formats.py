@@ -21,13 +21,15 @@ class Content:
     data: bytes = field(repr=False)
 
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg")
-
-
-_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
-
-
+_PAGE_STARTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
+_OTHER_PICTURES = (".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg")
+_OTHER_PICTURE_STARTS = (b"GIF8", b"II*\0", b"MM\0*")
 _OTHER_EDITORS = {".sib": "Sibelius", ".mus": "Finale", ".musx": "Finale", ".dorico": "Dorico"}
+
+
+def is_pages(data: bytes, suffix: str) -> bool:
+    is_other = data.startswith((b"MThd", b"PK", b"<?xml", *_OTHER_PICTURE_STARTS))
+    return data.startswith(_PAGE_STARTS) or (suffix in suffixes.PAGES and not is_other)
 
 
 def identify(data: bytes, suffix: str) -> Content:
@@ -54,16 +56,11 @@ def identify(data: bytes, suffix: str) -> Content:
         return Content(Format.MUSICXML, data)
     if suffix in suffixes.KERN or b"**kern" in head:
         return Content(Format.KERN, data)
-    raise HardbarsError("it is not a MusicXML, MuseScore, MIDI, kern, MEI or ABC file")
+    raise HardbarsError("it is not a MusicXML, MuseScore, MIDI, kern, MEI, ABC or PDF file")
 
 
 def _refuse_unreadable(data: bytes, suffix: str) -> None:
-    is_pdf = suffix == ".pdf" or data.startswith(b"%PDF")
-    if is_pdf or suffix in _PICTURES or data.startswith(_PICTURE_STARTS):
-        raise HardbarsError(
-            f"{'a PDF' if is_pdf else 'an image'} holds a picture of the music and not its notes, "
-            "so find the piece as MusicXML, or scan it with a music recognition program such as "
-            "Audiveris and open the MusicXML that it exports"
-        )
+    if suffix in _OTHER_PICTURES or data.startswith(_OTHER_PICTURE_STARTS):
+        raise HardbarsError("a picture of music must be a PDF, PNG or JPEG, so save it as one")
     if editor := _OTHER_EDITORS.get(suffix):
         raise HardbarsError(f"only {editor} reads its own files, so export MusicXML from there")

@@ -9,6 +9,7 @@ from core.readers.graces import with_grace_order
 from core.readers.guesses import Guesses
 from core.readers.hands.assign import with_hands
 from core.readers.own_hands import with_own_hands
+from core.readers.pdf.doubts import unread_score, with_doubts
 from core.readers.source import Source, load_source, naming
 from core.readers.tempo_estimate import with_estimated_tempo
 
@@ -19,7 +20,16 @@ def read_source(source: Source, overrides: Overrides = Overrides()) -> Score:
     with naming(source.path):
         score = with_hands(with_grace_order(_read(content, overrides.parts)))
     score = with_own_hands(with_estimated_tempo(score), overrides)
+    if source.is_pages:
+        score = with_doubts(score, source.transcription)
     return score.with_tempo(overrides.qpm) if overrides.qpm else score
+
+
+def read_or_unread(source: Source, overrides: Overrides) -> Score:
+    """As `read_source`, but pages with no readable music give a Score without notes."""
+    if source.is_pages and not source.transcription.musicxml:
+        return unread_score(source.transcription)
+    return read_source(source, overrides)
 
 
 def read_score(path: Path, part: int | None = None) -> Score:

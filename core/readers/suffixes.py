@@ -6,3 +6,4 @@ MIDI = (".mid", ".midi", ".rmi")
 MUSESCORE = (".mscz", ".mscx")
 CONVERTED = (".mei", ".abc", *MUSESCORE)  # to MusicXML, by another library or program
 SUFFIXES = (*MUSICXML, *KERN, *MIDI, *CONVERTED)
+PAGES = (".pdf", ".png", ".jpg", ".jpeg")  # pictures of music, whose notes have to be recognised

@@ -68,6 +68,8 @@ def is_edit(old: Fingerprint, new: Edition) -> bool:
 
     Sharing most notes is not enough: two pieces with one accompaniment do that.
     """
+    if old.printed_file or new.fingerprint.printed_file:
+        return old.printed_file == new.fingerprint.printed_file
     if old.is_simplified != new.fingerprint.is_simplified:
         return False
     alignment = align(old, new)

@@ -1,17 +1,20 @@
-"""Fingers, hands and easier phrases as plain data, for the library and for files of marks alike."""
+"""Fingers, hands, easier phrases and corrections as plain data, for the library and for files."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from core.editing.rewrite import Rewrite
 from core.model.bar_range import BarRange
+from core.model.metre import FASTEST_QPM, SLOWEST_QPM, Metre
 from core.model.note_address import TICKS, NoteAddress
+from core.readers.pdf.transcription import Clef, Correction, Place
 from core.remedies.easier.request import Phrase
 from core.store.fingerprint import Fingerprint
-from core.store.records import EasierPhrase, Edit, NoteMark, NoteMarkKind
+from core.store.records import EasierPhrase, Edit, NoteMark, NoteMarkKind, PageCorrection
 from core.support.limits import MAX_QUARTERS
 
-EDIT_KINDS = (*NoteMarkKind, "easier")
+EDIT_KINDS = (*NoteMarkKind, "easier", "correction")
+BEAT_TYPES = (1, 2, 4, 8, 16, 32)
 _VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6)}
 
 
@@ -19,12 +22,17 @@ def edit_bars(edit: Edit) -> BarRange:
     """In the edit's own edition."""
     if isinstance(edit, NoteMark):
         return BarRange(edit.written.bar, edit.written.bar)
-    return edit.phrase.bars
+    return edit.phrase.bars if isinstance(edit, EasierPhrase) else BarRange(edit.bar, edit.bar)
 
 
 def edit_to_json(edit: Edit) -> dict[str, Any]:
     if isinstance(edit, NoteMark):
         return {"kind": edit.kind.value, "note": list(edit.written), "value": edit.value}
+    if isinstance(edit, PageCorrection):
+        said = edit.correction
+        metre = said.metre and [said.metre.beats, said.metre.beat_type]
+        values = {"clef": said.clef, "key_fifths": said.key_fifths, "metre": metre, "qpm": said.qpm}
+        return {"kind": "correction", "bar": edit.bar, "place": list(said.place), **values}
     return {
         "kind": "easier",
         "bars": list(edit.phrase.bars),
@@ -49,6 +57,8 @@ def edit_from_json(fields: Mapping[str, Any], edition: Fingerprint) -> Edit:
             and 0 <= note.tick <= note.tick + note.length <= MAX_QUARTERS * TICKS
             for note in rewrite.added
         )
+    elif fields["kind"] == "correction":
+        edit, is_sound = PageCorrection(edition, int(fields["bar"]), _correction(fields)), True
     else:
         edit = NoteMark(
             NoteMarkKind(fields["kind"]), edition, _address(fields["note"]), int(fields["value"])
@@ -58,6 +68,22 @@ def edit_from_json(fields: Mapping[str, Any], edition: Fingerprint) -> Edit:
     if not (is_sound and 0 <= first <= last < len(edition.bars)):
         raise ValueError(fields)
     return edit
+
+
+def _correction(fields: Mapping[str, Any]) -> Correction:
+    (page, x, y), fifths, metre, qpm = (
+        fields[key] for key in ("place", "key_fifths", "metre", "qpm")
+    )
+    if not (
+        fifths in (None, *range(-7, 8))
+        and (metre is None or (metre[0] in range(1, 100) and metre[1] in BEAT_TYPES))
+        and (qpm is None or SLOWEST_QPM <= qpm <= FASTEST_QPM)
+    ):
+        raise ValueError(fields)
+    clef = fields["clef"] and Clef(fields["clef"])
+    return Correction(
+        Place(int(page), float(x), float(y)), clef, fifths, metre and Metre(*map(int, metre)), qpm
+    )
 
 
 def _address(numbers: list[int]) -> NoteAddress:

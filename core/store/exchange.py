@@ -60,6 +60,8 @@ def _in_this_edition(piece: PieceKey, record: Record) -> Iterator[Edit]:
     for kind in NoteMarkKind:
         for address, value in record.values(kind).items():
             yield NoteMark(kind, piece.fingerprint, address, value)
+    for said in record.page_corrections:
+        yield replace(said, bar=min(said.bar, piece.edition.bar_count - 1))
     for each in record.easier:
         phrase = replace(each.phrase, bars=each.bars, rewrite=each.rewrite)
         yield EasierPhrase(piece.fingerprint, phrase, frozenset(each.restored_notes))

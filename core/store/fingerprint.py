@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from core.model.note_address import ticks_into_bar
 from core.model.score import Bools, Ints, NoteFlag, Notes, Score
+from core.readers.pdf.transcription import Transcription
 
 BarBits = NDArray[np.uint8]  # a row a bar
 
@@ -21,6 +22,9 @@ _BITS = 512  # a bar's: each note sets one, so two bars are as alike as their bi
 _BAR_BYTES = _BITS // 8
 _MOST_BYTES = 100_000 * _BAR_BYTES
 _SIMPLIFIED = "s"  # opens a digest, which is otherwise hexadecimal
+_PRINTED = "p"  # opens the digest of pages, and is followed by the start of their file's
+_FILE_DIGITS = 12
+_CELL_POINTS = 24
 _FAR_MORE_VARIED = 2  # times as many different bars
 
 
@@ -35,6 +39,11 @@ class Fingerprint:
     def is_simplified(self) -> bool:
         """An easier version that Hardbars wrote is never taken for its original."""
         return self.digest.startswith(_SIMPLIFIED)
+
+    @property
+    def printed_file(self) -> str:
+        """Equal for all readings of one PDF or picture. Empty for other music."""
+        return self.digest[1 : 1 + _FILE_DIGITS] if self.digest.startswith(_PRINTED) else ""
 
     @cached_property
     def bars(self) -> BarBits:
@@ -60,15 +69,41 @@ class Edition:
         struck = (notes.bar << 32) + ticks_into_bar(score, notes) * 128 + notes.pitch_midi
         distinct = np.unique(struck)
         flagged = 2 * distinct + np.isin(distinct, struck[_tune(notes, struck)])
-        numbers = np.append([len(score.bars), is_simplified], np.diff(flagged, prepend=0))
+        return cls._packing(len(score.bars), is_simplified, flagged)
+
+    @classmethod
+    def of_pages(cls, file_digest: str, read: Transcription) -> Self:
+        """A bar is known by the squares of its page that it covers, in place of its notes.
+
+        So marks stay put when a correction, or a later release, reads the notes differently.
+        """
+        squares = [
+            (bar.position << 32)
+            + (zlib.crc32(f"{file_digest} {system.page} {x} {y}".encode()) >> 1)
+            for system in read.systems
+            for bar in system.bars
+            for x in _cells(bar.box.left, bar.box.right)
+            for y in _cells(bar.box.top, bar.box.bottom)[:2]
+        ]
+        flagged = 2 * np.unique(np.array(squares, dtype=np.int64)) + 1
+        return cls._packing(
+            max(len(read.bars), 1), -1 - int(file_digest[:_FILE_DIGITS], 16), flagged
+        )
+
+    @classmethod
+    def _packing(cls, bar_count: int, kind: int, flagged: Ints) -> Self:
+        """`kind` is 0, or 1 for a simplified score, or less than 0 to name a file of pages."""
+        numbers = np.append([bar_count, kind], np.diff(flagged, prepend=0))
         return cls(zlib.compress(numbers.astype("<i8").tobytes(), 1))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
         struck = self._struck.astype("<i8").tobytes()
         digest = hashlib.sha256(struck + str(self.bar_count).encode()).hexdigest()
+        kind = int(self._numbers[1])
+        opening = f"{_PRINTED}{-1 - kind:0{_FILE_DIGITS}x}" if kind < 0 else _SIMPLIFIED * kind
         return Fingerprint(
-            (_SIMPLIFIED * int(self._numbers[1]) + digest)[:32],
+            (opening + digest)[:32],
             zlib.compress(self.bars().tobytes()),
         )
 
@@ -77,7 +112,9 @@ class Edition:
         return int(self._numbers[0])
 
     def strikes(self, bar: int, tick: int, pitch_midi: int) -> bool:
-        """Grace notes do not count."""
+        """Grace notes do not count. Pages are not known by their notes, so may strike any."""
+        if self.fingerprint.printed_file:
+            return True
         wanted = (bar << 32) + tick * 128 + pitch_midi
         place = int(self._struck.searchsorted(wanted))
         return place < len(self._struck) and self._struck[place] == wanted
@@ -105,6 +142,10 @@ class Edition:
     @cached_property
     def _tune_notes(self) -> Ints:
         return np.asarray(self._struck[np.cumsum(self._numbers[2:]) & 1 == 1])
+
+
+def _cells(start: float, end: float) -> range:
+    return range(int(start // _CELL_POINTS), int(end // _CELL_POINTS) + 1)
 
 
 def _bit(place_and_pitch: Ints) -> Ints:

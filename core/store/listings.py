@@ -13,7 +13,7 @@ class Listing:
     details: Details
     part_count: int | None  # how many parts the score had when she chose among them
     tags: tuple[str, ...]
-    hands_digest: int  # of the notes that she has given to the other hand; 0 if there are none
+    edits_digest: int  # of her changes of hand and her corrections; 0 if there are none
 
     def details_for(self, part_count: int) -> Details:
         """Parts are chosen by position, which means nothing once parts are added or removed."""
@@ -22,7 +22,7 @@ class Listing:
     def reading_key(self, part_count: int) -> str:
         """Differs wherever her settings would have the file read differently. Empty for none."""
         details = self.details_for(part_count)
-        settings = details.qpm, details.parts, self.hands_digest
+        settings = details.qpm, details.parts, self.edits_digest
         return repr(settings) if any(settings) else ""
 
 
@@ -32,7 +32,7 @@ def read_listings(db: Connection, only: int | None = None) -> dict[int, Listing]
         tags[piece].append(tag)
     hands = db.execute(
         "SELECT piece, group_concat(id) FROM entries"
-        " WHERE kind = 'hand' AND piece = ifnull(?, piece) GROUP BY piece",
+        " WHERE kind IN ('hand', 'correction') AND piece = ifnull(?, piece) GROUP BY piece",
         (only,),
     )
     digests = {piece: zlib.crc32(ids.encode()) for piece, ids in hands}

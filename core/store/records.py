@@ -14,10 +14,12 @@ from core.model.bar_range import BarRange
 from core.model.note_address import NoteAddress
 from core.model.overrides import Overrides
 from core.model.score import Score
+from core.readers.pdf.transcription import Correction
 from core.readers.source import Source
 from core.remedies.easier.request import Phrase
 from core.store.alignment import align
 from core.store.fingerprint import Edition, Fingerprint
+from core.support.cache import digest_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class PieceKey:
 
     @classmethod
     def of(cls, source: Source, score: Score) -> Self:
-        edition = Edition.of(score, is_simplified=MARKER.encode() in source.content.data)
+        if source.is_pages:
+            edition = Edition.of_pages(digest_of(source.data), source.transcription)
+        else:
+            edition = Edition.of(score, is_simplified=MARKER.encode() in source.content.data)
         return cls(source.path.resolve(), edition, len(score.parts))
 
     @property
@@ -140,8 +145,21 @@ class EasierPhrase:
         return replace(self, shift=None)
 
 
+@dataclass(frozen=True)
+class PageCorrection:
+    """A clef, key, metre or tempo that was misread. It holds its place on the page, not a bar."""
+
+    edition: Fingerprint
+    bar: int  # in that edition
+    correction: Correction
+    id: str = field(default_factory=new_id)
+
+    def placed_in(self, piece: PieceKey) -> Self:
+        return self
+
+
 # What the user can change of the music itself, as against what she writes beside it.
-Edit = NoteMark | EasierPhrase
+Edit = NoteMark | EasierPhrase | PageCorrection
 
 
 class State(StrEnum):
@@ -193,6 +211,14 @@ class Record:
             if isinstance(each, EasierPhrase) and each.shift is not None:
                 kept += [each] * all(not each.bars.overlaps(other.bars) for other in kept)
         return tuple(sorted(kept, key=lambda each: each.bars))
+
+    @property
+    def page_corrections(self) -> tuple[PageCorrection, ...]:
+        return tuple(each for each in self.edits if isinstance(each, PageCorrection))
+
+    @property
+    def corrections(self) -> tuple[Correction, ...]:
+        return tuple(each.correction for each in self.page_corrections)
 
     @property
     def overrides(self) -> Overrides:

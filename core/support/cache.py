@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,7 +17,8 @@ _LIBRARIES = ("numpy", "lxml", "music21", "verovio", "converter21", "abc_xml_con
 def program_version() -> str:
     """Changes with any edit to `core`, and with the fitted models and the libraries."""
     digest = hashlib.sha256()
-    code, models = package_folder("core").rglob("*.py"), package_folder("resources").glob("*.json")
+    code, resources = package_folder("core").rglob("*.py"), package_folder("resources")
+    models = [*resources.glob("*.json"), *resources.glob("*.npz")]
     for file in sorted([*code, *models]):
         digest.update(file.read_bytes())
     # A packaged program has no sources, but is built anew; and so is an upgraded library.
@@ -41,3 +42,9 @@ def versioned_folder(kind: str) -> Path:
                 if other != folder:
                     shutil.rmtree(other) if other.is_dir() else other.unlink()
     return folder
+
+
+@lru_cache(maxsize=1)
+def digest_of(data: bytes) -> str:
+    """The name under which results for a file's content are kept."""
+    return hashlib.sha256(data).hexdigest()[:32]

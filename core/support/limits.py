@@ -5,6 +5,7 @@ from core.support.errors import HardbarsError
 MEGABYTE = 1_000_000
 
 MAX_FILE_BYTES = 100 * MEGABYTE
+MAX_PDF_BYTES = 1_000 * MEGABYTE
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 # The converters of MEI and ABC are slow.
 MAX_MEI_BYTES = 10 * MEGABYTE

@@ -12,10 +12,11 @@ from core.engraving.process import can_start_early
 from core.engraving.system import EngravingRequest, Style
 from core.model.bar_numbers import find_ranges
 from core.readers.find import find_scores
+from core.readers.pdf.own import is_own_pdf
 from core.readers.source import Source, load_source
 from core.support.errors import HardbarsError
 from gui.cli.headless import start_qt
-from gui.pdf.files import is_own_pdf, pdf_name
+from gui.pdf.names import pdf_name
 
 _NOTATIONS = {"written": Style.WRITTEN, "plain": Style.GRAND_STAFF, "roll": Style.PIANO_ROLL}
 _VERSIONS = ("original", "both", "easier")

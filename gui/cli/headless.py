@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.cli import output_options
-from gui.pdf.files import is_own_pdf
+from core.readers.pdf.own import is_own_pdf
 
 if TYPE_CHECKING:
     from gui.pdf.options import PrintOptions

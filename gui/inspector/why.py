@@ -35,6 +35,7 @@ class WhyTab(Tab):
         self.worker = Worker(self)
         self.heading = label(size=1.15, bold=True)
         self.tempo = label(quiet=True)
+        self.doubt = label()
         self.reasons = Cards("Reasons; choose one to see its notes")
         self.steps = StepList(document)
         self.radar = Radar(SKILL_AXES, "Skills, left hand against right")
@@ -49,7 +50,7 @@ class WhyTab(Tab):
         asking.addWidget(self.target)
         asking.addWidget(self.slow_down)
         layout = column(self)
-        for widget in (self.heading, self.tempo, self.reasons, self.steps, self.radar):
+        for widget in (self.heading, self.tempo, self.doubt, self.reasons, self.steps, self.radar):
             layout.addWidget(widget)
         layout.addLayout(self._table())
         layout.addWidget(self.total)
@@ -71,8 +72,12 @@ class WhyTab(Tab):
         else:
             self.heading.setText(f"{name} · average bar {level:.1f}")
             terms = ", ".join(f"{t.name.lower()} {t.levels:+z.1f}" for t in analysis.piece_terms)
-            total += f"\nThe piece's level, {analysis.level:.1f}, is made of: {terms}."
+            if analysis.score.can_be_rated:
+                total += f"\nThe piece's level, {analysis.level:.1f}, is made of: {terms}."
         self.total.setText(total)
+        doubts = [why for bar, why in analysis.score.doubts.items() if first <= bar <= last]
+        self.doubt.setVisible(bool(doubts and self.document.selection))
+        self.doubt.setText(f"May be misread: {''.join(doubts[:1])}. Press R to see what was read.")
         self.tempo.setText(describe_tempo(analysis.score, analysis.tempo, BarRange(first, last)))
         self.tempo.setVisible(self.document.selection is not None and not analysis.score.is_live)
         self._reasons = list(islice(each_reason(analysis, first, last), _MOST_REASONS))

@@ -207,9 +207,9 @@ class _Cell(QStyledItemDelegate):
         ink = palette.color(QPalette.ColorRole.HighlightedText if is_selected else role)
         font = self._table.font()
         font.setBold(column is columns.LEVEL or entry is self._table.pieces.leading)
-        if column is columns.STRIP:
+        if column is columns.STRIP and entry.summary.level:
             _paint_strip(painter, area, entry.summary.strip)
-        elif column is columns.LEVEL:
+        elif column is columns.LEVEL and entry.summary.level:
             chip = QRectF(0, 0, min(round(area.height() * 1.8), area.width()), area.height())
             chip.moveCenter(area.center())
             paint_chip(painter, chip, level_tint(entry.summary.level), column.text(entry), font)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
+from core.engraving.system import MARGIN, PAGE_WIDTH
 from gui.common.heat import tint
 from gui.common.theme import QUIET
-from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, paragraph
+from gui.pages.layout import Block, paragraph
 from gui.pages.text import elided, font, width_of, write
 from gui.state.sheet import Sheet
 

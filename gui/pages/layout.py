@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from core.engraving.system import SYSTEM_WIDTH
+from core.engraving.system import MARGIN, SYSTEM_WIDTH
 from gui.common.theme import INK
 from gui.pages.text import LINE_SPACING, wrapped, write
 
 if TYPE_CHECKING:
     from gui.state.sheet import Sheet
 
-PAGE_WIDTH = 2100.0
 A4_HEIGHT = 2970.0
-MARGIN = (PAGE_WIDTH - SYSTEM_WIDTH) / 2
 TOP = 90.0
 FOOT = 150.0
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtSvg import QSvgRenderer
 
 from core.engraving.geometry import BarBox, NoteHead
-from core.engraving.system import SYSTEM_WIDTH, System
+from core.engraving.system import MARGIN, SYSTEM_WIDTH, PageInk, System
 from core.model.annotation import AnnotationKind
 from gui.common.theme import INK, QUIET
 from gui.pages.fingers import paint_fingers
-from gui.pages.layout import MARGIN, Block, room
+from gui.pages.ink import vector_ink
+from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
 from gui.pages.text import font, width_of, write
 from gui.state.sheet import Look, Sheet
@@ -32,11 +32,8 @@ _STAFF_PADDING = 26.0
 _HEAD = 18.0  # about a note head's width
 _PASSAGE = QColor("#a3322a")
 _CHANGE, _GREY_CHANGE = QColor("#7fdca4"), QColor("#c4c4c4")
+_HATCH = QColor("#c9c9c9")
 _VEIL = QColor(255, 255, 255, 125)
-
-
-def vector_ink(painter: QPainter, system: System) -> None:
-    QSvgRenderer(system.ink.svg).render(painter, QRectF(0, 0, SYSTEM_WIDTH, system.height))
 
 
 def music_blocks(
@@ -69,6 +66,10 @@ class SystemBlock(Block):
         self.bars = (
             range(self.boxes[0][1].start, self.boxes[-1][1].stop) if self.boxes else range(0)
         )
+
+    @property
+    def music_top(self) -> float:
+        return self._top + _LEVELS
 
     def column(self, box: BarBox) -> QRectF:
         """A bar from its level down to the foot of the system."""
@@ -105,13 +106,13 @@ class SystemBlock(Block):
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         if self._end:
             painter.setClipRect(QRectF(-MARGIN, 0, MARGIN + self._end, self.height))
-        if sheet.shading is not None and self.bars and sheet.look is not Look.PLAIN:
+        if sheet.has_heat and self.bars:
             self._paint_heat(painter, sheet)
             self._paint_rings(painter, sheet)
             if sheet.has_brackets:
                 self._paint_passages(painter, sheet)
             self._paint_bar_number(painter, sheet)
-        painter.translate(0, self._top + _LEVELS)
+        painter.translate(0, self.music_top)
         painter.scale(self._scale, self._scale)
         paint_fingers(painter, self.system, sheet)
         self._ink(painter, self.system)
@@ -120,7 +121,7 @@ class SystemBlock(Block):
         return QPointF(head.x * self._scale, self._y(head.y))
 
     def _y(self, system_y: float) -> float:
-        return self._top + _LEVELS + system_y * self._scale
+        return self.music_top + system_y * self._scale
 
     def _paint_heat(self, painter: QPainter, sheet: Sheet) -> None:
         assert sheet.shading is not None
@@ -133,6 +134,11 @@ class SystemBlock(Block):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         for box, bars in self.boxes:
             area, label = self.column(box), sheet.shading.label(bars.start)
+            if bars.start in sheet.analysis.score.doubts:
+                _hatch(
+                    painter,
+                    area.adjusted(0, 0, 0, _LEVELS - area.height()) if sheet.bands else area,
+                )
             if width_of(label, font(24)) < area.width() - 9:
                 write(painter, area.left() + 9, self._top + 25, label, font(24), INK)
 
@@ -163,6 +169,8 @@ class SystemBlock(Block):
         number = str(sheet.analysis.score.bars.label[bars.start])[:5]
         face = font(28, italic=True, serif=True)
         x, y = box.left * self._scale - 9, self._y(box.staves[0].top) - 20  # clear of a bracket
+        if isinstance(self.system.ink, PageInk):  # and of the page's own number
+            y = self._top + 25
         write(painter, x, y, number, face, QUIET, align=1.0)
 
     def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:
@@ -206,6 +214,15 @@ class SystemBlock(Block):
 
     def _midway(self, bar: int, x: float) -> float:
         return (self.span(bar, bar).right() + x) / 2
+
+
+def _hatch(painter: QPainter, area: QRectF) -> None:
+    painter.save()
+    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    painter.setPen(QPen(_HATCH, 2))
+    starts = range(round(area.left() - area.height()), round(area.right()), 22)
+    painter.drawLines([QLineF(x, area.bottom(), x + area.height(), area.top()) for x in starts])
+    painter.restore()
 
 
 def _bracket_labels(number: int, passage: Passage) -> list[str]:

@@ -13,17 +13,23 @@ LIVE = "This is a live recording, so its bars are only slices of time."
 
 
 def headline(analysis: Analysis) -> str:
+    if not analysis.score.can_be_rated:
+        return "No level"
     return f"Level {analysis.level:.1f} · {henle.band(analysis.level)}"
 
 
 def facts(sheet: Sheet) -> list[str]:
     analysis = sheet.analysis
     low, high = analysis.level_range
-    lines = [
+    rating = [
         f"Likely {low:.1f} to {high:.1f} of {henle.HARDEST}. "
         f"Lasts {words.duration(analysis.seconds)}.",
         f"Compare {henle.example(analysis.level).removesuffix('.')}.",
-        LIVE if analysis.score.is_live else words.describe_tempo(analysis.score, analysis.tempo),
+    ]
+    lines = [
+        *(rating if analysis.score.can_be_rated else ()),
+        words.doubt_sentence(analysis.score),
+        _tempo(analysis),
         *analysis.score.guesses,
     ]
     return list(
@@ -49,3 +55,10 @@ def passage_text(passage: Passage) -> str:
         "You marked these as hard. " * (passage.kind is Kind.MARKED)
         + f"{capitalised(passage.reason)}."
     )
+
+
+def _tempo(analysis: Analysis) -> str:
+    score = analysis.score
+    if score.is_live:
+        return LIVE
+    return words.describe_tempo(score, analysis.tempo) if len(score.notes) else ""

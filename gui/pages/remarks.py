@@ -67,6 +67,11 @@ def remark_text(annotation: Annotation) -> str:
     return ": ".join(filter(None, (_CAPTIONS.get(annotation.kind), annotation.text.strip())))
 
 
+def whole_lines(room: float) -> float:
+    """The most of that height that a row can take without a line being cut through."""
+    return _RULE + _LINE * ((room - _RULE) // _LINE)
+
+
 def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> Iterator[Block]:
     """A remark that began before `new_from_bar` is written there; only its rule goes on."""
     rows: list[list[_Remark]] = []

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap, QPixmapCache
 
 from core.engraving.system import SYSTEM_WIDTH, System
-from gui.pages.music import vector_ink
+from gui.pages.ink import vector_ink
 
 CACHE_KILOBYTES = 48 * 1024
 _TILE = 2048
@@ -28,7 +28,7 @@ def tiled_ink(painter: QPainter, system: System) -> None:
 
 
 def _tile(system: System, area: QRectF, scale: float, ratio: float) -> QPixmap:
-    key = f"{hash(system.ink.svg)} {scale:.5f} {ratio} {area.x()} {area.y()}"
+    key = f"{hash(system.ink)} {scale:.5f} {ratio} {area.x()} {area.y()}"
     tile = QPixmap()
     if not QPixmapCache.find(key, tile):
         tile = QPixmap(area.size().toSize())

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 
 from core.engraving.batch import BatchEngraver
-from core.engraving.system import SYSTEM_WIDTH
+from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, System
 from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import paint_foot, title_blocks
-from gui.pages.layout import MARGIN, PAGE_WIDTH, Block, Placed, paginate, paint_placed, paragraph
+from gui.pages.ink import page_ink
+from gui.pages.layout import Block, Placed, paginate, paint_placed, paragraph
 from gui.pages.music import SystemBlock, music_blocks
+from gui.pages.printed import PrintedPage, is_printed, printed_pages
+from gui.pages.remarks import remark_text
 from gui.pages.text import font
-from gui.pdf.alternatives import easier_sheet, with_alternatives
+from gui.pdf.alternatives import alternatives, easier_sheet, with_alternatives
 from gui.pdf.excerpts import engrave_excerpts
 from gui.pdf.options import PrintOptions, Version
 from gui.pdf.practice import PracticeSheet
@@ -45,8 +49,18 @@ class Booklet:
     def page_height(self) -> float:
         return _height(self.paper)
 
-    def paint(self, painter: QPainter, page: int, area: QRectF) -> None:
-        scale = min(area.width() / PAGE_WIDTH, area.height() / self.page_height)
+    @cached_property
+    def printed(self) -> dict[int, PrintedPage]:
+        """The pages that are the publisher's own."""
+        return {p.page: p.block for p in self.placed if isinstance(p.block, PrintedPage)}
+
+    def scale(self, page: int, size: QSizeF) -> float:
+        height = self.printed[page].height if page in self.printed else self.page_height
+        return min(size.width() / PAGE_WIDTH, size.height() / height)
+
+    def paint(self, painter: QPainter, page: int, area: QRectF, layer_only: bool = False) -> None:
+        """With `layer_only`, a publisher's page is left out from under what we write on it."""
+        scale = self.scale(page, area.size())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(area.topLeft())
@@ -54,7 +68,11 @@ class Booklet:
         for placed in self.placed:
             if placed.page == page:
                 paint_placed(painter, placed, self.sheet)
-        paint_foot(painter, self.sheet, page, self.page_height)
+        if page not in self.printed:
+            paint_foot(painter, self.sheet, page, self.page_height)
+        elif not layer_only:
+            painter.translate(MARGIN, 0)
+            page_ink(painter, self.printed[page].ink)
         painter.restore()
 
 
@@ -89,25 +107,44 @@ def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
 
 
 def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    engraved, height = (
-        engrave_excerpts(sheet, options.ranges, options, engraver),
-        _height(options.paper),
-    )
-    sheet = engraved.sheet
-    blocks = with_alternatives(
-        [*music_blocks(engraved.systems, sheet, height)], sheet, options, height
-    )
-    front = (
-        paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if options.summary else []
-    )
-    offset = front[-1].page + 1 if front else 0
-    music = [
-        replace(placed, page=placed.page + offset)
-        for placed in paginate([*title_blocks(sheet), *blocks], height)
-    ]
+    engraved = engrave_excerpts(sheet, options.ranges, options, engraver)
+    sheet, height = engraved.sheet, _height(options.paper)
+    has_summary = options.summary and sheet.has_heat
+    front = paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if has_summary else []
+    if is_printed(engraved.systems) and not options.ranges:
+        music = _own_pages(engraved.systems, sheet, options)
+    else:
+        systems = [*music_blocks(engraved.systems, sheet, height)]
+        blocks = with_alternatives(systems, sheet, options, height)
+        music = paginate([*title_blocks(sheet), *blocks], height)
+    music = _after(front, music)
     bookmarks = [Bookmark("Summary", front[0])] if front else []
     bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]
     return Booklet(sheet, options.paper, front + music, bookmarks)
+
+
+def _own_pages(systems: Sequence[System], sheet: Sheet, options: PrintOptions) -> list[Placed]:
+    """The publisher's pages, and after them what has no room there: long remarks, easier bars."""
+    pages, height = list(printed_pages(systems, sheet, None)), _height(options.paper)
+    blocks: list[Block] = []
+    for remark in sheet.annotations:
+        if (text := remark_text(remark)) and any(
+            p.is_crowded and p.holds(*remark.bars) for p in pages
+        ):
+            text = f"{phrases.bars_name(sheet.analysis, *remark.bars)}: {text}"
+            blocks += paragraph(text, font(27), space_above=14, keep_with_previous=False)
+    for easier in alternatives(
+        sheet, [each.bars for each in sheet.easier], options, height
+    ).values():
+        easier[0].keep_with_previous = False
+        blocks += easier
+    placed = [Placed(page, number, 0) for number, page in enumerate(pages)]
+    return placed + _after(placed, paginate(blocks, height))
+
+
+def _after(before: Sequence[Placed], placed: Sequence[Placed]) -> list[Placed]:
+    offset = before[-1].page + 1 if before else 0
+    return [replace(each, page=each.page + offset) for each in placed]
 
 
 def _passage_bookmarks(
@@ -117,7 +154,9 @@ def _passage_bookmarks(
     for rank, passage in enumerate(sheet.passages):
         for placed in music:
             block = placed.block
-            if isinstance(block, SystemBlock) and block.holds(passage.first, passage.last):
+            if isinstance(block, SystemBlock | PrintedPage) and block.holds(
+                passage.first, passage.last
+            ):
                 row, link = rows.get(rank, (None, None))
                 if row:
                     row.page = placed.page

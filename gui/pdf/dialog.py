@@ -23,8 +23,8 @@ from gui.common.heat import HeatView
 from gui.common.widgets import column, label
 from gui.common.worker import Worker
 from gui.pdf.booklet import Booklet, make_booklet
-from gui.pdf.files import pdf_name
 from gui.pdf.form import OptionsForm
+from gui.pdf.names import pdf_name
 from gui.pdf.options import Fingers
 from gui.pdf.output import print_booklet, write_pdf
 from gui.pdf.preview import Preview
@@ -195,4 +195,8 @@ class ExportDialog(QDialog):
 
 
 def _load_as_saved(path: Path, store: Store, heat: HeatView) -> Sheet:
-    return sheet_for(open_piece(load_source(path), saved=store.load), heat, store.player().reach)
+    return sheet_for(
+        open_piece(load_source(path), saved=store.load, even_unread=True),
+        heat,
+        store.player().reach,
+    )

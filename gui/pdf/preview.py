@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QWidget
 
+from core.engraving.system import PAGE_WIDTH
 from gui.common.widgets import named
-from gui.pages.layout import PAGE_WIDTH
 from gui.pdf.booklet import Booklet
 
 

@@ -1,10 +1,10 @@
-"""A second score under the piece: an exercise, or an easier version."""
+"""A second score under the piece: an exercise, an easier version, or what was read of a PDF."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QWidget
 
-from core.engraving.process import Engraving
+from core.engraving.printed_pages import start_engraving
 from core.engraving.system import EngravingRequest
 from core.piece import Piece
 from gui.common.icons import icon
@@ -29,7 +29,7 @@ class Companion(QWidget):
         self.shown = ShownScore(self)
         self.loader, self.fingers = SystemsLoader(self.shown, self), FingerModel(self.shown, self)
         self.view = ScoreView(self.shown)
-        self.heading, self.play = label(bold=True), QPushButton()
+        self.heading, self.switch, self.play = label(bold=True), QPushButton(), QPushButton("Play")
         loop_button = QToolButton(autoRaise=True)
         loop_button.setDefaultAction(loop)
         close = flat_button("Close")
@@ -37,6 +37,7 @@ class Companion(QWidget):
         top = QHBoxLayout()
         top.setContentsMargins(12, 3, 5, 3)
         top.addWidget(self.heading, 1)
+        top.addWidget(self.switch)
         top.addWidget(self.play)
         top.addWidget(loop_button)
         top.addWidget(close)
@@ -57,15 +58,18 @@ class Companion(QWidget):
 
     def show_piece(self, piece: Piece, look: Look) -> None:
         shown, document = self.shown, self._document
-        is_revision = self.look is look is Look.BESIDE  # so the last stays in view meanwhile
+        is_revision = (
+            self.look is look and look is not Look.PLAIN
+        )  # so the last stays in view meanwhile
         if not is_revision:
             self.put_away()
             shown.set_systems(())
         shown.selection, shown.heat = None, document.heat
-        shown.heat_reference = document.as_written if look is Look.BESIDE else None
+        shown.heat_reference = document.as_written if look is not Look.PLAIN else None
+        self.switch.setVisible(look is Look.BESIDE)
         shown.show_piece(piece, document.sheet.analysis.tempo, look)
         request = EngravingRequest(piece.source, overrides=piece.overrides.on_notes)
-        self.loader.collect(Engraving(request), keep_on_show=is_revision)
+        self.loader.collect(start_engraving(request), keep_on_show=is_revision)
         self.show()
         self._share_bars(document, shown)
 
@@ -77,7 +81,7 @@ class Companion(QWidget):
 
     def _share_bars(self, leader: ShownScore, follower: ShownScore) -> None:
         theirs, ours = (each.selection and each.selection.bars for each in (leader, follower))
-        if self.look is Look.BESIDE and theirs != ours:
+        if self.look in (Look.BESIDE, Look.READING) and theirs != ours:
             if leader.selection:
                 follower.select(leader.selection.anchor, leader.selection.end)
             else:

@@ -3,16 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 from math import inf
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.engraving.system import System
+from core.engraving.system import MARGIN, PAGE_WIDTH, System
 from gui.pages.header_footer import paint_foot, title_blocks
-from gui.pages.layout import A4_HEIGHT, MARGIN, PAGE_WIDTH, TOP, Placed, paginate, paint_placed
+from gui.pages.layout import A4_HEIGHT, TOP, Placed, paginate, paint_placed
 from gui.pages.music import SystemBlock, music_blocks
+from gui.pages.printed import PrintedPage, is_printed, picture_on_screen, printed_pages
 from gui.pages.tiles import tiled_ink
 from gui.state.sheet import Look, Sheet
 
@@ -23,23 +24,20 @@ _NEAR_HEAD = 20.0
 
 class Pages:
     def __init__(self, systems: Sequence[System], sheet: Sheet) -> None:
-        music = music_blocks(systems, sheet, A4_HEIGHT, tiled_ink)
-        self._is_strip = sheet.look is not Look.FULL  # one long page, with no title or foot
-        blocks = music if self._is_strip else chain(title_blocks(sheet), music)
-        self._placed = paginate(blocks, inf if self._is_strip else A4_HEIGHT) if systems else []
-        if self._is_strip:
-            self._placed = [replace(placed, top=placed.top - TOP) for placed in self._placed]
-        self._count = self._placed[-1].page + 1 if systems else 0
-        self._page_height = (
-            sum(p.block.height for p in self._placed) if self._is_strip else A4_HEIGHT
-        )
-        self.height = self._count * (self._page_height + GAP) + GAP
-        # Each system with the corner that it paints from.
-        self.rows = [
-            (placed.block, QPointF(MARGIN, _top(placed)))
-            for placed in self._placed
-            if isinstance(placed.block, SystemBlock)
+        self._has_feet = sheet.look is Look.FULL and not is_printed(systems)
+        self._placed, heights = _make_up(systems, sheet) if systems else ([], [])
+        *tops, self.height = accumulate((height + GAP for height in heights), initial=GAP)
+        self._papers = [
+            QRectF(0, top, PAGE_WIDTH, height) for top, height in zip(tops, heights, strict=True)
         ]
+        # Each system with the corner that it paints from.
+        self.rows: list[tuple[SystemBlock, QPointF]] = []
+        for placed in self._placed:
+            top = tops[placed.page] + placed.top
+            if isinstance(placed.block, SystemBlock):
+                self.rows.append((placed.block, QPointF(MARGIN, top)))
+            elif isinstance(placed.block, PrintedPage):
+                self.rows += [(row, QPointF(MARGIN, top + y)) for row, y in placed.block.rows]
 
     def rows_in(self, area: QRectF) -> Iterator[tuple[SystemBlock, QPointF]]:
         for block, corner in self.rows:
@@ -85,17 +83,26 @@ class Pages:
         return min(distances, default=(0, bar))[1]
 
     def paint(self, painter: QPainter, area: QRectF, sheet: Sheet) -> None:
-        last = min(int(area.bottom() // PITCH), self._count - 1)
-        for page in range(0 if self._is_strip else max(int(area.top() // PITCH), 0), last + 1):
-            paper = QRectF(0, GAP + page * PITCH, PAGE_WIDTH, self._page_height)
-            painter.fillRect(paper.adjusted(-3, -1, 3, 6), QColor(0, 0, 0, 28))
-            painter.fillRect(paper, Qt.GlobalColor.white)
-            if paper.bottom() - 120 < area.bottom() and not self._is_strip:
-                paint_foot(painter, sheet, page, paper.bottom())
+        for page, paper in enumerate(self._papers):
+            if paper.top() - GAP <= area.bottom() and area.top() <= paper.bottom() + GAP:
+                painter.fillRect(paper.adjusted(-3, -1, 3, 6), QColor(0, 0, 0, 28))
+                painter.fillRect(paper, Qt.GlobalColor.white)
+                if self._has_feet and paper.bottom() - 120 < area.bottom():
+                    paint_foot(painter, sheet, page, paper.bottom())
         for placed in self._placed:
-            if area.top() - placed.block.height <= _top(placed) <= area.bottom():
-                paint_placed(painter, placed, sheet, GAP + placed.page * PITCH)
+            page_top = self._papers[placed.page].top()
+            if area.top() - placed.block.height <= page_top + placed.top <= area.bottom():
+                paint_placed(painter, placed, sheet, page_top)
 
 
-def _top(placed: Placed) -> float:
-    return GAP + placed.page * PITCH + placed.top
+def _make_up(systems: Sequence[System], sheet: Sheet) -> tuple[list[Placed], list[float]]:
+    """The blocks, and the height of each page."""
+    if is_printed(systems):
+        pages = list(printed_pages(systems, sheet, picture_on_screen))
+        return [Placed(each, n, 0) for n, each in enumerate(pages)], [each.height for each in pages]
+    music = music_blocks(systems, sheet, A4_HEIGHT, tiled_ink)
+    if sheet.look is not Look.FULL:  # one long page, with no title
+        placed = [replace(each, top=each.top - TOP) for each in paginate(music, inf)]
+        return placed, [sum(each.block.height for each in placed)]
+    placed = paginate(chain(title_blocks(sheet), music), A4_HEIGHT)
+    return placed, [A4_HEIGHT] * (placed[-1].page + 1)

@@ -16,7 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from gui.pages.layout import PAGE_WIDTH
+from core.engraving.system import PAGE_WIDTH
+from gui.pages.page_pictures import page_pictures
 from gui.score.overlay import cursor_line, paint_overlay
 from gui.score.pages import GAP, PITCH, Pages
 from gui.state.sheet import Sheet
@@ -64,6 +65,7 @@ class ScoreView(QAbstractScrollArea):
         shown.selection_changed.connect(self._selection_changed)
         shown.highlight_changed.connect(self.viewport().update)
         shown.fingers_changed.connect(self.viewport().update)
+        page_pictures().drawn.connect(self.viewport().update)
         shown.cursor_moved.connect(self._follow_cursor)
         self.verticalScrollBar().actionTriggered.connect(self._forget_wanted_bar)
 

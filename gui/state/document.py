@@ -78,7 +78,8 @@ class Document(ShownScore):
         if (
             self.selection
             and self.piece
-            and piece.score.played_parts != self.piece.score.played_parts
+            and (piece.score.played_parts, piece.source)
+            != (self.piece.score.played_parts, self.piece.source)
         ):
             self._set_selection(replace(self.selection, notes=()))
         self._annotations["hands"] = piece.hand_annotations

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
+from core.engraving.printed_pages import start_engraving
 from core.engraving.process import Engraving, start_early
 from core.engraving.system import EngravingRequest, Style
 from core.model.overrides import Overrides
 from core.readers.books import file_of
+from core.readers.pdf.transcription import Correction
 from core.readers.source import Source, load_source, pieces_in
 from core.support.errors import HardbarsError
 from gui.common.worker import Worker
 from gui.state.document import Document
+from gui.state.preview import Preview
 from gui.state.systems import SystemsLoader
 
 if TYPE_CHECKING:
@@ -35,9 +38,10 @@ class Opener(QObject):
         self.reading: Path | None = None
         self._document = document
         self._reader, self._rereader = Worker(self), Worker(self)
-        self.loader = SystemsLoader(document, self)
+        self.loader, self.preview = SystemsLoader(document, self), Preview(self)
         self._waiting: Engraving | None = None  # of the file being read
         self._wanted = Overrides()  # what the piece on show was last read with, or is being
+        self._corrections: tuple[Correction, ...] = ()  # the same
         self._saved_at: int | None = None
         self._watcher = QFileSystemWatcher(self)
         # Editors save in several steps, often by replacing the file.
@@ -64,9 +68,17 @@ class Opener(QObject):
         def read() -> Iterator[Callable[[], None]]:
             source = load_source(next(iter(pieces_in(path)), path))  # a book opens at its first
             yield partial(self._start_engraving, source)
+            yield from self.preview.steps(source) if source.is_pages else [self.preview.end]
             yield partial(self._accept, _read(source, Overrides(), database, earlier), saved_at)
 
         self._reader.stream(read, lambda step: step())
+        self.progressed.emit()
+
+    def stop_reading(self) -> None:
+        """The piece that was on show, if any, comes back."""
+        self._reader.cancel()
+        self.reading = None
+        self.preview.end()
         self.progressed.emit()
 
     def set_style(self, style: Style) -> None:
@@ -102,19 +114,22 @@ class Opener(QObject):
         path, request = piece.source.path, self._request(piece.source, piece.overrides)
         if self._waiting and self._waiting.request.overrides != request.overrides:
             self._drop_waiting()
-        engraving, self._waiting = self._waiting or Engraving(request), None
+        engraving, self._waiting = self._waiting or start_engraving(request), None
         self.reading, self._wanted, self._saved_at = None, piece.overrides, saved_at
+        self._corrections = piece.source.corrections
         self._rereader.cancel()
         if engraving is not self.loader.engraving:
             self.loader.collect(engraving, keep_on_show=path == self._document.path)
         self._watch(path)
-        self._document.open(piece, self.loader.systems)
+        self._document.open(piece, self.loader.systems or self.preview.systems)
+        self.preview.end()
         self._settled.start()  # in case it was saved again while it was being read
         self.progressed.emit()
 
     def _refuse(self, message: str) -> None:
         self._drop_waiting()
         self.reading = None
+        self.preview.end()
         if self._document.path is None:
             self.loader.collect(None)
             self._document.set_systems(())
@@ -127,13 +142,22 @@ class Opener(QObject):
         self._waiting = None
 
     def _apply_overrides(self) -> None:
-        piece, wanted = self._document.piece, self._document.user_data.record.overrides
-        if piece is None or wanted == (before := self._wanted):
+        piece, record = self._document.piece, self._document.user_data.record
+        before, wanted = self._wanted, record.overrides
+        if piece is None or (wanted, record.corrections) == (before, self._corrections):
             return
-        self._wanted = wanted
-        self._rereader.run(partial(_read, piece.source, wanted), self._document.set_reading)
+        self._wanted, self._corrections = wanted, record.corrections
+        self._rereader.run(
+            partial(_read, piece.source.corrected(record.corrections), wanted), self._take_reading
+        )
         if wanted.on_notes != before.on_notes:
             self.loader.engrave_again(overrides=wanted.on_notes)
+
+    def _take_reading(self, piece: Piece) -> None:
+        is_corrected = self._document.piece and piece.source != self._document.piece.source
+        self._document.set_reading(piece)
+        if is_corrected:
+            self.loader.engrave_again(source=piece.source)
 
     def _watch(self, path: Path) -> None:
         if watched := self._watcher.files() + self._watcher.directories():
@@ -160,7 +184,9 @@ def _read(
     """On a worker, which also loads NumPy and works out what would stall the GUI thread."""
     from core.piece import open_piece
 
-    piece = open_piece(source, overrides, partial(_saved_record, database) if database else None)
+    piece = open_piece(
+        source, overrides, partial(_saved_record, database) if database else None, even_unread=True
+    )
     _ = piece.analysis.passages, piece.key.fingerprint, piece.alignment_with(earlier)
     return piece
 

@@ -13,6 +13,7 @@ from core.model.score import Hand
 from gui.common.heat import HeatView, tint
 
 _PAPER = QColor("white")
+_MOST_IN_DOUBT = 0.6
 
 
 class Shading:
@@ -46,14 +47,20 @@ class Shading:
         return self.metric.form.format(value)
 
     def label(self, bar: int) -> str:
-        return self.text(self.values[bar])
+        score = self.analysis.score
+        figure = "" if bar in score.unread_bars else self.text(self.values[bar])
+        return figure + "?" * (bar in score.doubts)
 
     def colour(self, bar: int, hand: Hand | None = None) -> QColor:
         """Where the heat is by hand, a whole bar has the tint of its harder hand."""
+        if bar in self.analysis.score.unread_bars:
+            return _PAPER
         value = self.values[bar]
         if self._hands is not None:
             value = max(self._hands[bar]) if hand is None else self._hands[bar][hand]
         share = (value - self.low) / (self.high - self.low)
+        if bar in self.analysis.score.doubts:  # a misreading must not glow
+            share = min(share, _MOST_IN_DOUBT)
         if self.view.only_above is None:
             return tint(share, self.view.grey)
         if self.analysis.bar_levels[bar] <= self.view.only_above:

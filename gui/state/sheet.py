@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 class Look(Enum):
     FULL = auto()
     BESIDE = auto()  # a version shown beside the piece: it has heat, but no title or brackets
+    READING = auto()  # what was read from its pages, shown in the same way
     PLAIN = auto()  # an exercise: the music alone
 
 
@@ -84,6 +85,10 @@ class Sheet:
         from core.remedies.marked_passages import shown_passages
 
         return shown_passages(self.analysis, self.annotations) if self.shading else ()
+
+    @property
+    def has_heat(self) -> bool:
+        return bool(self.shading and self.look is not Look.PLAIN and len(self.analysis.score.notes))
 
     @property
     def has_brackets(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.engraving.printed_pages import start_engraving
 from core.engraving.process import Engraving
 from core.engraving.system import EngravingRequest, System
 from gui.common.worker import Worker
@@ -62,7 +63,7 @@ class SystemsLoader(QObject):
         """With these fields of the request changed."""
         if self._asked:
             request = replace(self._asked, draft=False, fingers=self._shown.sheet.finger_room)
-            self.collect(Engraving(replace(request, **changes)), keep_on_show=True)
+            self.collect(start_engraving(replace(request, **changes)), keep_on_show=True)
 
     def _make_room_for_fingers(self) -> None:
         if self._asked and self._shown.sheet.finger_room != self._asked.fingers:

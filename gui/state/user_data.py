@@ -116,10 +116,11 @@ class UserData(QObject):
         on_notes = [m for m in given.note_marks if (m.kind, m.address, m.value) not in said]
         rewrites = {each.rewrite for each in self.record.easier}
         phrases = [each for each in given.easier if each.rewrite not in rewrites]
-        if new or on_notes or phrases:
+        fixes = [e for e in given.page_corrections if e.correction not in self.record.corrections]
+        if new or on_notes or phrases or fixes:
             self.history.beginMacro("importing marks")
             self.history.push(Change("", self._swap_marks, [], new))
-            self.change_edits("", [*on_notes, *phrases])
+            self.change_edits("", [*on_notes, *phrases, *fixes])
             self.history.endMacro()
         return new
 
@@ -170,6 +171,10 @@ class UserData(QObject):
         if (key := self.key) and resume != self.record.resume:
             self._write(lambda store: store.set_resume(key, resume), (key, Resume))
             self._show(replace(self.record, resume=resume))
+
+    def keep_in_library(self) -> None:
+        """Pages picked from a PDF are listed by themselves once the store knows of them."""
+        self.set_resume(self.record.resume or Resume())
 
     def set_player(self, player: Player) -> None:
         if player != self.player:

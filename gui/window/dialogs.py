@@ -10,7 +10,9 @@ from core.model import words
 from core.model.bar_numbers import find_bars
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
-from core.readers.suffixes import SUFFIXES
+from core.readers.books import PageSpan, file_of, piece_path
+from core.readers.source import Source
+from core.readers.suffixes import PAGES, SUFFIXES
 from core.support.errors import HardbarsError
 from gui.common.dialogs import ask_what_to_open, confirm
 from gui.state.document import Document
@@ -19,7 +21,18 @@ from gui.window.choices import recent_files
 
 def ask_for_score(parent: QWidget) -> Path | None:
     start = next((path.parent for path in recent_files()), None)
-    return ask_what_to_open(parent, "Open a score", "Scores", SUFFIXES, start)
+    return ask_what_to_open(parent, "Open a score", "Scores", (*SUFFIXES, *PAGES), start)
+
+
+def ask_for_pages(parent: QWidget, source: Source) -> Path | None:
+    """The path by which those pages of the PDF go."""
+    question = "The pages of one piece, such as 12-15. Count from the PDF's first page:"
+    while True:
+        text, accepted = QInputDialog.getText(parent, "Open only some pages", question)
+        if not accepted:
+            return None
+        if span := PageSpan.named("".join(text.split()).replace("–", "-")):
+            return piece_path(file_of(source.path), span.label)
 
 
 def go_to_bar(parent: QWidget, document: Document) -> None:

@@ -49,7 +49,7 @@ class Easing(QObject):
         self.model.built.connect(self._show_version)
         self.model.changed.connect(self._enable)
         companion.closed.connect(self._end)
-        companion.play.clicked.connect(self.switch.trigger)
+        companion.switch.clicked.connect(self.switch.trigger)
         transport.heard_changed.connect(self._enable)
         fingers.changed.connect(self._share_fingering)
         self._enable()
@@ -66,7 +66,7 @@ class Easing(QObject):
         return panel
 
     def _begin(self) -> None:
-        if self._companion.look is Look.PLAIN:
+        if self._companion.look is not Look.BESIDE:
             self._companion.put_away()
         panel = self._tabs.bring_up(TAB)
         assert isinstance(panel, EasierPanel)
@@ -111,6 +111,6 @@ class Easing(QObject):
             action.setEnabled(self.model.is_open)
         if self.model.is_open:
             other = "this" if self._transport.heard is self.model.document else "the original"
-            self._companion.play.setText(f"Hear {other} (V)")
+            self._companion.switch.setText(f"Hear {other} (V)")
         else:
             self._tabs.put_away(TAB)

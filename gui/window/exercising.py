@@ -16,8 +16,6 @@ class Exercising(QObject):
     def __init__(self, companion: Companion, transport: Transport) -> None:
         super().__init__(companion)
         self._companion, self._transport, self._worker = companion, transport, Worker(self)
-        companion.play.clicked.connect(self._play_or_stop)
-        transport.playing_changed.connect(self._name_button)
 
     def open(self, exercise: Exercise) -> None:
         self._worker.run(partial(_opened, exercise), partial(self._show, exercise.title))
@@ -28,15 +26,6 @@ class Exercising(QObject):
         companion.show_piece(piece, Look.PLAIN)
         companion.heading.setText(f"Exercise. {title}")
         self._transport.listen_to(companion.shown)
-        self._name_button()
-
-    def _play_or_stop(self) -> None:
-        if self._companion.look is Look.PLAIN:
-            self._transport.stop() if self._transport.is_playing else self._transport.play()
-
-    def _name_button(self) -> None:
-        if self._companion.look is Look.PLAIN:
-            self._companion.play.setText("Stop" if self._transport.is_playing else "Play (Space)")
 
 
 def _opened(exercise: Exercise) -> Piece:

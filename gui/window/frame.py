@@ -10,6 +10,7 @@ from gui.state.opener import Opener
 from gui.window import choices
 from gui.window.actions import Actions
 from gui.window.contents import Contents
+from gui.window.reading_pane import ReadingPane
 from gui.window.status import Banner, StatusBar
 from gui.window.toolbar import Toolbar
 
@@ -29,6 +30,7 @@ class Frame(QMainWindow):
         self.toolbar = Toolbar(self.do, self.document)
         self.banner, self.status = Banner(), StatusBar(self.document, self.opener)
         self.contents = Contents(self.document)
+        self.reading_pane = ReadingPane(self.opener.preview)
         self.side, self.timeline_place = QWidget(), QWidget()
         self._arrange()
 
@@ -57,6 +59,7 @@ class Frame(QMainWindow):
         self._split.setSizes([900, 370])
         self._stack = QStackedWidget()
         self._stack.addWidget(self._split)
+        self._stack.addWidget(self.reading_pane)
         centre = QWidget()
         rows = column(centre, margin=0, spacing=0)
         rows.addWidget(self.banner)

@@ -99,6 +99,10 @@ class MainWindow(Frame):
         do.register.triggered.connect(self._register)
         do.show_folder.triggered.connect(self._show_data)
         self.contents.chosen.connect(self.open)
+        self.contents.choose.clicked.connect(self._choose_pages)
+        self.reading_pane.choose.clicked.connect(self._choose_pages)
+        self.reading_pane.stop.clicked.connect(self.opener.stop_reading)
+        self.opener.preview.changed.connect(self._show_reading)
         view.zoomed.connect(self._show_fit)
         document.told.connect(self.banner.tell)
         document.offered.connect(self.banner.tell)
@@ -156,13 +160,32 @@ class MainWindow(Frame):
         return self.library
 
     def _show_library(self, shown: bool) -> None:
-        self._stack.setCurrentWidget(self._library() if shown else self._split)
+        music = self.reading_pane if self.opener.preview.source else self._split
+        self._stack.setCurrentWidget(self._library() if shown else music)
         (self._library() if shown else self.view).setFocus()
         self.status.show_score_hints(not shown)
         self._enable()
 
+    def _show_reading(self) -> None:
+        pane, is_reading = self.reading_pane, self.opener.preview.source is not None
+        if self.do.library.isChecked() or is_reading == (self._stack.currentWidget() is pane):
+            return
+        pane.side.setFixedWidth(self._split.width() - self._split.sizes()[0])
+        scrolled = pane.view.verticalScrollBar().value()
+        self._show_library(False)
+        if scrolled and not is_reading:  # she has been looking through the pages meanwhile
+            self.view.verticalScrollBar().setValue(scrolled)
+
+    def _choose_pages(self) -> None:
+        from gui.window import dialogs
+
+        piece = self.document.piece
+        source = self.opener.preview.source or (piece.source if piece else None)
+        if source and (path := dialogs.ask_for_pages(self, source)):
+            self.open(path)
+
     def _enable(self) -> None:
-        on_show = self.document.path is not None and not self.do.library.isChecked()
+        on_show = self.document.path is not None and self._stack.currentWidget() is self._split
         self.toolbar.enable_score_controls(on_show)
         for menu in (self.do.edit_menu, self.do.practice_menu):
             menu.menuAction().setEnabled(on_show)  # and with it, its shortcuts

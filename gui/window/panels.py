@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from gui.score.companion import Companion
     from gui.window.easing import Easing
     from gui.window.practising import Practising
+    from gui.window.proofreading import Proofreading
 
 
 class Panels(QObject):
@@ -38,6 +39,7 @@ class Panels(QObject):
         self.practising: Practising | None = None
         self.easing: Easing | None = None
         self.companion: Companion | None = None
+        self.proofreading: Proofreading | None = None
         self._window, self._document = window, window.document
         self.marks = self._document.user_data
         self.marks_actions = MarksActions(self._document, window)
@@ -124,6 +126,7 @@ class Panels(QObject):
         from gui.score.companion import Companion
         from gui.window.easing import Easing
         from gui.window.exercising import Exercising
+        from gui.window.proofreading import Proofreading
 
         window, do, transport = self._window, self._window.do, practice.transport
         companion = self.companion = Companion(self._document, practice.actions.loop)
@@ -135,6 +138,13 @@ class Panels(QObject):
         easing = self.easing = Easing(
             window, self.tabs, companion, transport, self.note_actions.fingers
         )
+        companion.play.clicked.connect(practice.toggle_playback)
+        transport.playing_changed.connect(
+            lambda: companion.play.setText("Stop" if transport.is_playing else "Play")
+        )
+        self.proofreading = Proofreading(window, companion)
+        do.edit_menu.addSeparator()
+        do.edit_menu.addActions(self.proofreading.actions)
         do.practice_menu.addSeparator()
         do.practice_menu.addActions([easing.make, easing.switch, easing.put_back])
         window.toolbar.insertAction(window.toolbar.after_tools, easing.make)

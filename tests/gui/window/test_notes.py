@@ -91,7 +91,7 @@ def test_a_typed_finger_refits_its_neighbours_and_is_kept_and_undone(user, ode, 
         return user.document.fingering.finger[tune].tolist()
 
     user.open(ode).until(lambda: user.document.fingering is not None)
-    tune = np.flatnonzero(user.document.analysis.score.played.hand == Hand.RIGHT)[1:5].tolist()
+    tune = np.flatnonzero(user.document.analysis.score.played.hand == Hand.RIGHT)[2:6].tolist()
     suggested = fingers_of_tune()
     user.click_note(tune[0])
     user.press(Key.Key_1)

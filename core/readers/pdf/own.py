@@ -1,13 +1,9 @@
-"""The names of Hardbars's PDFs, and telling them from other people's."""
+"""Telling Hardbars's own PDFs from other people's."""
 
 from pathlib import Path
 
 CREATOR = "Hardbars"
 _BY_QT = rb"/Producer (\376\377\000Q\000t"
-
-
-def pdf_name(score: Path, practice_sheet: bool) -> str:
-    return f"{score.stem}{' - practice sheet' if practice_sheet else ''}.pdf"
 
 
 def is_own_pdf(path: Path) -> bool:

@@ -1,0 +1,94 @@
+"""The pages of PDFs and pictures as images. The window gets them from a thread, and never waits."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from math import sqrt
+
+from PySide6.QtCore import QBuffer, QByteArray, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QImageReader, QPainter
+
+from core.engraving.system import PAGE_WIDTH, PageInk
+from core.support.errors import HardbarsError
+
+PRINT_PIXELS = 2480  # across a page: 300 dpi on A4
+_MOST_PIXELS = 16_000_000  # of one page
+_MOST_BYTES = 120_000_000  # of all that are kept
+_MOST_WAITING = 3  # when scrolling fast, pages that have gone by are not drawn
+
+_Page = tuple[int, int]  # the hash of its file, and its number
+
+
+def draw_page(ink: PageInk, width: int) -> QImage:
+    """On white. It is blank if the page cannot be drawn."""
+    from core.readers.pdf.document import is_picture, opened_pdf
+
+    width = _bounded(ink, width)
+    image = QImage(
+        QSize(width, round(width * ink.page_height / PAGE_WIDTH)), QImage.Format.Format_RGB32
+    )
+    image.fill(Qt.GlobalColor.white)
+    if is_picture(ink.data):
+        buffer = QBuffer()
+        buffer.setData(QByteArray(ink.data))
+        reader = QImageReader(buffer)
+        reader.setAutoTransform(True)
+        drawn = reader.read().scaled(image.size(), mode=Qt.TransformationMode.SmoothTransformation)
+    else:
+        try:
+            with opened_pdf(ink.data) as pdf:
+                page = pdf[ink.page]
+                bitmap = page.render(
+                    width / page.get_width(), may_draw_forms=False, prefer_bgrx=True
+                )
+                size = bitmap.width, bitmap.height, bitmap.stride
+                drawn = QImage(bytes(bitmap.buffer), *size, QImage.Format.Format_RGB32).copy()
+                bitmap.close()
+        except HardbarsError:  # reading it has given the cause
+            return image
+    with QPainter(image) as painter:
+        painter.drawImage(0, 0, drawn)
+    return image
+
+
+class PagePictures(QObject):
+    drawn = Signal()
+    _finished = Signal(object, int, QImage)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kept: dict[_Page, QImage] = {}  # the last used comes last
+        self._waiting: dict[tuple[_Page, int], Future[None]] = {}
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._finished.connect(self._keep, Qt.ConnectionType.QueuedConnection)
+
+    def at_once(self, ink: PageInk, width: int) -> QImage | None:
+        """The best that there is. If that is not the width asked for, `drawn` follows."""
+        page, width = (hash(ink.data), ink.page), _bounded(ink, width)
+        if (image := self._kept.pop(page, None)) is not None:
+            self._kept[page] = image
+        if (image is None or image.width() != width) and (page, width) not in self._waiting:
+            for stale in list(self._waiting)[:-_MOST_WAITING]:
+                self._waiting.pop(stale).cancel()
+            self._waiting[page, width] = self._thread.submit(
+                lambda: self._finished.emit(page, width, draw_page(ink, width))
+            )
+        return image
+
+    def _keep(self, page: _Page, width: int, image: QImage) -> None:
+        self._waiting.pop((page, width), None)
+        self._kept[page] = image
+        while (
+            sum(each.sizeInBytes() for each in self._kept.values()) > _MOST_BYTES
+            and len(self._kept) > 2
+        ):
+            del self._kept[next(iter(self._kept))]
+        self.drawn.emit()
+
+
+@cache
+def page_pictures() -> PagePictures:
+    return PagePictures()
+
+
+def _bounded(ink: PageInk, width: int) -> int:
+    return max(min(width, int(sqrt(_MOST_PIXELS * PAGE_WIDTH / ink.page_height))), 1)

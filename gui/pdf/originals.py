@@ -1,0 +1,69 @@
+"""Puts the publisher's own PDF pages, untouched, under the layers that we have painted."""
+
+from io import BytesIO
+
+from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf.errors import PyPdfError
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from PySide6.QtCore import QSizeF
+
+from core.engraving.system import PAGE_WIDTH
+from core.readers.pdf.document import is_picture, rewritten
+from core.support.errors import HardbarsError
+from gui.pdf.booklet import Booklet
+
+_MULTIPLY = NameObject("/HardbarsMultiply")
+
+
+def has_originals(booklet: Booklet) -> bool:
+    """A picture has no page to keep, so it is painted like everything else."""
+    return any(not is_picture(page.ink.data) for page in booklet.printed.values())
+
+
+def with_originals(painted: bytes, booklet: Booklet) -> PdfWriter:
+    layers, writer = PdfReader(BytesIO(painted)), PdfWriter()
+    writer.add_metadata(layers.metadata or {})
+    try:
+        source = PdfReader(BytesIO(rewritten(next(iter(booklet.printed.values())).ink.data)))
+        for number, layer in enumerate(layers.pages):
+            if number not in booklet.printed:
+                writer.add_page(layer)
+                continue
+            original = source.pages[booklet.printed[number].ink.page]
+            page = writer.add_page(original, excluded_keys=["/AA", "/B"])
+            size = QSizeF(layer.mediabox.width, layer.mediabox.height)
+            width = PAGE_WIDTH * booklet.scale(number, size)
+            _multiply(layer)
+            page.merge_transformed_page(layer, _onto(page, width, size.height()))
+            page.compress_content_streams()
+    except (PyPdfError, LookupError, ValueError):
+        raise HardbarsError("The pages of that PDF are too damaged to be copied.") from None
+    return writer
+
+
+def _multiply(layer: PageObject) -> None:
+    """So that the heat, which lies on top, hides no ink."""
+    resources = layer["/Resources"].get_object()
+    assert isinstance(resources, DictionaryObject)
+    states = resources.setdefault(NameObject("/ExtGState"), DictionaryObject()).get_object()
+    states[_MULTIPLY] = DictionaryObject({NameObject("/BM"): NameObject("/Multiply")})
+    content, stream = layer.get_contents(), DecodedStreamObject()
+    stream.set_data(f"{_MULTIPLY} gs\n".encode() + (content.get_data() if content else b""))
+    layer[NameObject("/Contents")] = stream
+
+
+def _onto(page: PageObject, layer_width: float, layer_top: float) -> Transformation:
+    """From the top left of the layer to the page as it is displayed, cropped and turned."""
+    crop, media = (
+        [*sorted(map(float, box[::2])), *sorted(map(float, box[1::2]))]
+        for box in (list(page.cropbox), list(page.mediabox))
+    )
+    left, right = max(crop[0], media[0]), min(crop[1], media[1])
+    bottom, top = max(crop[2], media[2]), min(crop[3], media[3])
+    turns = page.rotation // 90 % 4
+    width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+    corner = [(left, bottom), (right, bottom), (right, top), (left, top)][turns]
+    shown = (
+        Transformation().translate(0, -layer_top).scale(width / layer_width).translate(0, height)
+    )
+    return shown.rotate(90 * turns).translate(*corner)

@@ -1,0 +1,80 @@
+"""For a PDF: what was read, shown beside the page, and the user's corrections to it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from core.readers.source import Source
+from core.store.records import PageCorrection
+from gui.marks.correction_dialog import CorrectionDialog
+from gui.score.companion import Companion
+from gui.state.sheet import Look
+from gui.window.frame import Frame
+
+
+class Proofreading(QObject):
+    def __init__(self, window: Frame, companion: Companion) -> None:
+        super().__init__(window)
+        self._window, self._document, self._companion = window, window.document, companion
+        self._shown: Source | None = None
+        self.show_reading = QAction("Show what was &read", self)
+        self.show_reading.setShortcut("R")
+        self.correct = QAction("Correct the clef, &key, metre or tempo…", self)
+        self.correct.setShortcut("K")
+        self.forget = QAction("Remove my corrections", self)
+        self.show_reading.triggered.connect(self._toggle)
+        self.correct.triggered.connect(self._ask)
+        self.forget.triggered.connect(self._forget)
+        companion.closed.connect(self._end)
+        self._document.analysed.connect(self._follow)
+        self._follow()
+
+    @property
+    def actions(self) -> list[QAction]:
+        return [self.show_reading, self.correct, self.forget]
+
+    def apply(self, dialog: CorrectionDialog, bar: int) -> None:
+        assert self._document.piece
+        edition = self._document.piece.key.fingerprint
+        edits = [PageCorrection(edition, bar, each) for each in dialog.corrections()]
+        self._document.user_data.change_edits("correcting the reading", edits)
+
+    def _follow(self) -> None:
+        source = self._document.piece.source if self._document.piece else None
+        for action in self.actions:
+            action.setVisible(bool(source and source.is_pages and source.transcription.musicxml))
+        self.forget.setEnabled(bool(source and source.corrections))
+        if self._shown and self._shown != source:
+            self._show()
+
+    def _toggle(self) -> None:
+        was_shown = self._shown
+        self._companion.put_away()
+        if not was_shown:
+            self._show()
+
+    def _show(self) -> None:
+        if piece := self._document.piece:
+            source = Source(piece.source.path.with_suffix(".musicxml"), piece.source.content.data)
+            self._companion.fingers.show(frozenset(), every_note=False)
+            self._companion.show_piece(replace(piece, source=source), Look.READING)
+            self._companion.heading.setText(
+                "What Hardbars read. Press K to correct it from a bar on."
+            )
+            self._shown = piece.source
+
+    def _end(self) -> None:
+        self._shown = None
+
+    def _ask(self) -> None:
+        assert self._document.piece
+        bar = self._document.bars_in_focus.first
+        dialog = CorrectionDialog(self._window, self._document.piece, bar)
+        dialog.accepted.connect(lambda: self.apply(dialog, bar))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _forget(self) -> None:
+        user_data = self._document.user_data
+        user_data.change_edits("removing corrections", [], user_data.record.page_corrections)
