@@ -11,8 +11,7 @@ from core.readers.pdf.transcription import BarOnPage, SystemOnPage
 from core.readers.source import Source, naming
 
 _ABOVE, _BELOW = 2.0, 2.0  # staff spaces of heat around the piano's staves
-
-
+_STEMS = 1.5  # more spaces around an excerpt, for stems and slurs
 def start_engraving(request: EngravingRequest) -> Engraving:
     """Pages that have no readable music can only be shown as they are."""
     source = request.source
@@ -74,7 +73,7 @@ def _system(
     piano = [read.staves[staff] for staff in read.piano_staves]
     top, bottom = piano[0].top - _ABOVE * read.space, piano[-1].bottom + _BELOW * read.space
     if is_cut_out:
-        top, bottom = read.box.top, read.box.bottom
+        top, bottom = read.box.top - _STEMS * read.space, read.box.bottom + _STEMS * read.space
     staves = tuple(
         StaffLines(number, (box.top - top) * scale, (box.bottom - top) * scale)
         for number, box in enumerate(piano)

@@ -19,6 +19,7 @@ from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
 from gui.pages.text import font, width_of, write
 from gui.state.sheet import Look, Sheet
+from core.engraving.system import PAGE_WIDTH
 
 if TYPE_CHECKING:
     from core.difficulty.passages import Passage
@@ -33,7 +34,6 @@ _HEAD = 18.0  # about a note head's width
 _PASSAGE = QColor("#a3322a")
 _CHANGE, _GREY_CHANGE = QColor("#7fdca4"), QColor("#c4c4c4")
 _HATCH = QColor("#c9c9c9")
-_VEIL = QColor(255, 255, 255, 125)
 
 
 def music_blocks(
@@ -128,9 +128,11 @@ class SystemBlock(Block):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # no seams between bars
         for box, bars in self.boxes:
             for area, hand in self.heat_areas(box, bars.start, sheet):
-                painter.fillRect(area, sheet.shading.colour(bars.start, hand))
-            if not sheet.bands:  # the hardest bars must stay easy to read
-                painter.fillRect(self.column(box).adjusted(0, _LEVELS, 0, 0), _VEIL)
+                colour = sheet.shading.colour(bars.start, hand)
+                band = area if sheet.bands else area & QRectF(-MARGIN, self._top, PAGE_WIDTH, _LEVELS)
+                painter.fillRect(band, colour)
+                # The hardest bars must stay easy to read.
+                painter.fillRect(area.adjusted(0, band.height(), 0, 0), _paler(colour))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         for box, bars in self.boxes:
             area, label = self.column(box), sheet.shading.label(bars.start)
@@ -214,6 +216,10 @@ class SystemBlock(Block):
 
     def _midway(self, bar: int, x: float) -> float:
         return (self.span(bar, bar).right() + x) / 2
+
+
+def _paler(colour: QColor) -> QColor:
+    return QColor(*((part + 255) // 2 for part in (colour.red(), colour.green(), colour.blue())))
 
 
 def _hatch(painter: QPainter, area: QRectF) -> None:

@@ -48,7 +48,7 @@ def _multiply(layer: PageObject) -> None:
     states = resources.setdefault(NameObject("/ExtGState"), DictionaryObject()).get_object()
     states[_MULTIPLY] = DictionaryObject({NameObject("/BM"): NameObject("/Multiply")})
     content, stream = layer.get_contents(), DecodedStreamObject()
-    stream.set_data(f"{_MULTIPLY} gs\n".encode() + (content.get_data() if content else b""))
+    stream.set_data(f"{_MULTIPLY} gs\n".encode() + (b"" if content is None else content.get_data()))
     layer[NameObject("/Contents")] = stream
 
 
