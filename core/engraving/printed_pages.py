@@ -10,8 +10,10 @@ from core.readers.books import pages_in
 from core.readers.pdf.transcription import BarOnPage, SystemOnPage
 from core.readers.source import Source, naming
 
-_ABOVE, _BELOW = 2.0, 2.0  # staff spaces of heat around the piano's staves
+_ABOVE, _BELOW = 0.1, 2.0  # staff spaces of heat around the piano's staves
 _STEMS = 1.5  # more spaces around an excerpt, for stems and slurs
+
+
 def start_engraving(request: EngravingRequest) -> Engraving:
     """Pages that have no readable music can only be shown as they are."""
     source = request.source

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from core.engraving.geometry import BarBox, NoteHead
-from core.engraving.system import MARGIN, SYSTEM_WIDTH, PageInk, System
+from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, PageInk, System
 from core.model.annotation import AnnotationKind
 from gui.common.theme import INK, QUIET
 from gui.pages.fingers import paint_fingers
@@ -19,7 +19,6 @@ from gui.pages.layout import Block, room
 from gui.pages.remarks import remark_blocks, remark_colour
 from gui.pages.text import font, width_of, write
 from gui.state.sheet import Look, Sheet
-from core.engraving.system import PAGE_WIDTH
 
 if TYPE_CHECKING:
     from core.difficulty.passages import Passage
@@ -129,7 +128,9 @@ class SystemBlock(Block):
         for box, bars in self.boxes:
             for area, hand in self.heat_areas(box, bars.start, sheet):
                 colour = sheet.shading.colour(bars.start, hand)
-                band = area if sheet.bands else area & QRectF(-MARGIN, self._top, PAGE_WIDTH, _LEVELS)
+                band = (
+                    area if sheet.bands else area & QRectF(-MARGIN, self._top, PAGE_WIDTH, _LEVELS)
+                )
                 painter.fillRect(band, colour)
                 # The hardest bars must stay easy to read.
                 painter.fillRect(area.adjusted(0, band.height(), 0, 0), _paler(colour))
@@ -141,6 +142,8 @@ class SystemBlock(Block):
                     painter,
                     area.adjusted(0, 0, 0, _LEVELS - area.height()) if sheet.bands else area,
                 )
+            if isinstance(self.system.ink, PageInk) and box is self.boxes[0][0] and box.heads:
+                area.setLeft(max(min(head.x for head in box.heads) - 80, box.left))  # past the clef
             if width_of(label, font(24)) < area.width() - 9:
                 write(painter, area.left() + 9, self._top + 25, label, font(24), INK)
 
@@ -172,7 +175,7 @@ class SystemBlock(Block):
         face = font(28, italic=True, serif=True)
         x, y = box.left * self._scale - 9, self._y(box.staves[0].top) - 20  # clear of a bracket
         if isinstance(self.system.ink, PageInk):  # and of the page's own number
-            y = self._top + 25
+            x, y = x - 12, self._top + 25
         write(painter, x, y, number, face, QUIET, align=1.0)
 
     def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:

@@ -116,7 +116,10 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
     else:
         systems = [*music_blocks(engraved.systems, sheet, height)]
         blocks = with_alternatives(systems, sheet, options, height)
-        music = paginate([*title_blocks(sheet), *blocks], height)
+        notice = (
+            paragraph(engraved.notice, font(23), QUIET, space_above=20) if engraved.notice else ()
+        )
+        music = paginate([*title_blocks(sheet), *blocks, *notice], height)
     music = _after(front, music)
     bookmarks = [Bookmark("Summary", front[0])] if front else []
     bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]

@@ -17,6 +17,7 @@ from gui.state.sheet import Sheet
 class Excerpts:
     sheet: Sheet  # with the fingers to paint
     systems: Sequence[System]
+    notice: str  # where the music could not be drawn as written
 
     def numbered(self, number: int) -> list[System]:
         return [system for system in self.systems if system.excerpt == number]
@@ -38,7 +39,7 @@ def engrave_excerpts(
     request = EngravingRequest(
         piece.source, options.style, piece.overrides.on_notes, excerpts, fingers=sheet.finger_room
     )
-    return Excerpts(sheet, engraver.systems(request))
+    return Excerpts(sheet, engraver.systems(request), engraver.notice)
 
 
 def fingering_of(sheet: Sheet) -> Fingering:

@@ -114,6 +114,8 @@ class ScoreView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.set_fit(self.fit)
+        if event.size().height() < 0.8 * event.oldSize().height() and self._shown.selection:
+            self.show_bar(self._shown.selection.end)  # a second score has opened under this one
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.viewport().update()

@@ -105,7 +105,8 @@ class Sheet:
         return range(first, min(first + box.bars, len(self._written_ids)))
 
     def played_staves(self, box: BarBox, style: Style) -> tuple[StaffLines, ...]:
-        if style is not Style.WRITTEN or self.shading is None:
+        is_printed = self.piece is None or self.piece.source.is_pages  # has only the piano's staves
+        if style is not Style.WRITTEN or self.shading is None or is_printed:
             return box.staves
         score = self.analysis.score
         if len(score.played_parts) == len(score.parts):

@@ -72,7 +72,7 @@ class SystemsLoader(QObject):
     def _receive(self, system: System | None) -> None:
         if system is None:
             self._stand_ins = []
-            if self.engraving and (notice := getattr(self.engraving, "notice", "")) not in (
+            if self.engraving and (notice := self.engraving.notice) not in (
                 "",
                 self._told,
             ):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 CREATOR = "Hardbars"
-_BY_QT = rb"/Producer (\376\377\000Q\000t"
+_BY_QT = (rb"/Producer (\376\377\000Q\000t", b"/Producer (Qt ")
 
 
 def is_own_pdf(path: Path) -> bool:
@@ -12,4 +12,8 @@ def is_own_pdf(path: Path) -> bool:
         if file.read(4) != b"%PDF":
             return False
         data = file.read()
-    return f"/Creator ({CREATOR})".encode() in data and _BY_QT in data and data.count(b"%%EOF") == 1
+    return (
+        f"/Creator ({CREATOR})".encode() in data
+        and any(each in data for each in _BY_QT)
+        and data.count(b"%%EOF") == 1
+    )

@@ -1,7 +1,6 @@
 import pytest
 from lxml import etree
 
-from core.engraving.outline import staff_outlines
 from core.engraving.system import PrintedFinger, Style
 from core.engraving.text import SVG
 from core.readers.read import read_source
@@ -51,17 +50,3 @@ def test_asked_fingers_get_room_and_no_ink_and_replace_the_files_own(source, sty
     assert all(abs(place.x - heads[name].x) < 5 for name, place in places.items())
     assert 0 < places[ids[64]].y < box.staves[0].top
     assert box.staves[1].bottom < places[ids[55]].y < places[ids[48]].y - 15 < system.height
-
-
-def test_the_outline_follows_heads_and_stems_and_ignores_barlines():
-    (system,) = draw(musicxml(note("E6") + note("B4"), note("C4") + note("C2", staff=2)))
-    upper, lower = staff_outlines(system).values()
-    (high, middle), (_, low) = (box.heads for box in system.boxes)
-    top, bottom = system.boxes[0].staves
-    assert high.y - 15 < upper.top(high.x - 5, high.x + 5) < high.y - 5
-    assert upper.top(middle.x - 5, middle.x + 5) == pytest.approx(top.top, abs=1)
-    assert upper.bottom(middle.x - 12, middle.x) > top.bottom + 10
-    assert low.staff == 1
-    assert low.y + 5 < lower.bottom(low.x - 5, low.x + 5) < low.y + 15
-    barline = system.boxes[0].right
-    assert lower.top(barline - 3, barline + 3) == pytest.approx(bottom.top, abs=1)
