@@ -95,7 +95,7 @@ def tally(total, score, finger):
     total["agreed"] += (finger == notes.finger)[is_asked].sum()
     for fault in Checker(score).faults(np.maximum(finger, 1).tolist(), 14):
         is_near = abs(notes.onset_quarter - notes.onset_quarter[fault.row]) <= 1
-        total[fault.kind] += finger[is_near].all()  # a blank is no fault of fingering
+        total[fault.kind] += int(finger[is_near].all())  # a blank is no fault of fingering
 
 
 if __name__ == "__main__":

@@ -132,10 +132,12 @@ def find_grips(score: Score, reach: Reach, tempo: float) -> Grips:
     row = _slots(np.append(order, held_rows), np.append(of_note[order], held_grips), key)
     is_filled = row != EMPTY
     is_struck = is_filled & (of_note[row] == np.arange(len(row))[:, None])
-    is_pedalled = _is_pedalled(score, end_quarter[row], onset_quarter[:, None])
+    # The pedal may lift a quaver early, but not before the hand's last grip under the note.
+    until = np.maximum(end_quarter - 0.5, onset_quarter[last_grip] + 1e-6)
+    is_pedalled = _is_pedalled(score, until[row], onset_quarter[:, None])
     return Grips(
         of_note=of_note,
-        is_dropped=(dropped_at > 0) & ~_is_pedalled(score, end_quarter, onset_quarter[dropped_at]),
+        is_dropped=(dropped_at > 0) & ~_is_pedalled(score, until, onset_quarter[dropped_at]),
         row=row,
         key=np.where(is_filled, key[row], np.where(is_filled, key[row], -999).max(1)[:, None]),
         is_struck=is_struck,
@@ -197,9 +199,9 @@ def _slots(rows: Ints, grips: Ints, key: Ints) -> Ints:
     return table
 
 
-def _is_pedalled(score: Score, end_quarter: Floats, now_quarter: Floats) -> Bools:
-    """Whether the pedal is down by now, and stays down until within a quaver of the end."""
+def _is_pedalled(score: Score, until_quarter: Floats, now_quarter: Floats) -> Bools:
+    """Whether the pedal is down by now, and stays down until then."""
     pedal = score.pedal
     up_quarter = np.append(-np.inf, pedal.up_quarter)
     latest = pedal.down_quarter.searchsorted(now_quarter + 1e-6)
-    return np.asarray(up_quarter[latest] >= np.maximum(end_quarter - 0.5, now_quarter + 1e-6))
+    return np.asarray(up_quarter[latest] >= np.maximum(until_quarter, now_quarter + 1e-6))

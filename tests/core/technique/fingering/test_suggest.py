@@ -91,6 +91,13 @@ def test_the_pedal_frees_a_key_that_is_out_of_reach():
     assert not suggest_fingering(pedalled).is_let_go.any()
 
 
+def test_a_pedal_that_lifts_before_the_last_note_does_not_hold_the_bass():
+    score = line("CC e g a", Hand.LEFT, value=8)
+    notes = replace(score.notes, duration_quarter=np.array([2.0, 0.5, 0.5, 0.5]))
+    score = replace(score, notes=notes, pedal=Pedal(np.array([0.0]), np.array([1.5])))
+    assert marked(suggest_fingering(score).is_let_go) == [0]
+
+
 @pytest.mark.parametrize(("notes", "tempo"), [("c' d'", 1), ("c r d", 1), ("c d", 0.3)])
 def test_staccato_rests_and_a_slow_tempo_let_a_finger_jump(notes, tempo):
     assert suggest_fingering(line("c d"), own={0: 3, 1: 3}).is_unplayable[1]
