@@ -10,7 +10,7 @@ from typing import NamedTuple
 from core.model.metre import Metre
 from core.readers.pdf.music.written import Chord
 
-TRIPLET = 2 / 3
+TRIPLET, DUPLET = 2 / 3, 3 / 2
 _SPANS = (0.125, 0.25, 0.375, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 
 
@@ -36,6 +36,8 @@ def readings(
     """`group` is the chord's beam, and `inherited` the ratio of the chord that it follows."""
     place = group.index(chord)
     is_on_grid = is_multiple(start, min(max(chord.value, 1 / 16), 1 / 4) / 2)
+    if inherited == DUPLET:
+        is_on_grid = is_multiple(start, 1.5)
     if inherited != 1 and (place or not is_on_grid):
         is_past = is_on_grid and place > 0 and group[place - 1].is_tuplet_sure and not chord.tuplet
         ratios = {inherited: 0.1 * is_past, 1.0: 0.0 if is_past else 0.15 if is_on_grid else 0.7}
@@ -83,8 +85,8 @@ def _opening_ratios(
         if place == 0 and len(group) >= 5 and not is_multiple(total, 4 * shortest)
         else {}
     )
-    if not is_simple and place == 0 and is_multiple(start, 1.5) and total in (1, 2):
-        ratios[1.5] = 0.05 if chord.tuplet in (2, 4) else 0.4
+    if not is_simple and place == 0 and is_multiple(start, 1.5) and total in (0.5, 1, 2):
+        ratios[DUPLET] = 0.05 if chord.tuplet in (2, 4) else 0.4 + 0.4 * context.is_scan
     if chord.tuplet not in (0, 3, 6) and (chord.is_tuplet_sure or chord.tuplet > 4):
         written[chord.tuplet * shortest] = 0.05 if chord.is_tuplet_sure else 0.3
         if place == 0 and len(group) == chord.tuplet:

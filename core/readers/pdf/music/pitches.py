@@ -175,10 +175,10 @@ def _tie(measure: Measure, before: Measure | None) -> None:
 
 
 def _is_next(note: Note, target: Note, measure: Measure) -> bool:
-    """Whether no note of their staff stands between the two, as one would under a slur."""
+    """Whether nothing on their staff stands between the two, as it would under a slur."""
     return not any(
-        other.staff == note.staff and note.right < other.left and other.right < target.left
-        for other in measure.pitches
+        chord.staff == note.staff and note.right < chord.x < target.left - note.head.width
+        for chord in measure.bar.chords
     )
 
 

@@ -48,7 +48,8 @@ def add_tuplets(page: PageSymbols, chords: list[Chord], numbers: list[Sign]) -> 
         members = bracketed or (_centred(group, number, space) if misfit < 1 else [])
         if not members and slants:
             staff = staff_near(page, number.x, number.y)
-            members = [c for c in chords if c.staff == staff and abs(c.x - number.x) < 5 * space]
+            members = [c for c in chords if c.staff == staff and abs(c.x - number.x) < 8 * space]
+            members = sorted(members, key=lambda chord: abs(chord.x - number.x))[: number.value]
         is_sure = bool(bracketed) or (slants and misfit < 1)
         is_finger = not slants and number.value < 6 and _is_among_fingers(number, numbers, space)
         if number.value > 1 and (is_sure or not is_finger):
@@ -95,12 +96,22 @@ def _centred(group: list[Chord], number: Sign, space: float) -> list[Chord]:
 
 
 def _bracketed(page: PageSymbols, chords: list[Chord], number: Sign, space: float) -> list[Chord]:
-    level = [rule for rule in page.brackets if abs(rule.y - number.y) < 0.7 * space]
-    before = [rule.left for rule in level if 0 < number.x - rule.right < 1.6 * space]
-    after = [rule.right for rule in level if 0 < rule.left - number.x < 1.6 * space]
-    if not (before and after) or abs(before[0] + after[0] - 2 * number.x) > 2 * space:
+    """The chords under the two halves of a bracket that has the number in its middle."""
+    near = [rule for rule in page.brackets if abs(rule.y - number.y) < 2.5 * space]
+    halves = [
+        (before.left, after.right)
+        for before in near
+        if 0 < number.x - before.right < 1.6 * space
+        for after in near
+        if 0 < after.left - number.x < 1.6 * space
+        and abs(before.y + after.y - 2 * number.y) < space
+        and abs(before.left + after.right - 2 * number.x) < 1.5 * space
+        and before not in page.ledgers
+    ]
+    if not halves:
         return []
-    under = [chord for chord in chords if before[0] - 1.3 * space < chord.x < after[0]]
+    left, right = halves[0]
+    under = [chord for chord in chords if left - 1.4 * space < chord.x < right - 0.1 * space]
     nearest = min(under, key=lambda chord: abs(chord.tip - number.y), default=None)
     return [chord for chord in under if nearest and chord.staff == nearest.staff]
 
@@ -110,7 +121,8 @@ def add_ottavas(page: PageSymbols, systems: list[System], numbers: list[Sign]) -
     signs = [sign for sign in page.signs if sign.kind is SignKind.OTTAVA]
     bare = [n._replace(value=1 + (n.value == 15)) for n in numbers if n.value in (8, 15)]
     for sign in signs + bare:
-        lines = page.dashes + (page.brackets if sign in signs else ())
+        solid = [rule for rule in page.brackets if rule.right - rule.left > 3 * space]
+        lines = (*page.dashes, *(solid if sign in signs else ()))
         line = _line_after(sign, lines, space)
         if line is None and sign in bare:
             continue

@@ -67,7 +67,7 @@ def vector_symbols(drawing: Drawing, blank: PageSymbols) -> PageSymbols:
         barlines=tuple(barlines),
         ledgers=_rules([line for line in thin if _is_ledger(line, glyphs.heads, space)], 0),
         dashes=_rules([*drawing.dashed_lines, *_dashed(dashes, space)], space),
-        brackets=_rules(thin, 2 * space),
+        brackets=_rules([*thin, *_slanting(drawing.bands, space)], 0.4 * space),
         signs=(*glyphs.signs, *rests, *signs_in(texts)),
         texts=tuple(texts),
     )
@@ -80,6 +80,15 @@ def lacks_clefs(signs: Sequence[Sign], staves: Sequence[StaffLines]) -> bool:
 
 def _rules(lines: list[Line], shortest: float) -> tuple[Rule, ...]:
     return tuple(Rule(start, end, y) for y, start, end, _ in lines if end - start > shortest)
+
+
+def _slanting(bands: list[Band], space: float) -> list[Line]:
+    """The thin lines that slant a little, as a tuplet's bracket may, each by its middle."""
+    return [
+        Line((left_y + right_y) / 2, left, right, thickness)
+        for left, left_y, right, right_y, thickness in bands
+        if thickness < 0.22 * space and abs(right_y - left_y) < 0.5 * (right - left)
+    ]
 
 
 def _dashed(dashes: list[Line], space: float) -> list[Line]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.model.score import Floats, Ints
+from core.model.score import Bools, Floats, Ints
+from core.readers.pdf.symbols import SignKind
 from core.readers.pdf.vector.meanings import MEANINGS, SLANTED_DIGIT, hinted_code
 from core.readers.pdf.vector.outline import BITMAP_SIDE, Outline
 
@@ -16,6 +17,7 @@ TEMPLATES = files("resources") / "glyph_shapes.npz"
 UNLIKE = 0.11  # the distance from which a shape is unknown
 _ASPECT_WEIGHT = 0.12
 _SIZE_WEIGHT = 0.35
+_RARITY = 0.04  # the shortest rests are like any long slanting stroke
 _HINT_BONUS = 0.06
 
 
@@ -32,6 +34,8 @@ class _Templates(NamedTuple):
     aspect: Floats  # logarithms, as is the size
     size: Floats
     anchor: Floats
+    is_text: Bools
+    is_rare: Bools
     meaning: Ints  # equal where two templates mean the same
 
 
@@ -44,9 +48,8 @@ def best_match(outline: Outline, space: float, text: str = "", name: str = "") -
     distance = 1.5 * distance + _ASPECT_WEIGHT * (np.log(width / height) - known.aspect) ** 2
     # Grace notes and changes of clef are down to half size, and text comes in any size.
     larger = np.log(max(width, height) / space) - known.size
-    is_text = known.code < SLANTED_DIGIT + 10
-    excess = np.maximum(larger - np.where(is_text, 0.6, 0.15), -0.5 - larger)
-    distance += _SIZE_WEIGHT * np.maximum(excess, 0) ** 2
+    excess = np.maximum(larger - np.where(known.is_text, 0.6, 0.15), -0.5 - larger)
+    distance += _SIZE_WEIGHT * np.maximum(excess, 0) ** 2 + _RARITY * known.is_rare
     hint = hinted_code(text, name)
     if hint is not None:
         # A name is meant, but old fonts use SMuFL's range of codes for other things.
@@ -75,6 +78,8 @@ def _templates() -> _Templates:
         code, ninths, (width, height, top) = saved["code"], saved["ninths"], saved["box"].T
     bitmaps = _blurred(ninths.reshape(-1, BITMAP_SIDE, BITMAP_SIDE).astype(np.float32) / 9)
     meanings = list(MEANINGS.values())
+    kinds = np.array([str(MEANINGS[number].kind) for number in code.tolist()])
+    values = np.array([MEANINGS[number].value for number in code.tolist()])
     return _Templates(
         code,
         bitmaps,
@@ -82,5 +87,7 @@ def _templates() -> _Templates:
         np.log(width / height),
         np.log(np.maximum(width, height)),
         -top / height,
+        (code < SLANTED_DIGIT + 10) | (kinds == SignKind.METRONOME_NOTE),
+        (kinds == SignKind.REST) & (values > 3),
         np.array([meanings.index(MEANINGS[number]) for number in code.tolist()]),
     )
