@@ -25,7 +25,7 @@ from gui.common.widgets import Choice, column, tooltip
 
 HAND_CHOICES = (("either hand", None), ("left hand", Hand.LEFT), ("right hand", Hand.RIGHT))
 _MINUTES = (1, 2, 3, 4, 5, 7, 10)
-_STRETCHES = (7, 9, *REACHES.values())
+_STRETCHES = tuple(REACHES.values())
 
 
 class Filters(QWidget):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.technique.fingering import rules
 from core.technique.fingering.context import describe
 from core.technique.fingering.decoding import Decoder
 from core.technique.fingering.equal_bars import EqualBars
+from core.technique.fingering.following import add_following_costs
 from core.technique.fingering.grips import Grips, find_grips, previous
 from core.technique.fingering.hand import CHOICE_FINGERS, THUMB
 from core.technique.fingering.network import (
@@ -88,7 +90,7 @@ class FingeringFitter:
         score: Score,
         reach: Reach = _ANY_HANDS,
         tempo: float = 1.0,
-        use_printed: bool = True,
+        use_printed: bool | Bools = True,  # or which of them, by row of `score.played`
         weights: Weights | None = None,
     ) -> None:
         self._printed = score.played.finger * use_printed
@@ -116,9 +118,20 @@ class FingeringFitter:
         choices = self._choices + (rules.DISOBEYED * disobeyed).astype(np.float32)
         is_own = np.zeros(len(choices), dtype=bool)
         is_own[self._grips.of_note[origin == Origin.OWN]] = True
+        is_fixed = disobeyed.max(axis=1) > 0
+        if own:
+            add_following_costs(self._grips, choices, self._changed(own), is_fixed)
         draft = self._decoder.decode(choices)
-        choices += self._equal_bars.costs(draft, disobeyed.max(axis=1) > 0, is_own)
+        choices += self._equal_bars.costs(draft, is_fixed, is_own)
         return self._described(self._decoder.decode(choices), fixed, origin)
+
+    @cached_property
+    def _unaided(self) -> Ints:
+        return self.fit().finger
+
+    def _changed(self, own: Mapping[int, int]) -> dict[int, int]:
+        changed = {row: finger for row, finger in own.items() if finger != self._unaided[row]}
+        return {int(self._grips.of_note[row]): finger - 1 for row, finger in changed.items()}
 
     def _described(self, chosen: Ints, fixed: Ints, origin: Ints) -> Fingering:
         grips, each = self._grips, np.arange(len(chosen))

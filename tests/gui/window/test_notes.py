@@ -95,8 +95,7 @@ def test_a_typed_finger_refits_its_neighbours_and_is_kept_and_undone(user, ode, 
     suggested = fingers_of_tune()
     user.click_note(tune[0])
     user.press(Key.Key_1)
-    assert fingers_of_tune()[0] == 1 != suggested[0]
-    assert fingers_of_tune()[1:] != suggested[1:]
+    assert (suggested, fingers_of_tune()) == ([4, 5, 5, 4], [1, 2, 2, 1])  # F G G F
     assert user.document.link.flush()
     hardbars("export", ode, "-o", tmp_path / "ode.pdf", "--no-summary")
     hardbars("export", ode, "-o", tmp_path / "bare.pdf", "--no-summary", "--no-marks")

@@ -68,8 +68,8 @@ def match(edition: Edition, weights: Weights, given_share: float = 0.0) -> Match
     printed = edition.score.played.finger
     rows = np.random.default_rng(0).permutation(np.flatnonzero(printed))
     given, asked = np.split(rows, [int(len(rows) * given_share)])
-    own = dict(zip(given.tolist(), printed[given].tolist(), strict=True))
-    finger = FingeringFitter(edition.score, use_printed=False, weights=weights).fit(own).finger
+    is_given = np.isin(np.arange(len(printed)), given)
+    finger = FingeringFitter(edition.score, use_printed=is_given, weights=weights).fit().finger
     return Match(edition, int((finger[asked] == printed[asked]).sum()), len(asked))
 
 
