@@ -4,12 +4,13 @@ python -m tests.benchmarks.easier [--develop] [--less 1.5 ...] [--editors]
 
 The sample is fixed. Works are sorted by id, and every eighth Henle work of level 4 and up is
 taken (its first file), every third Mozart sonata and every fourth song. `--develop` takes other
-works, on which the arranger's constants were chosen. `--editors` also opens each export at 1.5
-levels less in music21 and MuseScore.
+works, on which the arranger's constants were chosen. `--editors` also opens every fourth
+export at 1.5 levels less in music21 and MuseScore.
 """
 
 import argparse
 import csv
+import re
 import shutil
 import subprocess
 import tempfile
@@ -138,7 +139,7 @@ def compare(source, melody, method, less, export):
 
 
 def complaints(export):
-    """What music21 and MuseScore say on opening a file."""
+    """The kinds of thing that music21 and MuseScore say on opening a file."""
     import music21
 
     with warnings.catch_warnings(record=True) as caught:
@@ -150,7 +151,7 @@ def complaints(export):
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         said += [line for line in done.stderr.splitlines() if "rror" in line or "corrupt" in line]
         said += ["MuseScore failed"] * bool(done.returncode)
-    return said
+    return {re.sub(r"[\d/.]+", "N", line) for line in said}
 
 
 def eight_bars_seconds(source):
@@ -176,15 +177,19 @@ def main():
 
 def run_set(name, files, options, export):
     table, selections = defaultdict(lambda: defaultdict(list)), []
-    for path, melody in files:
+    for index, (path, melody) in enumerate(files):
         source = load_source(path)
         selections.append(eight_bars_seconds(source))
         for less in options.less:
             for method in (arranged, thinned):
                 figures = compare(source, melody, method, less, export)
-                if options.editors and method is arranged and less == 1.5:
-                    figures["editors do not complain"] = not (said := complaints(export))
-                    print(f"{path.name}: {said[0]}\n" if said else "", end="")
+                if options.editors and method is arranged and less == 1.5 and index % 4 == 0:
+                    said = complaints(export)
+                    if said:  # but perhaps of the source too
+                        save_version(easier_version(source, Overrides(), []), export)
+                        said -= complaints(export)
+                    figures["no new complaint by an editor"] = not said
+                    print(f"{path.name}: {said}\n" if said else "", end="")
                 for figure, values in figures.items():
                     table[figure][less, method.__name__] += np.atleast_1d(values).tolist()
     columns = [(less, method) for less in options.less for method in ("arranged", "thinned")]

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.model.score import Bools, Hand, Ints, Score
 from core.remedies.easier.bars import Tones
+from core.remedies.easier.joins import Ends, ends_of, free_shifts, smoothest_shifts
 from core.remedies.easier.ladder import Version, versions
 from core.remedies.easier.reach import fit_to_reach
 from core.remedies.easier.request import Hold, Request
@@ -29,9 +30,14 @@ class Arrangement:
         self.versions: list[list[list[Version]]] = []  # by row, hand and rung
         self._fitting: list[list[tuple[int, str]]] = []
         self._held = [hand for hand in HANDS if (Hold.RIGHT, Hold.LEFT)[hand] in request.hold]
-        for kind in kinds:
+        self._bars = [texture.bar(kind) for kind in kinds]
+        self._places: list[list[int]] = [[] for _ in kinds]
+        for position, row in zip(self.positions, self.rows, strict=True):
+            self._places[row].append(position)
+        self._ends = [ends_of(tones) for tones in texture.tones]
+        self._joints: dict[Version, tuple[Ends | None, list[int]]] = {}
+        for kind, bar in zip(kinds, self._bars, strict=True):
             check_cancelled()
-            bar = texture.bar(kind)
             tones, fitting = fit_to_reach(bar, request.reach, self._held)
             asked = request if kind in easing else Request()
             self._fitting.append(fitting)
@@ -52,24 +58,17 @@ class Arrangement:
         return np.zeros((len(self.versions), len(HANDS)), dtype=np.int64)
 
     def rough_score(self, choice: Ints, shown: Bools | None = None) -> Score:
-        """Quickly, for comparing versions: a beat may have fallen silent."""
-        chosen = [self._chosen(row, rungs) for row, rungs in enumerate(choice.tolist())]
-        return self.texture.score_with(
-            [
-                (position, version.table)
-                for position, row in zip(self.positions, self.rows, strict=True)
-                for version in chosen[row]
-            ],
-            shown,
-        )
+        """Quickly, for comparing versions: joins may be awkward, and a beat may be silent."""
+        return self._score([self._chosen(*each) for each in enumerate(choice.tolist())], shown)
 
     def music(self, choice: Ints) -> tuple[dict[int, Tones], Score]:
         """The tones of the bars that may change, by position, and the whole score with them."""
+        chosen = self._joined(choice)
         tones = {
-            position: [t for each in self._chosen(row, choice[row].tolist()) for t in each.tones]
+            position: [tone for version in chosen[row] for tone in version.tones]
             for position, row in zip(self.positions, self.rows, strict=True)
         }
-        score = self.rough_score(choice)
+        score = self._score(chosen)
         silent = self._beats[~_is_sounding(score, self._beats)].tolist()
         for beat in silent:
             self._fill(tones, beat)
@@ -82,6 +81,26 @@ class Arrangement:
         row = self.rows[self.positions.index(position)]
         chosen = self._chosen(row, choice[row].tolist())
         return self._fitting[row] + [(h, c) for h, each in enumerate(chosen) for c in each.changes]
+
+    def _score(self, chosen: list[tuple[Version, Version]], shown: Bools | None = None) -> Score:
+        places = zip(self.positions, self.rows, strict=True)
+        tables = [(position, each.table) for position, row in places for each in chosen[row]]
+        return self.texture.score_with(tables, shown)
+
+    def _joined(self, choice: Ints) -> list[tuple[Version, Version]]:
+        chosen = [self._chosen(*each) for each in enumerate(choice.tolist())]
+        ends, movable = list(self._ends), []
+        for row, (_, left) in enumerate(chosen):
+            if left not in self._joints:
+                is_new = left.changes and left is not self.versions[row][Hand.LEFT][0]
+                shifts = free_shifts(self._bars[row], left.tones) if is_new else []
+                self._joints[left] = ends_of(left.tones), shifts
+            own, shifts = self._joints[left]
+            for position in self._places[row]:
+                ends[position] = own
+            movable.append((self._places[row], shifts))
+        shifts = smoothest_shifts(self._ends, ends, movable)
+        return [(right, left.moved(by)) for (right, left), by in zip(chosen, shifts, strict=True)]
 
     def _chosen(self, row: int, rungs: list[int]) -> tuple[Version, Version]:
         rights, lefts = self.versions[row]
@@ -104,7 +123,9 @@ class Arrangement:
                 ]
                 # The hand may have moved, so the note that it now has there lasts longer instead.
                 alike = [t for t in together if t.pitch_class == tone.pitch_class and not t.grace]
-                is_far = any(abs(t.pitch - tone.pitch) > 11 for t in together)
+                is_far = any(
+                    abs(t.pitch - tone.pitch) > self._bars[0].reach[tone.hand] for t in together
+                )
                 gone = alike[:1] or (together if is_far else [])
                 tone = alike[0]._replace(end=tone.end) if alike else tone
                 tones[position] = [*(t for t in tones[position] if t not in gone), tone]

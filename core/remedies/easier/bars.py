@@ -73,6 +73,7 @@ class Bar:
     tones: Tones  # of both hands, as the composer wrote them
     others: Tones  # held over from earlier bars, or played by other instruments
     roles: tuple[Role, Role]  # by Hand
+    theme_seconds: float  # the usual length of a note of the theme, which is never changed
     reach: tuple[int, int]  # by Hand, in semitones
     onsets: tuple[list[int], list[int]]  # by Hand, with a few from the bars on either side
 

@@ -4,6 +4,7 @@ Each takes a bar, a hand and that hand's tones as they now stand, and gives its 
 """
 
 from itertools import pairwise
+from statistics import median_low
 
 from core.model.pitch import MIDDLE_C
 from core.model.score import Hand, NoteFlag
@@ -44,10 +45,10 @@ def drop_ornaments(bar: Bar, hand: int, tones: Tones) -> Tones:
 
 
 def drop_octaves(bar: Bar, hand: int, tones: Tones) -> Tones:
-    """The melody keeps its top note. A bass keeps the upper one, if that is still the lowest."""
+    """The melody keeps its top note. A deep bass keeps its upper one, if that is the lowest."""
     struck = strokes(tones)
     lows = [stroke[0].pitch for stroke in struck if _is_doubled(stroke, stroke[0])]
-    may_rise = hand == Hand.LEFT and max(lows, default=0) + OCTAVE <= MIDDLE_C + 2
+    may_rise = hand == Hand.LEFT and median_low(lows or [0]) < MIDDLE_C - 15
     kept = graces(tones)
     for stroke in struck:
         edge = outer(stroke, hand)

@@ -86,7 +86,10 @@ def _divide(bar: Bar, struck: list[Tones], start: int, end: int) -> list[Segment
         return []
     grid = next((grid for grid in bar.grids if grid < end - start), 0)
     cuts = list(range(start + grid, end, grid)) if grid else []
-    is_long = bar.seconds(end - start) > _LONGEST_SECONDS and end - start > bar.beat
+    bass_returns = any(stroke[0].pitch <= inside[0][0].pitch + 2 for stroke in inside[1:])
+    is_long = (
+        bar.seconds(end - start) > _LONGEST_SECONDS and end - start > bar.beat and bass_returns
+    )
     is_fine = grid < bar.beat and (bar.seconds(grid) < 0.2 or 2 * grid < bar.beat // 2)
     is_one = _stands_on_one_bass(inside, end - start <= bar.beat) or _is_one_chord(inside, cuts)
     if len(inside) == 1 or not cuts or is_fine or (is_one and not is_long):
@@ -133,7 +136,8 @@ def _is_one_chord(struck: list[Tones], cuts: list[int]) -> bool:
 def _changes(bass: Tone, early: list[Tones], late: list[Tones]) -> bool:
     """Whether the later strokes bring a new bass note or a new chord."""
     low = late[0][0]
-    if low.pitch_class != bass.pitch_class:
+    is_same_chord = len(late[0]) > 1 and any(stroke[0].pitch == low.pitch for stroke in early[1:])
+    if low.pitch_class != bass.pitch_class and not is_same_chord:
         if low.pitch <= bass.pitch + 2:
             return True
         is_lowest = all(stroke[0].pitch >= low.pitch for stroke in late)

@@ -116,7 +116,7 @@ _LADDERS: dict[Role, tuple[tuple[Operation, ...], ...]] = {
 RUNGS = max(map(len, _LADDERS.values())) + 1  # with the first, on which nothing changes
 
 # What it costs to lose a note, by Rank, and the share of that if it only moves.
-_LOSS = {Rank.HARMONY: 1.0, Rank.MELODY: 4.0, Rank.THEME: 12.0}
+_LOSS = {Rank.HARMONY: 1.0, Rank.MELODY: 5.0, Rank.THEME: 12.0}
 _MOVED_OCTAVE, _MOVED_IN_TIME, _STILL_HEARD = 0.45, 0.6, 0.85
 _OUTLINE, _PASSING_SECONDS = 2.0, 0.2  # a melody note slower than this is part of its outline
 _COLOUR = 8.0  # for each note of the bar, if its pitch classes were wholly different
@@ -132,6 +132,11 @@ class Version:
     @cached_property
     def table(self) -> Ints:
         return as_table(self.tones)
+
+    def moved(self, semitones: int) -> "Version":
+        if not semitones:
+            return self
+        return Version([t._replace(pitch=t.pitch + semitones) for t in self.tones], self.changes)
 
     @cached_property
     def unshared(self) -> "Version":

@@ -15,12 +15,13 @@ _HEAD_NOTES = 8  # at the very opening, which count in any key and upside down
 _THEME_BARS, _THEME_NOTES = 4, 32
 _LONGEST_THEME_RUN = 12  # more quick notes than this are passagework
 _QUICK_SECONDS = 0.22
-_ORNAMENTAL_SECONDS = 0.095
+_ORNAMENTAL_SECONDS = 0.11
 
 
 class Melody(NamedTuple):
     ranks: Ints  # the Rank of each row of Score.played
     roles: list[tuple[Role, Role]]  # of each bar, by Hand
+    theme_seconds: float  # from one note of the theme to the next, as a rule; else infinite
     is_shared: Bools  # for each row: the right hand plays it, but it is part of the left's figure
 
 
@@ -42,7 +43,8 @@ class _Line(NamedTuple):
         """Whether it goes evenly round and round a few keys."""
         count = len(self.pitches)
         is_even = count >= 4 and max(self.gaps) - min(self.gaps) < _SLACK
-        return is_even and len(set(self.pitches)) <= count / 2 and self.steps < 0.4
+        keys = len(set(self.pitches))
+        return is_even and keys <= count / 2 and (self.steps < 0.4 or keys == 2)
 
 
 def find_melody(score: Score) -> Melody:
@@ -68,7 +70,11 @@ def find_melody(score: Score) -> Melody:
         ranks[_theme_rows(score, opening, line)] = Rank.THEME
     sung = [each.onset_quarter for each in score.lyrics if each.part in score.played_parts]
     ranks[tune[np.isin(notes.onset_quarter[tune].round(3), np.round(sung, 3))]] = Rank.THEME
-    return Melody(ranks, [(Role.MELODY, role) for role in left_roles], is_shared & (ranks == 0))
+    gaps = np.diff(score.tempo.seconds_at(notes.onset_quarter[opening]))
+    pace = float(np.median(gaps)) if len(opening) >= _MOTIF_NOTES else np.inf
+    return Melody(
+        ranks, [(Role.MELODY, role) for role in left_roles], pace, is_shared & (ranks == 0)
+    )
 
 
 def _struck(score: Score, hand: Hand) -> Ints:
@@ -224,4 +230,6 @@ def _opening(score: Score, tune: Ints) -> Ints:
             stop = min(stop, index + 1 - run)
             break
     rows = rows[:stop]
-    return np.asarray(rows[notes.bar[rows] <= notes.bar[rows[:1]].sum() + _THEME_BARS])
+    bar_quarter = score.bars.metre_quarter[notes.bar[rows]]
+    since = notes.onset_quarter[rows] - notes.onset_quarter[rows[:1]].sum()
+    return np.asarray(rows[since < _THEME_BARS * bar_quarter - _SLACK])

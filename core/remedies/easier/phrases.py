@@ -39,6 +39,16 @@ def find_phrases(texture: Texture) -> list[BarRange]:
     return [BarRange(a, b - 1) for a, b in zip(firsts, [*firsts[1:], len(bars)], strict=True)]
 
 
+def first_occurrences(texture: Texture, phrases: Sequence[BarRange]) -> list[int]:
+    """For each phrase, the first phrase that has at least half of its bars, which may be itself."""
+    kinds = [{texture.kinds[bar] for bar in phrase.positions} for phrase in phrases]
+    found: list[int] = []
+    for own in kinds:
+        first = next(i for i, other in enumerate(kinds) if 2 * len(own & other) >= len(own))
+        found.append(found[first] if first < len(found) else first)
+    return found
+
+
 def accompaniment_patterns(texture: Texture, phrases: Sequence[BarRange]) -> list[int]:
     """For each phrase, the first phrase in most of whose bars the left hand has the same pattern:
     the same rhythm, with chords and single notes in the same places."""

@@ -11,6 +11,7 @@ from core.notation.grid import QUARTER
 from core.remedies.easier.bars import OCTAVE, Bar, Rank, Tone, Tones
 from core.remedies.easier.harmony import harmony_of
 
+_FLURRY_SECONDS = 0.17
 _SLACK = 12  # ticks, for tuplets that the grid cannot hold exactly
 
 
@@ -23,6 +24,9 @@ def reduce_runs(bar: Bar, hand: int, tones: Tones, seconds: float, shortest_run:
     line = sorted(tone for tone in tones if not tone.grace and tone.hand == hand)
     reduced = [tone for tone in tones if tone.hand != hand]
     beat = bar.beat if bar.metre.is_compound else min(bar.beat, QUARTER)
+    if any(tone.rank for tone in line):
+        # Whoever can play the theme needs no other tune to go at less than half its pace.
+        seconds = min(seconds, max(1.5 * bar.theme_seconds, _FLURRY_SECONDS))
     kept: Tones = []
     was_reduced = False
     for start, group in groupby(line, key=lambda tone: bar.floor(tone.start, beat)):

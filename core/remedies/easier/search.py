@@ -16,13 +16,13 @@ from core.model.bar_range import BarRange
 from core.model.score import Bools, Floats, Ints
 from core.remedies.easier.arrangement import Arrangement
 from core.remedies.easier.ladder import RUNGS
-from core.remedies.easier.phrases import accompaniment_patterns
+from core.remedies.easier.phrases import accompaniment_patterns, first_occurrences
 from core.remedies.easier.request import Request
 from core.support.cancellation import check_cancelled
 from core.technique.strokes import HANDS
 
 _CONTEXT_BARS = 2
-_POWER = 2.5  # of a bar's level: how much more it is worth to ease a hard bar
+_POWER = 3.5  # of a bar's level: how much more it is worth to ease a hard bar
 _PAPER = 0.15  # the published measure's say, so that a change is easier by more than one model
 _LEAST_RELIEF = 0.04  # levels, in some bar of the phrase: less is not worth a changed note
 _LEAST_COST = 0.15  # for each bar, so that no change is free
@@ -56,11 +56,10 @@ def easing_path(
     members = np.zeros((len(phrases), len(forecast.levels)))
     members[np.searchsorted([each.last for each in phrases], positions), rows] = 1
     hard = np.bincount(rows, is_hard[positions], len(forecast.levels)) > 0
-    # The right hand is eased phrase by phrase. One accompaniment changes in one way throughout.
-    _, pattern = np.unique(
-        accompaniment_patterns(arrangement.texture, phrases), return_inverse=True
-    )
-    groups = np.array([np.arange(len(phrases)), pattern])
+    # A tune changes in one way with its repeats, and an accompaniment for as long as it goes on.
+    repeats = first_occurrences(arrangement.texture, phrases)
+    patterns = accompaniment_patterns(arrangement.texture, phrases)
+    groups = np.array([repeats, np.array(patterns)[repeats]])
     path = [arrangement.unchanged()]
     for allowed, rate in ((members * hard, _GOOD_RATE), (members, _LEAST_RATE)):
         path += _moves(forecast, allowed, groups, path[-1], rate)

@@ -26,6 +26,7 @@ class Texture:
         self.roles, self._shapes = melody.roles, bar_shapes(bars)
         self._reach = reach.right or OCTAVE, reach.left or OCTAVE
         self._seconds = (60 / tempo / score.tempo.qpm_at(bars.start_quarter)).tolist()
+        self._theme_seconds = melody.theme_seconds / tempo
         self.starts = ticks(bars.start_quarter)
         flagged = replace(notes, flags=notes.flags | SHARED * melody.is_shared)
         self.tones = self._tones(flagged, melody.ranks)
@@ -63,6 +64,7 @@ class Texture:
             tones=[max(same) for same in zip(*copies, strict=True)],
             others=sorted({tone for each in self._alike[kind] for tone in self._others[each]}),
             roles=self.roles[kind],
+            theme_seconds=self._theme_seconds,
             reach=self._reach,
             onsets=(onsets[0], onsets[1]),
         )

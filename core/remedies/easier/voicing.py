@@ -16,7 +16,7 @@ def bass_pitch(pitch: int, above: set[int], ceiling: int, before: int | None) ->
         outside = max(low - bass, 0.7 * (bass - max(HIGH_BASS, pitch)), 0)
         crowded = sum(bass + each > ceiling for each in above)
         leap = 0 if before is None else min(max(abs(bass - before) - 5, 0), 6)
-        return outside + 3 * crowded + 0.6 * leap + 1.2 * (bass != pitch)
+        return outside + 3 * crowded + 0.6 * leap + 1.2 * ((bass - pitch) // OCTAVE) ** 2
 
     return min(range(pitch, max(ceiling, pitch) + 1, OCTAVE), key=cost)
 

@@ -9,6 +9,7 @@ from core.model.score import Hand
 from core.readers.read import read_source
 from core.remedies.easier import accompaniment, chords, closing, runs
 from core.remedies.easier.bars import Rank
+from core.remedies.easier.joins import smoothest_shifts
 from core.remedies.easier.reach import fit_to_reach
 from core.remedies.easier.texture import Texture
 from tests.core.remedies.easier.pieces import piece, spelt
@@ -94,3 +95,14 @@ def test_the_subject_is_known_in_the_other_hand_and_in_another_key():
     texture = texture_of(("1r", subject), *[("1C", "1g")] * 5, (answer, "1dd"), (scale, "1dd"))
     ranks = [{t.rank for t in tones if t.hand == Hand.LEFT} for tones in texture.tones[-2:]]
     assert ranks == [{Rank.THEME}, {Rank.HARMONY}]
+
+
+def test_a_rewritten_bar_takes_the_octave_of_its_neighbours():
+    old, new = [(36, 38), (40, 38), (36, 36)], [(36, 38), (52, 55), (36, 36)]
+    assert smoothest_shifts(old, new, [([1], [-12, 12])]) == [-12]
+    assert smoothest_shifts(new, new, [([1], [-12, 12])]) == [0]  # the composer's own leaps
+
+
+def test_chords_that_are_repeated_over_one_bass_note_bring_no_new_bass():
+    bar = texture_of(("8C 16G+16c+16e 16G+16c+16e " + "8G+8c+8e " * 4, "2.ccc"), metre="3/4").bar(0)
+    assert written(blocks(bar, Hand.LEFT, bar.of(Hand.LEFT), 1), Hand.LEFT) == "C3"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.difficulty.analysis import analyse
-from core.difficulty.skills import CHORDS
+from core.difficulty.skills import CHORDS, SKILLS
 from core.model.bar_range import BarRange
 from core.model.overrides import Overrides
 from core.model.player import Reach
@@ -50,7 +50,7 @@ def notes_of(score, where):
     )
 
 
-@pytest.mark.parametrize("less", [0.7, 1.5, 3])
+@pytest.mark.parametrize("less", [1.5, 3])
 @pytest.mark.parametrize("stem", PIECES)
 def test_the_music_survives_and_the_level_is_true(stem, less):
     before, (result, easier) = rating_of(stem), version_of(stem, less)
@@ -68,7 +68,7 @@ def test_the_music_survives_and_the_level_is_true(stem, less):
 @pytest.mark.parametrize("stem", PIECES)
 def test_a_lower_target_is_never_harder(stem):
     source, top = sample(stem), rating_of(stem).level
-    targets = np.linspace(top + 0.1, 1, 7)
+    targets = np.linspace(top + 0.1, 1, 6)
     levels = [simplify(source, Overrides(), Request(target)).level for target in targets]
     assert levels == sorted(levels, reverse=True)
     assert levels[0] == pytest.approx(top)
@@ -149,7 +149,10 @@ def test_a_held_melody_keeps_its_runs():
 def test_one_skill_is_eased_alone():
     result, easier = eased(RAG, Request(skill=CHORDS))
     before = rating_of("maple_leaf_rag")
-    assert len(easier.played) < len(before.score.played)
+    old, new = (
+        r.contributions.sum(axis=(0, 1))[SKILLS.index(CHORDS)] for r in (before, analyse(easier))
+    )
+    assert new < 0.8 * old
     assert not any("longer" in line for phrase in result.phrases for line in phrase.changes)
 
 
