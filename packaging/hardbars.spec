@@ -32,7 +32,7 @@ UNUSED_FILES = re.compile(
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
     r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
     r"|sklearn/datasets/"
-    r"|verovio/data/(Gootville|Leland|Petaluma)|pyqtgraph/colors/maps|mpl-data/(sample|images)"
+    r"|pyqtgraph/colors/maps|mpl-data/(sample|images)"
 )
 
 analysis = Analysis(
@@ -46,6 +46,7 @@ analysis = Analysis(
     ],
     datas=[
         (str(ROOT / "resources" / "*.json"), "resources"),
+        (str(ROOT / "resources" / "*.npz"), "resources"),
         (str(ROOT / "resources" / "*.svg"), "resources"),
         (str(ROOT / "packaging" / "hardbars.desktop"), "resources/desktop"),
         (str(ROOT / "packaging" / "hardbars-mime.xml"), "resources/desktop"),

@@ -1,11 +1,12 @@
 """The pages of PDFs and pictures as images. The window gets them from a thread, and never waits."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from math import sqrt
 
-from PySide6.QtCore import QBuffer, QByteArray, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QImageReader, QPainter
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QPainter
 
 from core.engraving.system import PAGE_WIDTH, PageInk
 from core.support.errors import HardbarsError
@@ -19,35 +20,32 @@ _Page = tuple[int, int]  # the hash of its file, and its number
 
 
 def draw_page(ink: PageInk, width: int) -> QImage:
-    """On white. It is blank if the page cannot be drawn."""
-    from core.readers.pdf.document import is_picture, opened_pdf
-
+    """It is blank if the page cannot be drawn: reading the file gives the cause."""
     width = _bounded(ink, width)
-    image = QImage(
-        QSize(width, round(width * ink.page_height / PAGE_WIDTH)), QImage.Format.Format_RGB32
-    )
+    size = QSize(width, round(width * ink.page_height / PAGE_WIDTH))
+    image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
-    if is_picture(ink.data):
-        buffer = QBuffer()
-        buffer.setData(QByteArray(ink.data))
-        reader = QImageReader(buffer)
-        reader.setAutoTransform(True)
-        drawn = reader.read().scaled(image.size(), mode=Qt.TransformationMode.SmoothTransformation)
-    else:
-        try:
-            with opened_pdf(ink.data) as pdf:
-                page = pdf[ink.page]
-                bitmap = page.render(
-                    width / page.get_width(), may_draw_forms=False, prefer_bgrx=True
-                )
-                size = bitmap.width, bitmap.height, bitmap.stride
-                drawn = QImage(bytes(bitmap.buffer), *size, QImage.Format.Format_RGB32).copy()
-                bitmap.close()
-        except HardbarsError:  # reading it has given the cause
-            return image
-    with QPainter(image) as painter:
-        painter.drawImage(0, 0, drawn)
+    with suppress(HardbarsError), QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(image.rect(), _drawn(ink, size))
     return image
+
+
+def _drawn(ink: PageInk, size: QSize) -> QImage:
+    from core.readers.pdf.document import grey_page, is_picture, opened_pdf
+
+    if is_picture(ink.data):
+        grey, _ = grey_page(ink.data, 0, size.width() * size.height())
+        height, width = grey.shape
+        return QImage(grey.tobytes(), width, height, width, QImage.Format.Format_Grayscale8).copy()
+    with opened_pdf(ink.data) as pdf:
+        page = pdf[ink.page]
+        scale = size.width() / page.get_width()
+        bitmap = page.render(scale, may_draw_forms=False, prefer_bgrx=True)
+        shape = bitmap.width, bitmap.height, bitmap.stride
+        drawn = QImage(bytes(bitmap.buffer), *shape, QImage.Format.Format_RGB32).copy()
+        bitmap.close()
+    return drawn
 
 
 class PagePictures(QObject):

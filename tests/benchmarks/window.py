@@ -22,6 +22,7 @@ SCORES = {
     "kern, largest": DATA / "henle/scores/nifc-chopin/046-1-BH.krn",
     "MIDI, small": DATA / "asap/midi/Bach_Prelude_bwv_846.mid",
     "MIDI, largest": DATA / "asap/midi/Beethoven_Piano_Sonatas_29-4.mid",
+    "PDF": DATA / "pdf/vector/finale-petrucci-clairdelune.pdf",
 }
 ROUNDS = 7
 

@@ -61,6 +61,8 @@ def with_window(script, path):
 
 
 def launch(window):
+    from gui.pages.page_pictures import page_pictures
+
     times = {}
 
     def painted(with_heat):
@@ -69,6 +71,7 @@ def launch(window):
             times.setdefault("heat", time.time())
 
     window.view.painted.connect(painted)
+    page_pictures().drawn.connect(lambda: painted(False))
     while "heat" not in times:
         yield
     finish(times)
@@ -107,6 +110,22 @@ def use(window):
     yield from timed("click", [lambda b=b: document.select(b) for b in bars[:80]])
     yield from timed("zoom", [lambda f=f: view.zoom_by(f) for f in [1.05] * 20 + [1 / 1.06] * 20])
     yield from timed("tempo", [lambda p=p: document.set_tempo(p / 100) for p in range(60, 90)])
+    yield from timed("passage", [lambda: document.step_passage(1)] * 20)
+    notes, panels = window.panels.note_actions, window.panels
+    notes.fingers.show(None, every_note=False)
+    rested = time.time() + 3
+    yield from timed("fingering", until(lambda: time.time() > rested and is_settled(window)))
+    for row in range(10, 40):
+        document.select_notes([row])
+        yield
+        typing = [lambda row=row: (notes.set_finger(1 + row % 5), view.viewport().repaint())]
+        yield from timed("typed finger", typing)
+    document.select_passage(0)
+    yield from timed("easier", [panels.easing.make.trigger])
+    companion = panels.companion
+    yield from timed(
+        "easier", until(lambda: companion.shown.systems and not companion.loader.is_busy)
+    )
     finish(turns)
 
 

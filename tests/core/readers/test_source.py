@@ -97,9 +97,9 @@ BAD = {
     "note.musicxml": (b"Dear Ann,", "not XML"),
     "note.krn": (b"Dear Ann,", "not a kern score"),
     "note.abc": (b"Dear Ann,", "not an ABC tune"),
-    "note.doc": (b"Dear Ann,", "not a MusicXML, MuseScore, MIDI, kern, MEI or ABC file"),
-    "scan.pdf": (b"%PDF-1.7", "a PDF holds a picture of the music.*MusicXML"),
-    "scan.xml": (b"\x89PNG\r\n", "an image holds a picture of the music.*MusicXML"),
+    "note.doc": (b"Dear Ann,", "not a MusicXML, MuseScore, MIDI, kern, MEI, ABC or PDF file"),
+    "scan.pdf": (b"%PDF-1.7", "damaged, or is not a PDF"),
+    "scan.xml": (b"GIF89a", "must be a PDF, PNG or JPEG"),
     "piece.sib": (b"\x0fSIBELIUS", "only Sibelius.*export MusicXML"),
 }
 
