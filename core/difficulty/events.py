@@ -7,6 +7,7 @@ import numpy as np
 
 from core.difficulty.observations import HandBars, Observation
 from core.model import words
+from core.model.reach import WIDEST_CHORD
 from core.model.score import NoteFlag
 from core.model.tonality import outside_signature
 from core.technique.figures import naming
@@ -166,9 +167,11 @@ def open_hand(h: HandBars) -> Observation | None:
     m = h.motion
     ends = h.rows[2:][(m.flows[h.span] & before(m.flows[h.span]))[2:]]
     pitches = m.pitch[ends[:, None] - np.arange(3)]
-    if not len(ends) or np.ptp(pitches, axis=1).max() <= _FIFTH:
+    widths = np.ptp(pitches, axis=1)
+    widths[widths > WIDEST_CHORD] = 0  # no hand opens so far: it leaps
+    if widths.max(initial=0) <= _FIFTH:
         return None
-    rows = ends[np.ptp(pitches, axis=1).argmax()] - np.arange(3)[::-1]
+    rows = ends[widths.argmax()] - np.arange(3)[::-1]
     notes = m.line_note[rows]
     size = naming.interval_between(m, *notes[m.pitch[rows].argsort()[[0, -1]]])
     text = f"the notes {naming.letters(m, notes)}{h.place(rows[0], rows[-1])}, which cover {size}"
