@@ -86,7 +86,7 @@ def _rate(score: Score, tempo: float, workload: Workload, dm: Floats, models: Mo
     squeeze = (bar_level(bar_efforts) - EASIEST) / np.maximum(bar_efforts, 1e-12)
     by_demand = efforts * squeeze[:, None, None]
     contributions = by_demand @ SKILL_OF_DEMAND
-    terms = models.hardbars.piece_terms(bar_efforts, workload.bar_notes, workload.new_notes)
+    terms = models.hardbars.piece_terms(bar_efforts, workload.bar_notes, workload.harmonies)
     level = sum(term.levels for term in terms)
     dm_bar = paper.at_tempo(dm, tempo)
     statistics = paper.with_bar_statistics(dm_bar, models.paper.whole)

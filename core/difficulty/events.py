@@ -15,7 +15,7 @@ from core.technique.figures.motion import OCTAVE, SLACK_QUARTER
 from core.technique.figures.runs import Runs, before, chains, spread_back
 
 _FOURTH, _FIFTH, _SIXTH = 5, 7, 8
-_LONG_RUN = 8  # notes
+_LONG_RUN, _LEAST_ROCKING = 11, 7  # notes
 _MOST_NAMED = 4
 _AROUND = 4  # strokes on either side of a change of position
 # The moves within these figures are theirs, and no jumps.
@@ -82,7 +82,9 @@ def loop(h: HandBars) -> Observation | None:
             continue
         notes = m.line_note[rows]
         turn = f"{naming.letters(m, notes[:period])}, {words.number(count + 1)} times over"
-        return Observation(f"the pattern {turn}", "circling pattern", rows, rows, notes)
+        return Observation(
+            f"the pattern {turn}{h.place(rows[0], rows[-1])}", "circling pattern", rows, rows, notes
+        )
     return None
 
 
@@ -97,7 +99,7 @@ def pivot(h: HandBars) -> Observation | None:
     best = int(found.length.argmax())
     rows = h.rows[found.first[best] : found.last[best] + 1]
     fixed, moving = m.pitch[rows[::2]], m.pitch[rows[1::2]]
-    if len(rows) < _LONG_RUN - 1 or np.ptp(fixed) or len(set(moving.tolist())) < 3:
+    if len(rows) < _LEAST_ROCKING or np.ptp(fixed) or len(set(moving.tolist())) < 3:
         return None
     if not m.flows[rows[1:]].all():
         return None

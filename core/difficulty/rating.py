@@ -44,8 +44,10 @@ class Rating:
 
     @cached_property
     def fingering(self) -> Fingering:
-        """For ordinary hands, at the score's own tempo."""
-        return suggest_fingering(self.score)
+        """For ordinary hands: the one behind the levels, unless the score prints fingers."""
+        if self.score.played.finger.any():
+            return suggest_fingering(self.score)
+        return self.workload.fingering
 
     @cached_property
     def dm_whole(self) -> Floats:

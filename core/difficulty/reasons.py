@@ -31,7 +31,7 @@ _NOVELTY = (0.7, 1.3)  # for a figure that the piece has everywhere, and for one
 _ONE_HAND = 0.78  # of what sets some bars apart, from which the other hand is passed over
 _OTHER_HAND, _SAME_HAND = 0.4, 0.55  # of the first reason's merit, from which a second is given
 _SECOND_WEIGHT = 1.2  # lesser topics are not worth adding to a hand's first
-_FAR_LEAP, _RARE = 19, 0.05  # semitones; and the share of a hand's strokes that are in leaps
+_FAR_LEAP, _RARE = 24, 0.05  # semitones; and the share of a hand's strokes that are in leaps
 
 _ROW = {topic.key: row for row, topic in enumerate(TOPICS)}
 _NOTED = [_ROW[key] for key in ("cross-rhythm", "syncopation", "leap")]
@@ -243,7 +243,7 @@ class _Chooser:
                 return 1.0
             if row == chief or TOPICS[row].weight < _SECOND_WEIGHT:
                 return 0.0
-            if TOPICS[row].is_brief:
+            if TOPICS[row].is_brief or chief == _ROW["run"]:
                 return 1.0
             own = set(seen.strokes.tolist()) if (seen := self._observe(row)) else set()
             return float(len(own.intersection(self._seen(chief).strokes.tolist())) < 0.4 * len(own))

@@ -19,7 +19,7 @@ EVENTS = (
     Topic("pivot", events.pivot, "so the forearm has to rock from side to side",
           (M.MOVING_NOTES_ALONE, M.BURSTS), ("speed", "fingering", "stretch"), 1.45),
     Topic("run", events.long_run, "so the fingering has to be the same every time",
-          (M.BURSTS, M.DOTTED_RHYTHMS), ("speed", "fingering"), 0.85),
+          (M.BURSTS, M.DOTTED_RHYTHMS), ("speed", "fingering"), 0.78),
     Topic("quick-notes", events.quick_notes, "while the beat stays the same",
           (M.BURSTS,), ("speed", "rhythm"), 0.75),
     Topic("wide-chord", events.wide_chord, "so the hand has to open in good time",

@@ -30,11 +30,11 @@ def timing(name):
 def measure(path, counts):
     with timing("reading"):
         score = read_score(path)
-    with timing("rating, with figures"):
+    with timing("rating, with figures and fingering"):
         analysis = analyse(score)
     with timing("figures alone"):
         find_figures(score, analysis.workload.strokes).masks  # noqa: B018
-    with timing("fingering"):
+    with timing("fingering around printed fingers"):
         analysis.fingering  # noqa: B018
     with timing("passages and reasons"):
         passages = analysis.passages
