@@ -15,6 +15,7 @@ from core.engraving.svg_tree import CROSSED, Page
 from core.engraving.system import EngravingRequest
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
+from core.support.limits import MAX_DRAWN_NOTES_A_BAR, check_limit
 from core.support.markup import Element
 
 OPTIONS = {
@@ -76,6 +77,8 @@ class Layout:
         return mei
 
     def load(self, music: Element, form: str = "mei") -> None:
+        for measure in music.iter("{*}measure"):
+            check_limit(len(measure.findall(".//{*}note")), MAX_DRAWN_NOTES_A_BAR, "notes in a bar")
         breaks = "none" if self._excerpts else "auto"  # which spares laying out the whole
         self._load(etree.tostring(music, encoding="unicode"), form, breaks)
 

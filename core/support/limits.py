@@ -15,6 +15,7 @@ MAX_ABC_BYTES = 250_000
 MAX_KERN_BYTES = 10 * MEGABYTE
 MAX_XML_TOKENS = 8_000_000  # tags and attributes: these, not bytes, are what takes memory
 MAX_BARS = 20_000
+MAX_DRAWN_NOTES_A_BAR = 1_200  # Verovio never breaks a bar, and takes the square of these in time
 MAX_NOTES = 500_000
 MAX_QUARTERS = 200_000
 MAX_STAVES = 200

@@ -13,6 +13,7 @@ from core.readers.read import read_score
 from core.readers.source import load_source
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
+from tests.core.engraving import drawing
 from tests.support import CASES, DATA, needs_data
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -207,3 +208,9 @@ def test_verovio_is_never_given_the_users_folder(monkeypatch):
     finally:
         set_path(str(package_folder("verovio") / "data"))
     assert (given, len(system.boxes)) == (["data"], 4)
+
+
+def test_a_bar_too_full_for_any_line_becomes_a_piano_roll():
+    source = drawing.musicxml(drawing.note("C4", 1) * 1300, beats=4)
+    (style,) = {system.style for system in Engraving(EngravingRequest(source))}
+    assert style is Style.PIANO_ROLL
