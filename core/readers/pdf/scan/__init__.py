@@ -1,0 +1,1 @@
+"""The front end for scans and photographs: from a grey image to the symbols on the page."""
