@@ -256,12 +256,13 @@ def _write_chord(
                 finger = _fingering(head.finger, bar.finger_side)
             if accidental := bar.signs.get((id(heads), head.pitch_midi)):
                 sign = f"<accidental>{accidental}</accidental>"
+        # Verovio reads only a note's first <notations>.
+        tail = (tails[index > 0] + finger).replace("</notations><notations>", "")
         letter, alteration = letter_and_alteration(head.spelling_fifths)
         alter = f"<alter>{alteration}</alter>" if alteration else ""
         bar.text.append(
             f"<note{name}>{grace}{'<chord/>' if index else ''}<pitch><step>{letter}</step>{alter}"
-            f"<octave>{head.step // 7}</octave></pitch>{timing}{sign}{tails[index > 0]}"
-            f"{finger}</note>"
+            f"<octave>{head.step // 7}</octave></pitch>{timing}{sign}{tail}</note>"
         )
 
 

@@ -28,6 +28,7 @@ PAIRS = FINGERS * FINGERS
 PAIR_OUTPUTS = 4 * PAIRS  # moves and skips, of both edges
 OUTPUTS = PAIR_OUTPUTS + 2 * FINGERS + (FINGERS + 1) * CHOICES
 _FORMAT = 1
+_BLOCK = 16  # rows
 _UNIT = 1000  # weights are written as whole thousandths
 _ONE_HOT = np.eye(FINGERS, dtype=np.float32)[CHOICE_FINGERS.transpose(0, 2, 1)]
 
@@ -69,7 +70,7 @@ def learnt_costs(
     weights: Weights, context: Context, hidden: Singles, size: Ints, edges: Singles
 ) -> FingerCosts:
     count = len(hidden)
-    output = hidden @ weights.outputs
+    output = _product(hidden, weights.outputs)
     pairs, fingers, by_size = np.split(output, [PAIR_OUTPUTS, PAIR_OUTPUTS + 2 * FINGERS], axis=1)
     pairs = pairs.reshape(count, 2, 2, PAIRS)
     choices = by_size.reshape(count, -1, CHOICES)[np.arange(count), size]
@@ -80,6 +81,12 @@ def learnt_costs(
     skips = pairs[:, 1] + weights.skips.take(context.skips, axis=0)
     shape = (count, 2, FINGERS, FINGERS)
     return FingerCosts(choices, moves.reshape(shape), skips.reshape(shape))
+
+
+def _product(rows: Singles, matrix: Singles) -> Singles:
+    """In blocks too small for BLAS to start threads, which would spin for longer than it takes."""
+    blocks = np.pad(rows, ((0, -len(rows) % _BLOCK), (0, 0))).reshape(-1, _BLOCK, rows.shape[1])
+    return np.asarray((blocks @ matrix).reshape(-1, matrix.shape[1])[: len(rows)])
 
 
 def between_choices(pairs: Singles, earlier: Singles, later: Singles) -> Singles:
