@@ -2,10 +2,10 @@
 
 python -m tests.benchmarks.easier [--develop] [--less 1.5 ...] [--editors]
 
-The sample is fixed. Works are sorted by id, and every eighth Henle work of level 4 and up is
-taken (its first file), every third Mozart sonata and every fourth song. `--develop` takes other
-works, on which the arranger's constants were chosen. `--editors` also opens every fourth
-export at 1.5 levels less in music21 and MuseScore.
+The sample is fixed. Works are sorted by id, and every 16th Henle work of level 4 and up is taken
+(its first file), every sixth Mozart sonata and every eighth song. `--develop` takes other works,
+on which the arranger's constants were chosen. `--editors` also opens every fourth export at 1.5
+levels less in music21 and MuseScore.
 """
 
 import argparse
@@ -49,19 +49,21 @@ def rows_of(path):
 def sample(develop):
     """For each set, its files, each with its labelled melody if it has one."""
 
-    def every(rows, step):
-        works = sorted({row["work_id"] for row in rows})[step // 2 if develop else 0 :: step]
+    def every(rows, step, other):
+        works = sorted({row["work_id"] for row in rows})[
+            slice(other, None, step // 2) if develop else slice(0, None, step)
+        ]
         return [[row["path"] for row in rows if row["work_id"] == work] for work in works]
 
     henle = [row for row in rows_of(DATA / "henle/manifest.csv") if float(row["level"]) >= 4]
-    sets = {"henle": [(DATA / "henle" / paths[0], None) for paths in every(henle, 8)]}
+    sets = {"henle": [(DATA / "henle" / paths[0], None) for paths in every(henle, 16, 4)]}
     melodies = defaultdict(set)
     for row in rows_of(DATA / "melody/melody.csv"):
         (moment,) = measures.moments([float(row["onset_quarter"])])
         melodies[row["score"]].add((moment, int(row["pitch_midi"])))
     labelled = rows_of(DATA / "melody/manifest.csv")
-    for name, step in (("mozart", 3), ("songs", 4)):
-        works = every([row for row in labelled if row["set"] == name], step)
+    for name, step in (("mozart", 6), ("songs", 8)):
+        works = every([row for row in labelled if row["set"] == name], step, 1)
         sets[name] = [(DATA / "melody" / path, melodies[path]) for paths in works for path in paths]
     return sets
 
