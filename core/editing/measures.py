@@ -25,9 +25,10 @@ from core.model.pitch import staff_step
 from core.notation.grid import QUARTER
 from core.notation.note_values import Shape
 from core.support.cancellation import check_cancelled
-from core.support.markup import Element
+from core.support.markup import Element, number
 
 _VOICES_A_STAFF = 4
+_AFTER_OFFSET = ("footnote", "level", "voice", "staff", "sound", "listening")
 
 
 @dataclass(frozen=True)
@@ -129,23 +130,34 @@ class _PartWriter:
         self.slurs.replace(bar, staff, gone, everything)
 
         leading: defaultdict[int, list[Timed]] = defaultdict(list)
-        strays = []
-        for mark in marks:
-            is_on_a_note = any(abs(w.start - mark.start) <= self._slack for w in lines[0])
-            if (
-                is_on_a_note
-                or _needs_a_note(mark)
-                or mark.start >= lines[0][-1].start + lines[0][-1].length
-            ):
-                leading[0].append(mark)
-            else:
-                strays.append(mark)
+        for mark in sorted(marks, key=lambda mark: mark.start):
+            leading[0].append(self._anchored(mark, lines[0]))
         for grace in graces:
             index = self._line_led_to(grace, lines)
             _move_grace(grace.element, names[index], staff)
             leading[index].append(grace)
-        music = [c for i, line in enumerate(lines) for c in self._merged(line, leading[i])]
-        return sorted(strays, key=lambda mark: mark.start) + music
+        return [c for i, line in enumerate(lines) for c in self._merged(line, leading[i])]
+
+    def _anchored(self, mark: Timed, line: list[Written]) -> Timed:
+        """A direction that now falls in the middle of a note stands before it, with an offset.
+
+        A clef or an octave bracket cannot, and waits for the next note.
+        """
+        element, slack = mark.element, self._slack
+        within = (w for w in line if w.start + slack < mark.start < w.start + w.length - slack)
+        written = next(within, None)
+        if written is None or element.tag not in ("direction", "harmony"):
+            return mark
+        if element.find(".//octave-shift") is not None:
+            return mark
+        offset = element.find("offset")
+        if offset is None:
+            offset = etree.Element("offset")
+            later = next(element.iterchildren(*_AFTER_OFFSET), None)
+            element.insert(len(element) if later is None else element.index(later), offset)
+        offset.text = str(round(number(offset.text, 0)) + mark.start - written.start)
+        offset.set("sound", "yes")
+        return Timed(element, written.start)
 
     def _lines(
         self, voices: list[list[Symbol]], names: list[str], staff: int, shape: Shape
@@ -179,11 +191,6 @@ class _PartWriter:
                 merged.append(Timed(waiting.pop(0).element, written.start))
             merged += [Timed(each, written.start, written.length) for each in written.elements]
         return merged + [Timed(each.element, line[-1].start + line[-1].length) for each in waiting]
-
-
-def _needs_a_note(mark: Timed) -> bool:
-    """A clef or an octave bracket cannot begin or end in the middle of a note."""
-    return mark.element.tag == "attributes" or mark.element.find(".//octave-shift") is not None
 
 
 def _move_grace(note: Element, voice: str, staff: int) -> None:

@@ -187,3 +187,11 @@ def test_ids_of_a_midi_file_are_its_own():
     version = easier_version(source, AS_IS, [Rewrite((addresses(source)[0],))])
     assert list(version.gone) == [score.played.written_id[0]]
     assert len(read_source(version.source).played) == len(score.played) - 1
+
+
+def test_a_dynamic_in_the_middle_of_a_lengthened_note_keeps_its_moment():
+    low, high, middle, _ = addresses(MARKED)
+    longer = NewNote(0, 0, 2 * TICKS, high.pitch_midi, 2, Hand.RIGHT, high)
+    version = easier_version(MARKED, AS_IS, [Rewrite((low, high, middle), (longer,))])
+    direction = musicxml_root(version.source.data).find(".//direction")
+    assert (direction.getnext().findtext("type"), direction.findtext("offset")) == ("half", "1")
