@@ -1,9 +1,12 @@
 """Who is playing: how far each hand reaches, and at what level."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from core.model.score import Hand
-
+if TYPE_CHECKING:  # it brings NumPy, which the window's first page can spare
+    from core.model.score import Hand
 # Each takes in both sizes of its interval: a hand that spans a ninth spans a major ninth.
 REACHES = {
     "fifth": 7,
@@ -25,7 +28,7 @@ class Reach:
     left: int | None = None
 
     def of(self, hand: Hand) -> int | None:
-        return self.right if hand is Hand.RIGHT else self.left
+        return (self.right, self.left)[hand]
 
     def __bool__(self) -> bool:
         return self.right is not None or self.left is not None

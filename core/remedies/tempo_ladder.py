@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
-from core.difficulty.analysis import SLOWEST, Analysis
+import numpy as np
+
+from core.difficulty.analysis import SLOWEST, Analysis, tempo_for_level
 from core.model.bar_range import BarRange
 from core.model.words import metronome_mark
 
-_LADDER = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_RUNGS = 6
+_FIRST, _HIGHEST_FIRST = 0.5, 0.75  # shares of the tempo aimed at
+_SLOWEST = 0.2  # of the score's own: any slower is no longer the same music
 
 
 @dataclass(frozen=True)
@@ -16,9 +20,17 @@ class Rung:
     level: float
 
 
-def tempo_ladder(analysis: Analysis, bars: BarRange) -> list[Rung]:
+def tempo_ladder(analysis: Analysis, bars: BarRange, level: float | None = None) -> list[Rung]:
+    """Up to the analysis's tempo: from half of it, or from where the bars are at `level`."""
+    first = _FIRST * analysis.tempo
+    if level is not None:
+        own = tempo_for_level(analysis, *bars, level) or _SLOWEST
+        first = min(max(own, _SLOWEST), _HIGHEST_FIRST * analysis.tempo)
     first_bar = BarRange(bars.first, bars.first)
-    slowed = (analysis.at_tempo(max(analysis.tempo * step, SLOWEST)) for step in _LADDER)
+    slowed = (
+        analysis.at_tempo(max(tempo, SLOWEST))
+        for tempo in np.linspace(first, analysis.tempo, _RUNGS).round(2).tolist()
+    )
     return [
         Rung(
             each.tempo,

@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--grey", "--gray", action="store_true", help="for a black-and-white printer")
     add("--pupil", default="", metavar="NAME", help="printed under the title")
     add("--heat", choices=METRICS, default="level", metavar="WHAT", help=", ".join(METRICS))
+    add("--no-heat", action="store_true", help="no tints or levels on the music")
     add("--by-hand", action="store_true", help="a tint for each hand")
     add("--absolute", action="store_true", help="spread the tints over 1-9, not the piece's range")
     add("--fingering", action="store_true", help="suggest fingers where an editor would print them")
@@ -87,9 +88,15 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
     from gui.pdf.sheets import sheet_for
 
     player = hand_options.read_player(arguments)
-    heat = HeatView(arguments.heat, arguments.by_hand, arguments.absolute, player.level)
+    heat = HeatView(
+        arguments.heat,
+        arguments.by_hand,
+        arguments.absolute,
+        player.level,
+        is_off=arguments.no_heat,
+    )
     piece = open_piece(source, overrides, None if arguments.no_marks else Store().load)
-    sheet = sheet_for(piece, heat, player.reach, arguments.tempo)
+    sheet = sheet_for(piece, heat, player, arguments.tempo)
     options = PrintOptions(
         practice_sheet=arguments.practice_sheet,
         letter=arguments.paper == "letter",

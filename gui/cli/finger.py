@@ -15,6 +15,7 @@ def run(arguments: Namespace) -> int:
         return finger.run(arguments)
     from core.cli import hand_options, score_options
     from core.model.bar_numbers import find_ranges
+    from core.model.player import Player
     from core.piece import open_piece
     from core.readers.source import load_source
     from gui.cli.headless import print_to
@@ -23,7 +24,9 @@ def run(arguments: Namespace) -> int:
     from gui.pdf.sheets import sheet_for
 
     piece = open_piece(load_source(arguments.file), score_options.read_overrides(arguments))
-    sheet = sheet_for(piece, HeatView(), hand_options.read_reach(arguments), arguments.tempo)
+    sheet = sheet_for(
+        piece, HeatView(), Player(hand_options.read_reach(arguments)), arguments.tempo
+    )
     ranges = find_ranges(piece.score.bars, arguments.bars)
     print_to(
         target,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.cli import simplify
+from core.model.player import Player
 from gui.cli.headless import pdf_target, print_to
 
 
@@ -36,7 +37,7 @@ def _print(outcome: simplify.Outcome, target: Path, with_original: bool) -> None
 
     request, version = outcome.request, outcome.version
     piece = outcome.piece if with_original else open_piece(version.source, version.overrides)
-    sheet = sheet_for(piece, HeatView(), request.reach, request.tempo)
+    sheet = sheet_for(piece, HeatView(), Player(request.reach), request.tempo)
     if with_original:
         phrases = outcome.simplification.phrases
         sheet = replace(

@@ -20,6 +20,7 @@ class HeatView:
     absolute: bool = False  # the whole 1-9 scale in place of the piece's own range
     only_above: float | None = None  # bars at or below this level stay white
     grey: bool = False
+    is_off: bool = False  # a clean page, which keeps its brackets, remarks and fingers
 
 
 def tint(share: float, grey: bool = False) -> QColor:

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QSpinBox
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QHBoxLayout, QLabel, QPushButton
 
 from core.difficulty.analysis import Analysis, tempo_for_level
 from core.difficulty.henle import EASIEST, HARDEST
@@ -37,11 +37,12 @@ class WhyTab(Tab):
         self.tempo = label(quiet=True)
         self.doubt = label()
         self.reasons = Cards("Reasons; choose one to see its notes")
-        self.steps = StepList(document)
+        self.steps, self.tools = StepList(document), QHBoxLayout()
         self.radar = Radar(SKILL_AXES, "Skills, left hand against right")
         self.cells = {(hand, skill): _figure() for hand in _HANDS for skill in SKILLS}
         self.total = label(quiet=True)
-        self.target = QSpinBox(minimum=EASIEST + 1, maximum=HARDEST - 1, value=3)
+        self.target = QDoubleSpinBox(minimum=EASIEST, maximum=HARDEST, decimals=1, singleStep=0.5)
+        self.target.setValue(3)
         self.target.setAccessibleName("Level to slow down to")
         self.advice = label()
         self.slow_down = QPushButton("Try it")
@@ -50,7 +51,9 @@ class WhyTab(Tab):
         asking.addWidget(self.target)
         asking.addWidget(self.slow_down)
         layout = column(self)
-        for widget in (self.heading, self.tempo, self.doubt, self.reasons, self.steps, self.radar):
+        layout.addWidget(self.heading)
+        layout.addLayout(self.tools)
+        for widget in (self.tempo, self.doubt, self.reasons, self.steps, self.radar):
             layout.addWidget(widget)
         layout.addLayout(self._table())
         layout.addWidget(self.total)
@@ -61,6 +64,8 @@ class WhyTab(Tab):
         self.reasons.chosen.connect(self._highlight)
         self.target.valueChanged.connect(self._advise)
         self.slow_down.clicked.connect(lambda: document.set_tempo(self._easier_tempo))
+        document.user_data.player_changed.connect(self._aim_at_her_level)
+        self._aim_at_her_level()
         document.selection_changed.connect(lambda: self.reasons.mark(None))
 
     def show_bars(self, analysis: Analysis, first: int, last: int, name: str) -> None:
@@ -103,6 +108,10 @@ class WhyTab(Tab):
             grid.addWidget(name, row, 0)
         return grid
 
+    def _aim_at_her_level(self) -> None:
+        if (level := self.document.user_data.player.level) is not None:
+            self.target.setValue(level)
+
     def _highlight(self, number: int) -> None:
         on = self.reasons.cards[number].isChecked()
         self.reasons.mark(number if on else None)
@@ -118,13 +127,13 @@ class WhyTab(Tab):
                 tempo = None
             self.slow_down.setEnabled(tempo not in (None, analysis.tempo))
             if tempo is None:
-                self.advice.setText(f"Slowing down alone does not bring this to level {level}.")
+                self.advice.setText(f"Slowing down alone does not bring this to level {level:g}.")
             elif tempo == analysis.tempo:
-                self.advice.setText(f"This is within level {level} at the present tempo.")
+                self.advice.setText(f"This is within level {level:g} at the present tempo.")
             else:
                 self._easier_tempo = tempo
                 mark = "" if analysis.score.is_live else metronome_mark(analysis.score, bars, tempo)
-                self.advice.setText(f"Level {level} at {tempo:.0%} tempo{mark and ': '}{mark}.")
+                self.advice.setText(f"Level {level:g} at {tempo:.0%} tempo{mark and ': '}{mark}.")
 
         self.worker.run(lambda: tempo_for_level(analysis, first, last, level), tell)
 

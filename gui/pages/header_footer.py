@@ -26,7 +26,7 @@ def title_blocks(sheet: Sheet) -> Iterator[Block]:
 
 def paint_legend(painter: QPainter, area: QRectF, sheet: Sheet, face: QFont, pen: QColor) -> None:
     """The heat's name, then its colours between the real values at each end."""
-    if (shading := sheet.shading) is None:
+    if (shading := sheet.shading) is None or shading.view.is_off:
         return
     gap = area.height() * 0.5
     baseline = area.center().y() + face.pixelSize() * 0.36

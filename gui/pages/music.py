@@ -106,7 +106,8 @@ class SystemBlock(Block):
         if self._end:
             painter.setClipRect(QRectF(-MARGIN, 0, MARGIN + self._end, self.height))
         if sheet.has_heat and self.bars:
-            self._paint_heat(painter, sheet)
+            if sheet.shading and not sheet.shading.view.is_off:
+                self._paint_heat(painter, sheet)
             self._paint_rings(painter, sheet)
             if sheet.has_brackets:
                 self._paint_passages(painter, sheet)

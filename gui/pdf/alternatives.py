@@ -30,7 +30,7 @@ def easier_sheet(sheet: Sheet, look: Look) -> Sheet:
     shading = Shading(analysis.at_tempo(sheet.analysis.tempo), tints_of, sheet.shading.view)
     names = Details(title=f"{sheet.title} (simplified)", composer=sheet.composer)
     made = Sheet.of(easier.piece, shading, names, easier.annotations() if is_beside else ())
-    return replace(made, look=look, reach=sheet.reach)
+    return replace(made, look=look, player=sheet.player)
 
 
 def alternatives(

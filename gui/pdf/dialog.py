@@ -61,7 +61,7 @@ class ExportDialog(QDialog):
             assert document.path is not None
             sheet = replace(  # which keeps this version of the file, should it be saved again
                 document.sheet,
-                reach=document.user_data.player.reach,
+                player=document.user_data.player,
                 own_fingers=document.user_data.record.values(NoteMarkKind.FINGER),
                 easier=document.user_data.record.easier if easier is None else easier,
             )
@@ -198,5 +198,5 @@ def _load_as_saved(path: Path, store: Store, heat: HeatView) -> Sheet:
     return sheet_for(
         open_piece(load_source(path), saved=store.load, even_unread=True),
         heat,
-        store.player().reach,
+        store.player(),
     )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import EngravingRequest, System
 from core.model.bar_range import BarRange
-from core.model.player import Reach
 from core.technique.fingering.suggest import Fingering, suggest_fingering
 from gui.pdf.options import Fingers, PrintOptions
 from gui.state.finger_labels import finger_labels, own_rows
@@ -44,4 +43,4 @@ def engrave_excerpts(
 
 def fingering_of(sheet: Sheet) -> Fingering:
     score = sheet.analysis.score
-    return suggest_fingering(score, sheet.reach or Reach(), own_rows(score, sheet.own_fingers))
+    return suggest_fingering(score, sheet.player.reach, own_rows(score, sheet.own_fingers))

@@ -13,7 +13,6 @@ from core.engraving.batch import BatchEngraver
 from core.engraving.snippets import engrave_snippets
 from core.engraving.system import SYSTEM_WIDTH
 from core.model.bar_range import BarRange
-from core.model.player import Reach
 from core.remedies.advice.adviser import Adviser
 from core.remedies.marked_passages import landing, sheet_passages
 from core.remedies.tempo_ladder import Rung, tempo_ladder
@@ -53,7 +52,7 @@ class PracticeSheet:
         self._music = engrave_excerpts(sheet, engraved, options, engraver)
         self.sheet, self._page_height = self._music.sheet, page_height
         self._easier = alternatives(sheet, ranges, options, page_height)
-        adviser = Adviser(analysis, sheet.reach or Reach(), fingering_of(sheet))
+        adviser = Adviser(analysis, sheet.player.reach, fingering_of(sheet))
         self._steps = [adviser.steps(passage) for passage in self._passages]
         exercises = (step.exercise for steps in self._steps for step in steps)
         self._exercises = engrave_snippets(tuple(each.source for each in exercises if each))
@@ -85,7 +84,7 @@ class PracticeSheet:
             yield from paragraph(text, font(27), space_above=14, keep_with_previous=False)
             for system in self._exercises[step.exercise.source] if step.exercise else ():
                 yield OnSheet(SystemBlock(system, _EXERCISE, self._page_height), _EXERCISE)
-        yield _Ladder(tempo_ladder(self.sheet.analysis, bars))
+        yield _Ladder(tempo_ladder(self.sheet.analysis, bars, self.sheet.player.level))
 
 
 class _Ladder(Block):

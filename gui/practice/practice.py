@@ -21,6 +21,7 @@ from gui.practice.files import SoundFiles
 from gui.practice.hands import HandsDialog
 from gui.practice.transport import Transport
 from gui.state.document import Document
+from gui.state.shown_score import SLOWEST_PERCENT
 
 _FIRST_TRAINING_TEMPO = 0.6
 
@@ -77,11 +78,11 @@ class Practice(QObject):
             self.transport.play()
 
     def loop(self, bars: BarRange) -> None:
-        """Loop a passage, at the tempo last reached in it."""
+        """Loop a passage, at the tempo last reached in it, or else where it is at her level."""
         self.transport.stop()
         self.document.select(*reversed(bars))
-        if tempo := self.progress(bars).tempo:
-            self.document.set_tempo(tempo)
+        if tempo := self.progress(bars).tempo or dict(self.advice.easy_tempos).get(bars):
+            self.document.set_tempo(max(tempo, SLOWEST_PERCENT / 100))
         self.actions.loop.setChecked(True)
         self.transport.play()
 

@@ -13,12 +13,12 @@ from core.engraving.geometry import BarBox, StaffLines
 from core.engraving.system import PrintedFinger, Style
 from core.library.samples import names
 from core.model.annotation import Annotation, Details
+from core.model.player import Player
 
 if TYPE_CHECKING:
     from core.difficulty.analysis import Analysis
     from core.difficulty.passages import Passage
     from core.model.note_address import NoteAddress
-    from core.model.player import Reach
     from core.piece import Piece
     from core.store.records import EasierPhrase
     from gui.state.shading import Shading
@@ -57,7 +57,7 @@ class Sheet:
     fingers: Mapping[int, FingerLabel] = field(default_factory=dict)  # by `Notes.written_id`
     look: Look = Look.FULL
     # What a printout needs to fit a fingering, give advice and write easier bars.
-    reach: Reach | None = None
+    player: Player = Player()
     own_fingers: Mapping[NoteAddress, int] = field(default_factory=dict)
     easier: tuple[EasierPhrase, ...] = ()
 

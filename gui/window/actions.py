@@ -23,6 +23,8 @@ class Actions:
         self.zoom_out = make("Zoom &out", "Ctrl+-", "zoom-out")
         self.fit_width = make("Fit &width", "Ctrl+1", "fit-width", checkable=True)
         self.fit_page = make("Fit &page", "Ctrl+2", "fit-page", checkable=True)
+        self.show_heat = make("Show the hea&t", "Shift+H", checkable=True)
+        self.show_heat.setChecked(True)
         self.by_hand = make("Heat for each &hand", "H", checkable=True)
         self.absolute = make("Heat on the &absolute scale", "A", checkable=True)
         self.go_to_bar = make("To &bar…", "Ctrl+G")
@@ -45,14 +47,21 @@ class Actions:
         self.file_menu = self._menu("&File", opening, (self.export,), (self.quit,))
         self.edit_menu = self._menu("&Edit", (self.comment, self.set_tempo, self.parts))
         zooming = (self.zoom_in, self.zoom_out, self.fit_width, self.fit_page)
-        heat, looks = (self.by_hand, self.absolute), (self.notation, self.theme)
+        heat, looks = (self.show_heat, self.by_hand, self.absolute), (self.notation, self.theme)
         self.view_menu = self._menu("&View", zooming, heat, looks)
         going = (self.go_to_bar, self.next_passage, self.previous_passage)
         self._menu("&Go", going)
         self.practice_menu = self._menu("&Practice", (self.practise, self.play))
         self._menu("&Help", (self.register, self.show_folder, self.about))
         self.need_a_score: tuple[QAction, ...] = (
-            *(self.export, self.comment, self.set_tempo, self.by_hand, self.absolute),
+            *(
+                self.export,
+                self.comment,
+                self.set_tempo,
+                self.show_heat,
+                self.by_hand,
+                self.absolute,
+            ),
             *(*zooming, *going, self.practise, self.play),
         )
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gui.plots.timeline import Timeline
     from gui.practice.practice import Practice
     from gui.score.companion import Companion
+    from gui.window.bar_tools import BarTools
     from gui.window.easing import Easing
     from gui.window.practising import Practising
     from gui.window.proofreading import Proofreading
@@ -39,6 +40,7 @@ class Panels(QObject):
         self.practising: Practising | None = None
         self.easing: Easing | None = None
         self.companion: Companion | None = None
+        self.bar_tools: BarTools | None = None
         self.proofreading: Proofreading | None = None
         self._window, self._document = window, window.document
         self.marks = self._document.user_data
@@ -72,10 +74,10 @@ class Panels(QObject):
         yield None
         yield "pyqtgraph"
         self._add_timeline()
-        yield None
-        self.tabs.start_building()
         yield "gui.window.easing"
         self._add_remedies(self.practising.practice)
+        yield None
+        self.tabs.start_building()
         self.is_ready = True
 
     def _take_step(self) -> None:
@@ -115,7 +117,7 @@ class Panels(QObject):
         do.edit_menu.insertAction(theirs.edit_details, self.note_actions.other_hand)
         do.edit_menu.insertSeparator(theirs.edit_details)
         notes = self.note_actions
-        do.view_menu.insertActions(do.by_hand, [notes.show_fingering, notes.every_note])
+        do.view_menu.insertActions(do.show_heat, [notes.show_fingering, notes.every_note])
         self._window.toolbar.insertAction(self._window.toolbar.after_tools, notes.show_fingering)
         self._window.view.finger_typed.connect(notes.set_finger)
         storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
@@ -124,6 +126,7 @@ class Panels(QObject):
 
     def _add_remedies(self, practice: Practice) -> None:
         from gui.score.companion import Companion
+        from gui.window.bar_tools import BarTools
         from gui.window.easing import Easing
         from gui.window.exercising import Exercising
         from gui.window.proofreading import Proofreading
@@ -147,6 +150,9 @@ class Panels(QObject):
         do.edit_menu.addActions(self.proofreading.actions)
         do.practice_menu.addSeparator()
         do.practice_menu.addActions([easing.make, easing.switch, easing.put_back])
+        remedies = [self.note_actions.show_fingering, easing.make]
+        others = [do.comment, self.note_actions.other_hand, *self.proofreading.actions[:2]]
+        self.bar_tools = BarTools(window, practice, remedies, others)
         window.toolbar.insertAction(window.toolbar.after_tools, easing.make)
         do.need_a_score += (easing.make, self.note_actions.show_fingering)
 
@@ -193,6 +199,8 @@ class Panels(QObject):
 
         tab = WhyTab(self._document)
         tab.steps.exercise_asked.connect(self._exercise_asked)
+        if self.bar_tools:
+            self.bar_tools.fill(tab.tools)
         return tab
 
     def _measure(self) -> QWidget:

@@ -59,6 +59,7 @@ class Toolbar(QToolBar):
         self.tempo.valueChanged.connect(lambda: self._dragged.start())
         self.percent.clicked.connect(lambda: document.set_tempo(1.0))
         self.heat.currentIndexChanged.connect(self._choose_heat)
+        actions.show_heat.toggled.connect(self._choose_heat)
         actions.by_hand.toggled.connect(self._choose_heat)
         actions.absolute.toggled.connect(self._choose_heat)
         document.analysed.connect(self._show_tempo)
@@ -89,4 +90,4 @@ class Toolbar(QToolBar):
         by_hand, absolute = self._actions.by_hand.isChecked(), self._actions.absolute.isChecked()
         metric = self.heat.currentData()
         heat = replace(self._document.heat, metric=metric, by_hand=by_hand, absolute=absolute)
-        self._document.set_heat(heat)
+        self._document.set_heat(replace(heat, is_off=not self._actions.show_heat.isChecked()))

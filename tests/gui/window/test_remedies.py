@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
 from core.model.bar_range import BarRange
+from core.model.player import Player
 from core.remedies.easier.version import save_version
 from core.store.store import Store
 from tests.support import hardbars
@@ -94,3 +96,32 @@ def test_finger_and_simplify_write_pdfs(polonaise, tmp_path):
     level = json.loads(hardbars("analyze", polonaise, "--json").stdout)["level"]
     hardbars("simplify", polonaise, "--level", f"{level - 1:.1f}", "-o", tmp_path / "easy.pdf")
     assert "simplified" in text_of(tmp_path / "easy.pdf").lower()
+
+
+def test_her_level_sets_the_loops_tempo_and_the_why_tabs_aim(user, polonaise):
+    panels, document = user.open(polonaise).window.panels, user.document
+    document.user_data.set_player(Player(level=4.5))
+    user.press(Key.Key_N)
+    user.until(lambda: panels.practising.practice.advice.easy_tempos)
+    assert panels.tabs.pages["Why"].target.value() == 4.5
+    panels.bar_tools.loop.trigger()
+    assert document.analysis.level_between(*document.bars_in_focus) == pytest.approx(4.5, abs=0.1)
+
+
+def test_a_right_click_selects_its_bar_and_offers_the_remedies(user, polonaise):
+    tools = user.open(polonaise).window.panels.bar_tools
+    user.view.customContextMenuRequested.emit(user.point_in(4))
+    assert user.document.bars_in_focus == (4, 4)
+    assert [action.iconText() for action in tools.menu.actions()[:3]] == [
+        "Loop",
+        "Fingering",
+        "Easier",
+    ]
+    tools.menu.close()
+
+
+def test_the_heat_can_be_switched_off(user, polonaise):
+    bar = user.open(polonaise).document.sheet.passages[0].first
+    assert user.tint_of(bar).name() != "#ffffff"
+    user.press(Key.Key_H, Modifier.ShiftModifier)
+    assert user.tint_of(bar).name() == "#ffffff"
