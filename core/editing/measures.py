@@ -98,7 +98,7 @@ class _PartWriter:
         kept = [
             c for c in children[first_note:] if c.element.tag != "barline" and c.staff not in staves
         ]
-        blocks = {min(by_staff.keys() - staves.keys()): kept} if kept else {}
+        blocks = {min(by_staff.keys() - staves.keys()): self._filled(kept, length)} if kept else {}
         for staff, voices in staves.items():
             blocks[staff] = self._staff(bar, staff, shape, voices, by_staff[staff])
         body = [child for staff in sorted(blocks) for child in blocks[staff]]
@@ -108,6 +108,16 @@ class _PartWriter:
             else:
                 body.append(Timed(barline.element, length))
         lay_out(measure, opening + body)
+
+    def _filled(self, kept: list[Timed], length: int) -> list[Timed]:
+        """With the gap that a file may leave at the end of a staff, where it hides a rest."""
+        last = max(reversed(kept), key=lambda each: each.start + each.length)
+        end = last.start + last.length
+        if not last.length or end >= length - self._slack:
+            return kept
+        gap = etree.fromstring(f"<forward><duration>{length - end}</duration></forward>")
+        after = kept.index(last) + 1
+        return [*kept[:after], Timed(gap, end, length - end), *kept[after:]]
 
     def _staff(
         self, bar: int, staff: int, shape: Shape, voices: list[list[Symbol]], old: list[Timed]
@@ -215,12 +225,12 @@ def _voice_names(part: Element) -> defaultdict[int, list[str]]:
             mains.setdefault(staff, voice)
     names: defaultdict[int, list[str]] = defaultdict(list)
     taken = set(homes)
-    for number in range(1, max([2, *(int(s) for _, s in counts if s.isdecimal())]) + 1):
-        own = sorted(voice for voice, staff in homes.items() if staff == str(number))
-        if (main := mains.get(str(number))) and not own:
+    for place in range(1, max([2, *(int(s) for _, s in counts if s.isdecimal())]) + 1):
+        own = sorted(voice for voice, staff in homes.items() if staff == str(place))
+        if (main := mains.get(str(place))) and not own:
             own = [main]
-        first = _VOICES_A_STAFF * (number - 1) + 1
+        first = _VOICES_A_STAFF * (place - 1) + 1
         spare = [name for n in range(first, 99) if (name := str(n)) not in taken]
         taken.update(spare[: max(_VOICES_A_STAFF - len(own), 0)])
-        names[number] = own + spare
+        names[place] = own + spare
     return names

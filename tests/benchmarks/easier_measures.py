@@ -100,11 +100,14 @@ def uneven_bars(root):
         divisions = 1
         for bar, measure in enumerate(part.iterchildren("measure")):
             divisions = Fraction(measure.findtext("attributes/divisions") or divisions)
+            staff = None
             cursor, voices, staves = 0, defaultdict(int), defaultdict(int)
             for element in measure.iterchildren("note", "backup", "forward"):
                 length = Fraction(element.findtext("duration") or 0) / divisions
                 if element.tag != "note":
                     cursor += length if element.tag == "forward" else -length
+                    if element.tag == "forward" and staff in staves:
+                        staves[staff] = max(staves[staff], cursor)
                 elif length and element.find("chord") is None:
                     voice, staff = element.findtext("voice"), element.findtext("staff")
                     shown = values.get(element.findtext("type"), length)

@@ -194,4 +194,5 @@ def test_a_dynamic_in_the_middle_of_a_lengthened_note_keeps_its_moment():
     longer = NewNote(0, 0, 2 * TICKS, high.pitch_midi, 2, Hand.RIGHT, high)
     version = easier_version(MARKED, AS_IS, [Rewrite((low, high, middle), (longer,))])
     direction = musicxml_root(version.source.data).find(".//direction")
-    assert (direction.getnext().findtext("type"), direction.findtext("offset")) == ("half", "1")
+    note = next(direction.itersiblings("note"))
+    assert (note.findtext("type"), direction.findtext("offset")) == ("half", "1")
