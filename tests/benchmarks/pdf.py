@@ -1,10 +1,12 @@
-"""How well PDFs are read, against the same music in a symbolic file.
+"""How well PDFs from notation programs are read, against the same music in a symbolic file.
 
-    python -m tests.benchmarks.pdf [vector|scans] [--tuning] [--files] [--only TEXT]
+    python -m tests.benchmarks.pdf [--tuning] [--files] [--only TEXT]
 
 A note is right when its bar, its onset in the bar and its pitch are. Bars are first lined up by
-their pitches, so a missed barline costs the notes of those bars and not all that follow, and an
-excerpt is compared with its own bars. Works are split by a checksum of their names. The held-out
+their pitches, so a missed barline costs the notes of those bars and not all that follow.
+tests.benchmarks.scans takes the same measures of scans.
+
+Works are split by a checksum of their names. The held-out
 works are reported unless `--tuning` asks for the others. Times are CPU times.
 """
 
@@ -178,15 +180,13 @@ def report(measured, within, each_file):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("folder", nargs="?", default="vector", choices=("vector", "scans"))
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--files", action="store_true")
     parser.add_argument("--only", default="")
     options = parser.parse_args()
-    rows = [row for row in pairs(options.folder) if options.only in row["pdf"]]
+    rows = [row for row in pairs("vector") if options.only in row["pdf"]]
     rows = [row for row in rows if is_held_out(row["pdf"]) != options.tuning]
-    within = 0.3 if options.folder == "vector" else 0.5
-    report([(row, measure(row)) for row in rows], within, options.files)
+    report([(row, measure(row)) for row in rows], 0.3, options.files)
 
 
 if __name__ == "__main__":

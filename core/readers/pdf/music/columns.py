@@ -1,5 +1,7 @@
 """The chords of a bar that stand above one another, and so begin together."""
 
+from itertools import accumulate, pairwise
+
 from core.readers.pdf.music.written import Chord
 
 
@@ -32,3 +34,15 @@ def _is_moved_aside(first: Chord, second: Chord, space: float) -> bool:
         return False
     upper, lower = (first, second) if first.stem_up or second.stem_up is False else (second, first)
     return min(note.step for note in upper.notes) <= max(note.step for note in lower.notes) + 1
+
+
+def shares_of(columns: list[list[Chord]], right: float, space: float) -> list[float]:
+    """Roughly how far through the bar's time each column is, by the room that it is given."""
+    places = [*(column[0].x for column in columns), right]
+    rooms = []
+    for index, (x, after) in enumerate(pairwise(places)):
+        following = columns[index + 1] if index + 1 < len(columns) else []
+        has_accidental = any(n.accidental is not None for c in following for n in c.notes)
+        # Engravers give a note of twice the length about one and a half times the room.
+        rooms.append(max((after - x) / space - 0.5 * has_accidental, 1.0) ** 1.5)
+    return [share / sum(rooms) for share in accumulate(rooms, initial=0.0)]

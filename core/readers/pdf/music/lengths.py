@@ -24,6 +24,8 @@ class Reading(NamedTuple):
 class Context:
     metre: Metre | None
     is_scan: bool
+    may_be_short: bool  # as an upbeat may, or a bar beside a repeat sign
+    follows_triplets: bool  # in the bar before, after which editions leave out the number
 
 
 def is_multiple(time: float, unit: float) -> bool:
@@ -49,7 +51,9 @@ def readings(
     usual = min(ratios, key=ratios.__getitem__)
     found += [
         Reading(length * usual, cost + ratios[usual], usual)
-        for length, cost in _misreadings(chord, context.is_scan)
+        for length, cost in _misreadings(
+            chord, group[max(place - 1, 0) : place + 2], context.is_scan
+        )
     ]
     return found
 
@@ -78,7 +82,9 @@ def _opening_ratios(
     else:
         is_placed = is_multiple(start, min(2 * chord.value, 1)) and not place
         triplet = (0.3 if is_placed else 0.8) + 0.4 * int(chord.value)
-    ratios = {1.0: plain, TRIPLET: triplet + (0.2 if context.is_scan and not chord.tuplet else 0)}
+    ratios = {1.0: plain, TRIPLET: triplet}
+    if context.follows_triplets and triplet <= 0.3:
+        ratios[TRIPLET] = triplet / 3
 
     written = (
         {total: 0.9}
@@ -100,17 +106,21 @@ def _opening_ratios(
     return ratios
 
 
-def _misreadings(chord: Chord, is_scan: bool) -> list[tuple[float, float]]:
+def _misreadings(chord: Chord, beside: list[Chord], is_scan: bool) -> list[tuple[float, float]]:
+    """Other lengths with their costs. Under one beam, neighbours are most often alike."""
     found = []
     if chord.dots:
-        found.append((chord.value, 0.05 if chord.is_shared else 0.9 if is_scan else 1.2))
+        found.append((chord.value, 0.05 if chord.is_shared else 0.8 if is_scan else 1.2))
     elif is_scan:
-        found.append((chord.value * 1.5, 0.8))
-    if is_scan or chord.value_confidence < 1:
-        cost = 0.3 + 1.0 * chord.value_confidence**2
-        found += [(chord.length / 2, cost), (chord.length * 2, cost)]
-        if chord.value_confidence < 0.5:
-            found.append((chord.length / 4, cost + 0.1))
+        found.append((chord.value * 1.5, 0.7))
+    if is_scan:
+        cost = 0.3 + 0.65 * chord.value_confidence**2
+        values = {other.value for other in beside}
+        for factor in (0.5, 2, 0.25) if chord.value >= 1 else (0.5, 2):
+            is_like = chord.value * factor in values
+            found.append(
+                (chord.length * factor, cost * (0.6 if is_like else 1.3 if factor == 0.25 else 1))
+            )
     elif chord.is_shared and chord.value == 2:
         found.append((chord.length / 2, 0.3))
     return found

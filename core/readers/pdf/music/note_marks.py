@@ -206,6 +206,6 @@ def add_fingers(page: PageSymbols, chords: list[Chord], digits: list[Sign]) -> N
         if near and gaps[chord := min(near, key=gaps.__getitem__)] < 5 * space:
             stacks[chord].append(digit)
     for chord, stack in stacks.items():
-        if len(stack) == len(chord.notes):
+        if len(stack) == len(chord.notes) and not page.is_scan:
             for note, digit in zip(chord.notes, sorted(stack, key=lambda d: -d.y), strict=True):
                 note.finger = digit.value

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 
 from core.readers.pdf.music.chords import ByX, find_chords
@@ -12,7 +13,7 @@ from core.readers.pdf.music.note_marks import (
     add_ornaments,
     add_ties,
 )
-from core.readers.pdf.music.signatures import add_clefs, add_keys, read_metres
+from core.readers.pdf.music.signatures import CLEF_SIGNS, add_clefs, add_keys, read_metres
 from core.readers.pdf.music.spans import add_endings, add_ottavas, add_tuplets, numbers_on
 from core.readers.pdf.music.systems import add_bars, find_systems
 from core.readers.pdf.music.written import Bar, Chord, Note, System, staff_near
@@ -25,7 +26,7 @@ _PAGES_KEPT = 48
 def read_page(page: PageSymbols) -> tuple[System, ...]:
     if not page.staves or not page.heads:
         return ()
-    chords, strays = find_chords(page)
+    chords, strays = find_chords(_without_false_heads(page) if page.is_scan else page)
     signs: dict[int, list[Sign]] = defaultdict(list)
     for sign in sorted(page.signs, key=lambda sign: sign.x):
         signs[staff_near(page, sign.x, sign.y)].append(sign)
@@ -74,6 +75,21 @@ def read_page(page: PageSymbols) -> tuple[System, ...]:
             _beam_rests(bar, system.space)
     _add_words(page, systems)
     return tuple(systems)
+
+
+def _without_false_heads(page: PageSymbols) -> PageSymbols:
+    """The blobs of a clef are easily taken for heads."""
+    clefs = ByX((sign for sign in page.signs if sign.kind in CLEF_SIGNS), lambda sign: sign.x)
+    space = page.staves[0].space
+    heads = [
+        head
+        for head in page.heads
+        if not any(
+            abs(clef.y - head.y) < 4.5 * space
+            for clef in clefs.between(head.x - 1.4 * space, head.x + 1.2 * space)
+        )
+    ]
+    return replace(page, heads=tuple(heads))
 
 
 def _system_near(systems: list[System], y: float) -> System:

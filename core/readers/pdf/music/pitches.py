@@ -163,7 +163,9 @@ def _tie(measure: Measure, before: Measure | None) -> None:
                         continue
                     wait = onsets[target] - end
                     follows = abs(wait) < _SAME or (
-                        source is measure and _is_next(note, target, measure)
+                        _is_next(note, target, source)
+                        and _is_next(note, target, measure)
+                        and source.system is measure.system
                     )
                     if (
                         follows

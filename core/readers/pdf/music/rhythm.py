@@ -5,24 +5,29 @@ The search goes through the columns from the left, and keeps the cheapest few wa
 A chord's length is settled only when a later chord, or the barline, has to follow it.
 """
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.model.metre import Metre
-from core.readers.pdf.music.columns import columns_of
-from core.readers.pdf.music.lengths import Context, Reading, readings
+from core.readers.pdf.music.columns import columns_of, shares_of
+from core.readers.pdf.music.lengths import Context, Reading, is_multiple, readings
 from core.readers.pdf.music.written import Bar, Chord
 
 _WAYS_KEPT = 14
 _PLAIN = 0.11  # a cost under which the first way found needs no rival
 _SAME = 1e-4
-_NEW_VOICE, _VOICE_ENDS, _OTHER_STAFF = 0.45, 0.2, 0.3
-_SILENCE, _BROKEN_BEAM, _CUT_SHORT, _TOO_LONG = 0.9, 2.5, 1.6, 3.0
 _NEAR = 2.6  # spaces between two columns that may yet begin together
+_WORSE = 3.2  # than the cheapest way at a column, beyond which a way is given up
 _MOST_CHORDS = 400  # in a bar; more get the first way found
+
+# What each oddity costs, on the scale of `lengths`.
+_NEW_VOICE, _VOICE_ENDS, _OTHER_STAFF = 0.45, 0.2, 0.3
+_SILENCE, _BROKEN_BEAM, _CUT_SHORT = 0.9, 2.5, 1.6
+_TOO_LONG, _TOO_SHORT = 3.0, 1.3
+_SHORT_SCAN, _NOTHING_ENDS, _OFFBEAT, _ILL_SPACED = 2.5, 0.7, 0.8, 0.55  # in scans alone
 
 
 class Timing(NamedTuple):
@@ -65,18 +70,17 @@ class _Way(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def time_bar(
-    bar: Bar, space: float, metre: Metre | None, may_be_short: bool, is_scan: bool
-) -> Rhythm:
-    """With no `metre`, the bar is as long as its notes make it."""
-    full = metre.bar_quarter if metre else 4.0
+def time_bar(bar: Bar, space: float, context: Context) -> Rhythm:
+    """With no metre, the bar is as long as its notes make it."""
+    full = context.metre.bar_quarter if context.metre else 4.0
     chords = [c for c in bar.chords if not c.is_grace and not _fills_bar(c, bar, full)]
     if not chords:
         return Rhythm({}, full, 0.0, 0.0)
-    search = _Search(chords, bar, space, Context(metre, is_scan), may_be_short)
-    way = search.best(1)
+    search = _Search(chords, bar, space, context)
+    way = search.best(1, math.inf)
+    assert way is not None
     if way.cost > _PLAIN and len(chords) <= _MOST_CHORDS:
-        way = min(way, search.best(_WAYS_KEPT), key=lambda each: each.cost)
+        way = search.best(_WAYS_KEPT, way.cost) or way
     timings, worst = {}, 0.0
     step: _Way | None = way
     while step:
@@ -94,10 +98,8 @@ def _fills_bar(chord: Chord, bar: Bar, full: float) -> bool:
 
 
 class _Search:
-    def __init__(
-        self, chords: list[Chord], bar: Bar, space: float, context: Context, may_be_short: bool
-    ) -> None:
-        self.context, self.may_be_short, self.space = context, may_be_short, space
+    def __init__(self, chords: list[Chord], bar: Bar, space: float, context: Context) -> None:
+        self.context = context
         self.full = context.metre.bar_quarter if context.metre else None
         beams: dict[object, list[Chord]] = defaultdict(list)
         for chord in chords:
@@ -107,33 +109,39 @@ class _Search:
         self.continued = set(self.previous.values())
         self.columns = columns_of(chords, space, context.is_scan)
         self.gaps = [9.0, *((b[0].x - a[-1].x) / space for a, b in pairwise(self.columns)), 9.0]
-        self.places = [column[0].x for column in self.columns]
+        self.shares = shares_of(self.columns, bar.right, space)
         for column in self.columns:
             column.sort(key=lambda chord: chord not in self.previous)
-        self.left, self.width = chords[0].x, max(bar.right - chords[0].x, space)
         self._readings: dict[tuple[Chord, float, float], tuple[Reading, ...]] = {}
 
-    def best(self, kept: int) -> _Way:
+    def best(self, kept: int, limit: float) -> _Way | None:
+        """The cheapest way found that costs less than `limit`, keeping so many at each column."""
         ways = [self._step(_Way(0.0, 0.0, (), (), None), 0, 0.0)]
         for index in range(1, len(self.columns)):
             found: dict[object, _Way] = {}
+            bound = limit
             for way in ways:
                 for time in self._times(way, index, kept > 1):
+                    if way.cost + self._spacing_cost(way, index, time) >= bound:
+                        continue
                     new = self._step(way, index, time)
+                    bound = min(bound, new.cost + _WORSE)
                     key = (round(time, 4), *(round(each.end, 4) for each in new.sounding))
-                    if key not in found or new.cost < found[key].cost:
+                    if new.cost < (found[key].cost if key in found else bound):
                         found[key] = new
-            share = (self.places[index] - self.left) / self.width
-            ways = sorted(found.values(), key=lambda way: self._promise(way, share))[:kept]
-            ways = [way for way in ways if way.cost < ways[0].cost + 3.5]
+            ways = sorted(found.values(), key=lambda way: self._promise(way, index))[:kept]
         closed = [self._close(way, time) for way in ways for time in self._lengths(way)]
-        return min(closed, key=lambda way: way.cost)
+        return min(
+            (way for way in closed if way.cost < limit), key=lambda way: way.cost, default=None
+        )
 
-    def _promise(self, way: _Way, share: float) -> float:
-        """Its cost, and more if it has come much further through the bar than its place shows."""
+    def _promise(self, way: _Way, index: int) -> float:
+        """Its cost, and more if its time is far from what the column's place suggests."""
         if self.full is None:
             return way.cost
-        return way.cost + 4 * max(way.time / self.full - share - 0.15, 0)
+        ahead = way.time / self.full - self.shares[index]
+        behind = -ahead if self.context.is_scan and not self.context.may_be_short else 0
+        return way.cost + 6 * max(ahead - 0.1, behind - 0.1, 0)
 
     def _times(self, way: _Way, index: int, is_wide: bool) -> set[float]:
         column = self.columns[index]
@@ -147,6 +155,10 @@ class _Search:
             if not any(leaders):  # a voice that enters after an unwritten rest
                 length = sum(chord.length for chord in self.group[column[0]])
                 times.update(end - length for end in [*times, self.full or 0])
+            if self.context.is_scan and self.full and not any(leaders):  # or after a missed one
+                unit = min(max(column[0].value, 0.25), 0.5)
+                before = self.full * self.shares[index] // unit * unit
+                times.update((before, before + unit))
         times = {round(time, 7) for time in times if time > way.time + _SAME}
         if self.gaps[index] < _NEAR and not any(c in leaders for c in self.columns[index - 1]):
             times.add(way.time)
@@ -157,11 +169,17 @@ class _Search:
             return 0.0
         gap = self.gaps[index]
         if time == way.time:  # a chord is moved aside only where it would touch another
-            before = {chord.staff for chord in self.columns[index - 1]}
+            before = {chord.staff for chord in self.columns[index - 1] if chord.notes}
             is_crowded = any(chord.staff in before for chord in self.columns[index])
-            return 0.03 + (0.4 * max(gap - 1.5, 0) if is_crowded or gap < 0.8 else 0.5 * gap)
+            if gap < 0.8:
+                return 0.03
+            return 0.1 + 0.4 * max(gap - 1.5, 0) if is_crowded else 0.1 + 0.5 * gap
         passes_end = self.full is not None and way.time < self.full - _SAME <= time
-        return _TOO_LONG * passes_end + 0.5 * max(0.9 - gap, 0)
+        cost = _TOO_LONG * passes_end + 0.5 * max(0.9 - gap, 0)
+        if self.context.is_scan and self.full and not self.context.may_be_short:
+            expected = self.full * (self.shares[index] - self.shares[index - 1])
+            cost += _ILL_SPACED * max(abs(math.log((time - way.time) / expected)) - 0.4, 0)
+        return cost
 
     def _step(self, way: _Way, index: int, time: float) -> _Way:
         """The way on from `way` if this column begins at `time`."""
@@ -170,7 +188,7 @@ class _Search:
         waiting, started, settled = list(way.sounding), [], []
         for chord in column:
             price, leader, reading = self._leader(chord, waiting, way, time)
-            cost += price
+            cost += price + self._offbeat_cost(chord, time)
             if leader and reading:
                 waiting.remove(leader)
                 settled.append((leader, reading))
@@ -187,6 +205,16 @@ class _Search:
             else:
                 started.append(each)
         return _Way(cost, time, tuple(started), tuple(settled), way)
+
+    def _offbeat_cost(self, chord: Chord, time: float) -> float:
+        """In a scan, a misread length is likelier than a chord or a beam at an odd moment."""
+        if not self.context.is_scan or chord in self.previous or chord.tuplet:
+            return 0.0
+        span = sum(each.value for each in self.group[chord])
+        unit = 0.5 if span >= 1 else 0.25 if span >= 0.5 else chord.value
+        if is_multiple(time, unit):
+            return 0.0
+        return _OFFBEAT / (2 if is_multiple(time, unit / 2) or is_multiple(time, 1 / 3) else 1)
 
     def _leader(
         self, chord: Chord, waiting: list[_Sounding], way: _Way, time: float
@@ -213,7 +241,11 @@ class _Search:
             if is_covered
             else _SILENCE
         )
-        best: tuple[float, _Sounding | None, Reading | None] = (entry, None, None)
+        best: tuple[float, _Sounding | None, Reading | None] = (
+            entry * chord.confidence,
+            None,
+            None,
+        )
         for each in waiting:
             if each.chord not in self.continued and (reading := each.ending_at(time)):
                 price = reading.cost + _OTHER_STAFF * (each.chord.staff != chord.staff)
@@ -261,8 +293,16 @@ class _Search:
                 price, reading = exact.cost, exact
             cost += price
             settled.append((each, reading))
+        if self.context.is_scan and not reaching:
+            cost += _NOTHING_ENDS
         if self.full is not None and time < self.full - _SAME:
-            cost += 0.1 if self.may_be_short else 2.0 if self.context.is_scan else 1.3
+            cost += (
+                0.1
+                if self.context.may_be_short
+                else _SHORT_SCAN
+                if self.context.is_scan
+                else _TOO_SHORT
+            )
         elif self.full is not None and way.time < self.full - _SAME < time - 2 * _SAME:
             cost += _TOO_LONG
         return _Way(cost, time, (), tuple(settled), way)

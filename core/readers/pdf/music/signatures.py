@@ -8,7 +8,7 @@ from core.readers.pdf.music.written import BASS, TREBLE, Note, Staff, System, Wr
 from core.readers.pdf.symbols import Sign, SignKind
 
 SHARP_LETTERS = (3, 0, 4, 1, 5, 2, 6)  # F, C, G and so on, in steps above C
-_CLEF_SIGNS = {SignKind.G_CLEF: "G", SignKind.F_CLEF: "F", SignKind.C_CLEF: "C"}
+CLEF_SIGNS = {SignKind.G_CLEF: "G", SignKind.F_CLEF: "F", SignKind.C_CLEF: "C"}
 _LETTER_METRES = {SignKind.COMMON_TIME: Metre(4, 4), SignKind.CUT_TIME: Metre(2, 2)}
 _MOST_BEATS = 32
 
@@ -17,9 +17,9 @@ def add_clefs(staff: Staff, signs: list[Sign], is_scan: bool) -> None:
     """`signs` are those nearest to this staff, from the left."""
     for sign in signs:
         step = staff.lines.step_at(sign.x, sign.y)
-        if sign.kind not in _CLEF_SIGNS or abs(step) > 4.6:
+        if sign.kind not in CLEF_SIGNS or abs(step) > 4.6:
             continue
-        clef = WrittenClef(_CLEF_SIGNS[sign.kind], round(step / 2) + 3, sign.value)
+        clef = WrittenClef(CLEF_SIGNS[sign.kind], round(step / 2) + 3, sign.value)
         if clef.sign != "C":  # their other places have been out of use for centuries
             clef = clef._replace(line=(TREBLE if clef.sign == "G" else BASS).line)
         for digit in signs if not is_scan else ():

@@ -52,6 +52,9 @@ def add_tuplets(page: PageSymbols, chords: list[Chord], numbers: list[Sign]) -> 
             members = sorted(members, key=lambda chord: abs(chord.x - number.x))[: number.value]
         is_sure = bool(bracketed) or (slants and misfit < 1)
         is_finger = not slants and number.value < 6 and _is_among_fingers(number, numbers, space)
+        if page.is_scan and number.value not in (3, 6):  # more often a finger than a tuplet
+            is_sure = is_sure and number.value > 5 and len(members) == number.value
+            is_finger = True
         if number.value > 1 and (is_sure or not is_finger):
             for chord in members:
                 if not chord.is_tuplet_sure:
@@ -120,24 +123,20 @@ def add_ottavas(page: PageSymbols, systems: list[System], numbers: list[Sign]) -
     space = max(staff.space for staff in page.staves)
     signs = [sign for sign in page.signs if sign.kind is SignKind.OTTAVA]
     bare = [n._replace(value=1 + (n.value == 15)) for n in numbers if n.value in (8, 15)]
+    solid = [rule for rule in page.brackets if rule.right - rule.left > 3 * space]
+    notes = [n for system in systems for bar in system.bars for c in bar.chords for n in c.notes]
     for sign in signs + bare:
-        solid = [rule for rule in page.brackets if rule.right - rule.left > 3 * space]
-        lines = (*page.dashes, *(solid if sign in signs else ()))
-        line = _line_after(sign, lines, space)
+        line = _line_after(sign, (*page.dashes, *(solid if sign in signs else ())), space)
         if line is None and sign in bare:
             continue
-        right = line.right if line else sign.x + max(sign.width / 2, space)
+        right = (line.right if line else sign.x + max(sign.width / 2, space)) + 0.2 * space
         staff, direction = _shifted_staff(page, systems, sign, right)
         left = sign.x - (sign.width or 2 * space) / 2 - 1.2 * space
-        for system in systems:
-            for bar in system.bars if staff in system.staves else ():
-                for note in (note for chord in bar.chords for note in chord.notes):
-                    if (
-                        note.staff == staff
-                        and left < note.head.x
-                        and note.left < right + 0.2 * space
-                    ):
-                        note.octaves = direction * sign.value
+        under = [n for n in notes if n.staff == staff and left < n.head.x and n.left < right]
+        # Over notes that would fit the staff without it, the sign in a scan is something else.
+        if not page.is_scan or any(note.step * direction > 4 for note in under):
+            for note in under:
+                note.octaves = direction * sign.value
 
 
 def _line_after(sign: Sign, lines: tuple[Rule, ...], space: float) -> Rule | None:

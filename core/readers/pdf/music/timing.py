@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from core.model.metre import Metre
+from core.readers.pdf.music.lengths import TRIPLET, Context
 from core.readers.pdf.music.measure import Measure
 from core.readers.pdf.music.rhythm import Rhythm, time_bar
 from core.readers.pdf.transcription import Doubt
@@ -11,7 +12,7 @@ from core.readers.pdf.transcription import Doubt
 _BARS_ASKED = 16
 _SAME = 1e-3
 _DOUBTFUL_STEP = 1.15
-_DOUBTFUL_SCAN = 2.5
+_DOUBTFUL_SCAN = 2.2
 _USUAL_METRES = [Metre(*pair) for pair in ((4, 4), (3, 4), (2, 4), (3, 8), (9, 8), (12, 8), (5, 4))]
 
 
@@ -26,7 +27,7 @@ def add_rhythms(measures: list[Measure]) -> None:
         closes = (
             after is None or after.title is not None or bar.is_closed or after.bar.starts_repeat
         )
-        measure.rhythm = _rhythm(measure, measure.metre, opens or closes or missing > _SAME)
+        measure.rhythm = _rhythm(measure, measure.metre, opens or closes or missing > _SAME, before)
         length = measure.rhythm.length
         completes = before is not None and not before.is_upbeat and abs(length - missing) < _SAME
         if length > full + _SAME:
@@ -47,9 +48,13 @@ def add_rhythms(measures: list[Measure]) -> None:
             measure.doubts.add(Doubt.RHYTHM)
 
 
-def _rhythm(measure: Measure, metre: Metre | None, may_be_short: bool) -> Rhythm:
+def _rhythm(
+    measure: Measure, metre: Metre | None, may_be_short: bool, before: Measure | None = None
+) -> Rhythm:
     system = measure.system
-    return time_bar(measure.bar, system.space, metre, may_be_short, system.page.is_scan)
+    triplets = sum(t.ratio == TRIPLET for t in before.rhythm.timings.values()) if before else 0
+    context = Context(metre, system.page.is_scan, may_be_short, follows_triplets=triplets >= 6)
+    return time_bar(measure.bar, system.space, context)
 
 
 def _add_metres(measures: list[Measure]) -> None:
@@ -77,6 +82,8 @@ def _add_metres(measures: list[Measure]) -> None:
 def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
     """The first of the `likely` metres, unless the bars' own lengths say otherwise."""
     asked = (measures[1:] or measures)[:_BARS_ASKED]
+    if likely and 2 * sum(_rhythm(m, likely[0], False).cost < 1.2 for m in asked) > len(asked):
+        return likely[0]
     rhythms = [_rhythm(measure, None, True) for measure in asked]
     lengths = Counter(round(rhythm.length, 3) for rhythm in rhythms if rhythm.timings)
     usual = [m for m in _USUAL_METRES if lengths[m.bar_quarter] or lengths[m.bar_quarter * 1.5]]
@@ -86,8 +93,6 @@ def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
         costs = [min(_rhythm(measure, metre, False).cost, 3.0) for measure in asked]
         return sum(costs) + (0 if metre in likely[:1] else 1.5 if metre in likely else 3)
 
-    if likely and 2 * lengths[likely[0].bar_quarter] >= len(asked):
-        return likely[0]
     metre = min([*likely, *usual, _USUAL_METRES[0]], key=misfit)
     if metre == Metre(3, 4) and metre not in likely:
         onsets = Counter(
