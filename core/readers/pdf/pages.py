@@ -1,4 +1,7 @@
-"""The symbols of each page of a PDF or a picture, from whichever front end suits the page."""
+"""The symbols of each page of a PDF or a picture, from whichever front end suits the page.
+
+The front end for scans needs SciPy, so it is imported only when a page calls for it.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -56,7 +59,7 @@ def has_staves(data: bytes) -> bool:
         if drawing is not None and find_staves(drawing.level_lines)[0]:
             return True
         width, height = sizes[page]
-        if _may_be_scan(drawing, width * height) and _scanned(data, page, _GLANCE_PIXELS).staves:
+        if _may_be_scan(drawing, width * height) and _shows_staves(data, page):
             return True
     return False
 
@@ -80,10 +83,13 @@ def _may_be_scan(drawing: Drawing | None, page_area: float) -> bool:
     )
 
 
-def _scanned(data: bytes, page: int, pixels: int = SCAN_PIXELS) -> PageSymbols:
-    try:
-        from core.readers.pdf.scan.read import scan_symbols
-    except ImportError:
-        return PageSymbols(page, 0, 0)
+def _scanned(data: bytes, page: int) -> PageSymbols:
+    from core.readers.pdf.scan.read import scan_symbols
 
-    return scan_symbols(*grey_page(data, page, pixels))
+    return scan_symbols(*grey_page(data, page, SCAN_PIXELS))
+
+
+def _shows_staves(data: bytes, page: int) -> bool:
+    from core.readers.pdf.scan import read
+
+    return read.has_staves(grey_page(data, page, _GLANCE_PIXELS)[0])

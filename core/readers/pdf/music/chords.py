@@ -50,7 +50,8 @@ def _note(page: PageSymbols, head: Head, ledgers: ByX[Rule]) -> Note | None:
     """A head between two staves belongs where its ledger lines lead."""
     nearest = staff_near(page, head.x, head.y)
     choices = []
-    for index in range(max(nearest - 1, 0), min(nearest + 2, len(page.staves))):
+    reach = int(abs(page.staves[nearest].step_at(head.x, head.y)) > 4.5)
+    for index in range(max(nearest - reach, 0), min(nearest + reach + 1, len(page.staves))):
         lines = page.staves[index]
         step = lines.step_at(head.x, head.y)
         if abs(step) > _FARTHEST_STEP or not lines.left < head.x < lines.right:

@@ -272,37 +272,23 @@ class _Search:
     def _close(self, way: _Way, time: float) -> _Way:
         """The way ended by a barline at `time`."""
         cost, settled = way.cost, []
-        reaching = {each.chord.staff for each in way.sounding if each.ending_at(time)}
+        reaching = [each for each in way.sounding if each.ending_at(time)]
         for each in way.sounding:
-            plain = each.readings[0]
+            reading = each.readings[0]
             if each.end > time + _SAME:
-                price, reading = _CUT_SHORT, plain._replace(length=time - each.start)
+                price, reading = _CUT_SHORT, reading._replace(length=time - each.start)
+            elif any(o is not each and o.chord.staff == each.chord.staff for o in reaching):
+                price = reading.cost + _VOICE_ENDS
             else:
-                price, reading = (
-                    plain.cost
-                    + (
-                        _VOICE_ENDS
-                        if each.chord.staff in reaching
-                        else _SILENCE
-                        if not reaching
-                        else 0.5
-                    ),
-                    plain,
-                )
+                price = reading.cost + _SILENCE
             if (exact := each.ending_at(time)) and exact.cost <= price:
                 price, reading = exact.cost, exact
             cost += price
             settled.append((each, reading))
-        if self.context.is_scan and not reaching:
-            cost += _NOTHING_ENDS
+        cost += _NOTHING_ENDS * (self.context.is_scan and not reaching)
         if self.full is not None and time < self.full - _SAME:
-            cost += (
-                0.1
-                if self.context.may_be_short
-                else _SHORT_SCAN
-                if self.context.is_scan
-                else _TOO_SHORT
-            )
+            too_short = _SHORT_SCAN if self.context.is_scan else _TOO_SHORT
+            cost += 0.1 if self.context.may_be_short else too_short
         elif self.full is not None and way.time < self.full - _SAME < time - 2 * _SAME:
             cost += _TOO_LONG
         return _Way(cost, time, (), tuple(settled), way)

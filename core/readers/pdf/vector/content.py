@@ -23,6 +23,7 @@ _FILLS = {b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*"}
 _STROKES = {b"S", b"s", b"B", b"B*", b"b", b"b*"}
 _TEXT_SETTINGS = {b"Tc": "letter_gap", b"Tw": "word_gap", b"Tz": "stretch", b"TL": "leading"}
 _TEXT_SETTINGS |= {b"Ts": "rise", b"Tr": "text_mode", b"w": "thickness"}
+_IGNORED = {b"ET", b"gs", b"cs", b"CS", b"j", b"J", b"M", b"W", b"W*", b"BDC", b"EMC", b"ri"}
 _CURVED = re.compile(rb"[cvy]")
 _NO_INK = Outline([])
 _THINNEST_PICTURE = 4.0  # points; TeX draws its lines as pictures of one pixel
@@ -65,6 +66,8 @@ class Interpreter:
             self._count_step()
             if operator == PATH:
                 self._path += operands
+            elif operator in _IGNORED:
+                continue
             elif operator == b"q":
                 saved = [*saved[-_MAX_SAVED:], self._state]
             elif operator == b"Q":
@@ -95,9 +98,11 @@ class Interpreter:
             setting: dict[str, Any] = {_TEXT_SETTINGS[operator]: float(operands[0] + 0.0)}
             self._state = state._replace(**setting)
         elif operator in (b"g", b"rg", b"k", b"sc", b"scn"):
-            self._state = state._replace(fills_white=_is_white(operator, operands))
+            if _is_white(operator, operands) != state.fills_white:
+                self._state = state._replace(fills_white=not state.fills_white)
         elif operator in (b"G", b"RG", b"K", b"SC", b"SCN"):
-            self._state = state._replace(strokes_white=_is_white(operator.lower(), operands))
+            if _is_white(operator.lower(), operands) != state.strokes_white:
+                self._state = state._replace(strokes_white=not state.strokes_white)
         elif operator == b"d":
             self._state = state._replace(is_dashed=len(operands) > 1 and operands[-2] > 0)
         elif operator == b"Tf":
@@ -112,7 +117,7 @@ class Interpreter:
 
     def _set_matrix(self, matrix: Matrix) -> None:
         matrix = then(matrix, self._state.matrix)
-        if all(abs(value) < _FAR for value in matrix):
+        if max(map(abs, matrix)) < _FAR:
             self._state = self._state._replace(matrix=matrix)
 
     def _apply_to_text(self, operator: bytes, operands: list[Any]) -> None:
@@ -139,7 +144,7 @@ class Interpreter:
         a, b, c, d, x, y = then(then(em, self._pen), state.matrix)
         size, ems = math.hypot(c, d), 0.0
         is_hidden = state.text_mode == 3 or state.fills_white
-        if not all(abs(value) < _FAR for value in (a, b, c, d, x, y)):
+        if not math.hypot(a, b, c, d, x, y) < _FAR:
             return
         for item in items:
             if not isinstance(item, bytes):

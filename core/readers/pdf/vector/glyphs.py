@@ -73,7 +73,8 @@ def _is_on_staff(mark: Mark, staves: list[StaffLines]) -> bool:
     (x, y), shape = mark.centre, mark.outline
     staff = nearest_staff(staves, y)
     is_sized = all(0.7 < side / staff.space < 4 for side in (shape.width, shape.height))
-    return is_sized and staff.left < x < staff.right and abs(staff.step_at(x, y)) < 4.5
+    is_inside = staff.left < x < staff.right and abs(staff.step_at(x, y)) < 4.5
+    return is_sized and is_inside and bool(shape.bitmap.mean() > 0.27)  # and so no steep slur
 
 
 def _text_fonts(marks: list[Mark], matches: dict[Outline, Match]) -> set[str]:

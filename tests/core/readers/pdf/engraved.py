@@ -56,7 +56,8 @@ TUNES = {
     ),
     "repeats": piano("c8|:d8|[1 e8:|[2 f8||g8|]", "C,8|:D,8|[1 E,8:|[2 F,8||G,8|]"),
     "song": piano(
-        "[CE]4 [DF]4|[EG]8|]\nV:3 clef=treble name=Voice\ng2 a2 b2 c'2|c'8|]\nw:one two three four five",
+        "[CE]4 [DF]4|[EG]8|]\nV:3 clef=treble name=Voice\n"
+        "g2 a2 b2 c'2|c'8|]\nw:one two three four five",
         "C,4 G,,4|C,8|]",
         staves="3 {1 2}",
     ),

@@ -4,6 +4,7 @@ import io
 
 import pytest
 from lxml import etree
+from PIL import Image
 from pypdf import PdfWriter, Transformation
 from pypdf.generic import NameObject, RectangleObject
 
@@ -13,7 +14,7 @@ from core.readers.pdf.document import grey_page, page_sizes
 from core.readers.pdf.pages import has_staves, page_symbols
 from core.readers.pdf.transcribe import transcribe
 from core.readers.read import read_score
-from tests.benchmarks.pdf import score_of
+from tests.benchmarks.pdf import compare, score_of
 from tests.core.readers.pdf.engraved import (
     FILES,
     TUNES,
@@ -145,3 +146,12 @@ def test_verovio_s_outlines(tmp_path):
     assert hardbars("export", source, "-o", target).returncode == 0
     pages = [page for page in page_symbols(target.read_bytes()) if page.staves]
     assert notes_of(score_of(transcribe(pages[:1]))) == notes_of(read_score(source))
+
+
+def test_a_picture_of_a_page_goes_to_the_other_front_end():
+    file = io.BytesIO()
+    Image.fromarray(grey_page(pdf_of("minuet"), 0, 4_000_000)[0]).save(file, "PNG")
+    assert has_staves(file.getvalue())
+    (page,) = page_symbols(file.getvalue())
+    assert page.is_scan
+    assert compare(transcribe([page]), truth_of("minuet")).f1 > 0.9
