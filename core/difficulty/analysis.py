@@ -94,7 +94,7 @@ def _rate(score: Score, tempo: float, workload: Workload, dm: Floats, models: Mo
         score=score,
         tempo=tempo,
         level=level,
-        level_range=models.hardbars.likely_range(level),
+        level_range=models.hardbars.likely_range(level, score.tempo.origin),
         piece_terms=terms,
         bar_levels=EASIEST + contributions.sum(axis=(1, 2)),
         bar_efforts=bar_efforts,

@@ -16,7 +16,7 @@ POOLING_POWER = 3.0  # of the mean that makes a piece's bars one figure
 WORK_SHARPNESS = 6.0  # of the soft maximum that makes a work's files one level
 _BAR_KNEE, _PIECE_KNEE = 6.0, 3.6  # the efforts up to which levels rise in step
 _FREE_EFFORT = 0.5  # a beginner's first pieces take some effort, and are still level 1
-_ORDINARY = np.array([4.0, 1000.0, 200.0])  # a piece's pooled effort, notes and harmonies
+_ORDINARY = np.array([4.0, 1000.0, 150.0])  # a piece's pooled effort, notes and harmonies
 # Hiding the marks of scores adds so much to the spread of the errors in their levels.
 _WIDER = {TempoOrigin.WORD: 1.15, TempoOrigin.ASSUMED: 1.25}
 
@@ -55,9 +55,7 @@ class Model:
             PieceTerm("variety", "Variety", "More different harmonies are more to learn.", variety),
         )
 
-    def likely_range(
-        self, level: float, tempo_origin: TempoOrigin = TempoOrigin.MARKED
-    ) -> tuple[float, float]:
+    def likely_range(self, level: float, tempo_origin: TempoOrigin) -> tuple[float, float]:
         margin = self.margin * uncertainty(level, tempo_origin)
         return max(level - margin, EASIEST), min(level + margin, HARDEST)
 

@@ -15,7 +15,7 @@ from core.technique.strokes import HANDS, Strokes
 _QUICKEST_SECONDS = 1 / 14
 _EASY_PACE = 5.0  # strokes a second
 _TEXTURE_STROKES = 200  # on either side
-_HALF_BUSY = 0.7  # notes a second in one hand
+_HALF_BUSY = 0.5  # notes a second in one hand
 
 _IS_HASTE = np.array([demand.timing is Timing.HASTE for demand in DEMANDS])
 _IS_SPRINT = np.array([demand.timing is Timing.SPRINT for demand in DEMANDS])
@@ -32,7 +32,7 @@ class Workload:
     hand_notes: Ints  # bars x hands
     bar_seconds: Floats
     missing: Floats  # the part of a full bar that each bar lacks, in lengths of its neighbour
-    harmonies: int  # how many different sets of pitch classes are struck within a beat
+    harmonies: int  # how many different sets of pitch classes two moments in a row strike
 
     @property
     def figures(self) -> Figures:
@@ -50,11 +50,6 @@ class Workload:
     @property
     def notes(self) -> int:
         return int(self.hand_notes.sum())
-
-    @property
-    def new_notes(self) -> int:
-        """The name under which `analysis` asks for `harmonies`."""
-        return self.harmonies
 
     def pace(self, tempo: float) -> Floats:
         """For each stroke, how many a second would follow at its distance from the last."""
@@ -105,13 +100,11 @@ def find_workload(score: Score) -> Workload:
     )
 
 
-def _harmonies(strokes: Playing) -> int:
-    beat_quarter = strokes.score.bars.pulse_quarter[strokes.bar]
-    in_bar = (strokes.in_bar_quarter / beat_quarter + 1e-6).astype(np.int64)
-    beats, beat = np.unique(strokes.bar * (in_bar.max(initial=0) + 1) + in_bar, return_inverse=True)
-    classes = np.zeros(len(beats), dtype=np.int64)
-    np.bitwise_or.at(classes, beat, strokes.classes)
-    return len(np.unique(classes))
+def _harmonies(strokes: Strokes) -> int:
+    onsets, moment = np.unique(strokes.onset_quarter, return_inverse=True)
+    classes = np.zeros(len(onsets), dtype=np.int64)
+    np.bitwise_or.at(classes, moment, strokes.classes)
+    return len(np.unique(classes[1:] | classes[:-1]))
 
 
 def _neighbours(bars: int) -> Ints:

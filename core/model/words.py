@@ -120,10 +120,10 @@ def _span(rates: list[float], factor: float) -> str:
 
 def _tempo_source(cause: TempoChange) -> str:
     if cause.origin is TempoOrigin.WORD:
-        return f"judged from “{cause.words}”" if cause.words else "judged from a word"
+        return f"an estimate from “{cause.words}”" if cause.words else "an estimate from a word"
     if cause.origin is TempoOrigin.MARKED:
         return "the file's playback tempo" if cause.is_playback else "as marked in the score"
-    return "assumed because the score gives no tempo"
+    return "assumed (an estimate: the score gives no tempo)"
 
 
 def doubt_sentence(score: Score) -> str:

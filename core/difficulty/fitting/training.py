@@ -31,13 +31,13 @@ _COVERAGE = 0.8  # of the likely range
 _TYPICAL_BAR_COST = 0.25  # a work's typical bar is one level from the work's level
 _BIAS_COST = 0.4  # for each work, that all works of its level are one level out together
 _MARKED_PIECE_COST = 80.0  # every bar of a marked piece is called wrongly
-_WEIGHT_COST = 2.0  # a demand's weight is 1 above its least
+_WEIGHT_COST = 6.0  # a demand's weight is 1 above its least
 # A demand's scale, over its mean amount in the bars that have it.
 _RATE_SCALE, _TEXTURE_SCALE = 5.0, 2.5
 _LEAST_MEAN = 0.12
 _MARK_SLOPE = 1.6  # log odds of a mark, for a bar one standard deviation harder than its piece
-# Missing tempo marks in the training scores would teach the model that tempo hardly matters.
-_LEAST_POOLED_POWER = 0.74
+# Wrong tempos in the training scores would teach the model that tempo hardly matters.
+_LEAST_POOLED_POWER = 0.84
 
 # Texture also tells composers and periods apart, and would crowd out what the hands have to do.
 _MOST_TEXTURE = 0.5
@@ -45,7 +45,7 @@ _MOST_TEXTURE = 0.5
 _MOST = np.minimum([d.most for d in DEMANDS], np.where(IS_TEXTURE, _MOST_TEXTURE, np.inf))
 _LEAST = np.array([demand.least for demand in DEMANDS])
 _COUNT = len(DEMANDS)
-_PIECE_START = (1.6, 0.8, 0.1, 0.1)  # a guess is the demands' weights, followed by Model.piece
+_PIECE_START = (1.6, 0.9, 0.1, 0.1)  # a guess is the demands' weights, followed by Model.piece
 
 
 def fit_linear(features: Floats, levels: Floats) -> Linear:

@@ -23,6 +23,7 @@ def test_every_data_set_is_measured(tmp_path):
     assert cells(result.stdout, "Marked bars")[3:] == ["1.000", "1.000"]
     assert float(cells(result.stdout, "Syllabus")[-1]) > 0.9
     assert all(cells(result.stdout, "MSE, composers"))
+    assert all(map(float, cells(result.stdout, "Squared error of the level")))
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 

@@ -64,7 +64,7 @@ def test_bars_have_their_own_tempo_and_source(tmp_path):
     score = _score(tmp_path, "6/8", ["♩. = 60"], [""], ["Adagio"], ["Tempo I"], [""], ["", 75])
     said = [words.describe_tempo(score, bars=BarRange(*bars)) for bars in [(2, 2), (3, 4), (4, 5)]]
     assert said == [
-        "Dotted quarter = 37, judged from “Adagio”.",
+        "Dotted quarter = 37, an estimate from “Adagio”.",
         "Dotted quarter = 60, as marked in the score.",
         "Dotted quarter = 50 to 60, as marked in the score, then the file's playback tempo.",
     ]
