@@ -192,6 +192,7 @@ def add_endings(system: System, numbers: list[Sign]) -> list[Sign]:
         ]
         if passes and rule.left > first.left - 1.5 * space:
             first.ending = ", ".join(map(str, passes))
-            system.bar_at(rule.right - 2 * space).ends_ending = True
+            runs_on = passes[0] == 1 and rule.right > system.bars[-1].right - 2 * space
+            system.bar_at(rule.right - 2 * space).ends_ending = not runs_on
             used += under[: len(passes)]
     return used

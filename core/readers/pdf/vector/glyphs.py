@@ -44,6 +44,8 @@ def name_marks(drawing: Drawing, staves: list[StaffLines]) -> Glyphs:
         if mark.font in text_fonts or not mark.outline.contours:
             found.letters.append(mark)
             _add_from_text(found, mark, match, staves)
+        elif text := _in_metronome_mark(mark, match, found.letters, space):
+            found.letters.append(mark._replace(text=text))
         elif add_plain_shape(drawing, mark, space):
             continue
         elif is_wavy(mark.outline, space):
@@ -66,6 +68,17 @@ def _match(mark: Mark, space: float) -> Match:
     if not shape.contours or shape.width > 9 * space or shape.height > 12 * space:
         return Match(LETTER, 1.0, 0.5)
     return best_match(shape, space, mark.text, mark.name)
+
+
+def _in_metronome_mark(mark: Mark, match: Match, letters: list[Mark], space: float) -> str:
+    """The dot, equals sign or digit that a music font's glyph is, straight after a mark's note."""
+    recent = [letter for letter in letters[-7:] if abs(letter.y - mark.y) < 1.5 * space]
+    notes = [letter for letter in recent if letter.text in _NOTE_CHARACTERS.values()]
+    if mark.font is None or not notes or not 0 < mark.x - recent[-1].x < 4 * space:
+        return ""
+    if mark.text == "=" or (mark.text.isascii() and mark.text.isdigit()):
+        return mark.text
+    return "." if MEANINGS[match.code].kind is SignKind.DOT and recent[-1] is notes[-1] else ""
 
 
 def _is_on_staff(mark: Mark, staves: list[StaffLines]) -> bool:
