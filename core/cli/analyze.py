@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _outcomes(arguments: argparse.Namespace) -> Iterator[tuple[str, Analysis | HardbarsError]]:
     for given in arguments.paths:
         found = find_scores([Path(given)], with_pdfs=True)
-        paths = [path for path in found if path == Path(given) or not is_other_pdf(path)]
+        paths = [path for path in found if path == Path(given) or _is_score(path)]
         if not paths:
             yield given, HardbarsError(f"There are no scores in the folder {given}.")
         for path in paths:
@@ -64,3 +64,11 @@ def _outcomes(arguments: argparse.Namespace) -> Iterator[tuple[str, Analysis | H
                 yield name, analyse(piece.score, arguments.tempo)
             except HardbarsError as error:
                 yield name, error
+
+
+def _is_score(path: Path) -> bool:
+    """A folder's other PDFs must not fail the command, even if they cannot be opened."""
+    try:
+        return not is_other_pdf(path)
+    except HardbarsError:
+        return False

@@ -24,4 +24,5 @@ def run(arguments: argparse.Namespace) -> int:
     source = as_musicxml(load_source(arguments.file))
     read_source(source)  # a damaged score is refused, and not passed on
     save_musicxml(musicxml_root(source.content.data), target)
+    print(f"Wrote {target}")
     return 0

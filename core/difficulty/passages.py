@@ -21,6 +21,7 @@ _LEAST_STEPS = 2
 _LEAST_HARD_LEVEL = 2.5  # below it, nothing is called hard however far it stands out
 _LONGEST = 12  # bars: more is no longer one thing to practise
 _LONGEST_SPOT = 4
+_MOST_SPOTTED = 0.25  # of a piece's bars: a short piece must not be all trickiest spots
 _MOST, _MOST_SPOTS = 12, 2
 _ROOM = 3  # further passages, where repeats have been folded
 
@@ -150,11 +151,11 @@ class _Listing:
         least = 0.5 * excess.max()
         while len(self.passages) < _MOST_SPOTS and self._is_free.any():
             peak = int(np.where(self._is_free, excess, -np.inf).argmax())
-            if self.passages and excess[peak] <= least:
+            if self.passages and (excess[peak] <= least or self._is_listed.mean() > _MOST_SPOTTED):
                 return
             is_near = self._is_free & (excess >= 0.6 * excess[peak])
             first = last = peak
-            while last - first + 1 < _LONGEST_SPOT:
+            while last - first + 1 < min(_LONGEST_SPOT, _MOST_SPOTTED * len(excess)):
                 beside = [b for b in (first - 1, last + 1) if 0 <= b < len(excess) and is_near[b]]
                 if not beside:
                     break

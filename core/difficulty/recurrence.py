@@ -11,13 +11,13 @@ _SAME = 0.75  # of the notes, which must be in identical bars for a passage to b
 
 
 class Recurrence:
-    """Two bars are identical where the same keys are struck at the same points."""
+    """Two bars are identical where each hand strikes the same keys at the same points."""
 
     def __init__(self, rating: Rating) -> None:
         self._rating, notes, bars = rating, rating.score.played, rating.score.bars
         ticks = np.rint((notes.onset_quarter - bars.start_quarter[notes.bar]) * 48).astype(np.int64)
         self._prints = np.zeros(len(bars), dtype=np.uint64)
-        np.add.at(self._prints, notes.bar, mix(ticks * 128 + notes.pitch_midi))
+        np.add.at(self._prints, notes.bar, mix((ticks * 128 + notes.pitch_midi) * 2 + notes.hand))
 
     @property
     def has_variety(self) -> bool:

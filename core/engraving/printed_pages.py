@@ -42,7 +42,7 @@ class _AlreadyPrinted(Engraving):
         pages = _pages(source)
         for number, (first, last) in enumerate(self.request.excerpts):
             index = 0
-            for each in source.transcription.systems:
+            for each in _with_room(source.transcription.systems):
                 if bars := [bar for bar in each.bars if first <= bar.position <= last]:
                     system = _system(each, bars, *pages[each.page], is_cut_out=True)
                     yield replace(system, index=index, excerpt=number)
@@ -53,6 +53,18 @@ class _AlreadyPrinted(Engraving):
 
     def _start(self) -> None:
         pass
+
+
+def _with_room(systems: Sequence[SystemOnPage]) -> Iterator[SystemOnPage]:
+    """Each with its box grown for stems and slurs, but only halfway to its neighbours'."""
+    for before, system, after in zip([None, *systems], systems, [*systems[1:], None], strict=False):
+        box, room = system.box, _STEMS * system.space
+        top, bottom = box.top - room, box.bottom + room
+        if before and before.page == system.page:
+            top = max(top, (before.box.bottom + box.top) / 2)
+        if after and after.page == system.page:
+            bottom = min(bottom, (after.box.top + box.bottom) / 2)
+        yield replace(system, box=box._replace(top=top, bottom=bottom))
 
 
 def _pages(source: Source) -> dict[int, tuple[float, PageInk]]:
@@ -75,7 +87,7 @@ def _system(
     piano = [read.staves[staff] for staff in read.piano_staves]
     top, bottom = piano[0].top - _ABOVE * read.space, piano[-1].bottom + _BELOW * read.space
     if is_cut_out:
-        top, bottom = read.box.top - _STEMS * read.space, read.box.bottom + _STEMS * read.space
+        top, bottom = read.box.top, read.box.bottom
     staves = tuple(
         StaffLines(number, (box.top - top) * scale, (box.bottom - top) * scale)
         for number, box in enumerate(piano)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +18,7 @@ from core.readers.pdf.own import is_own_pdf
 from core.readers.pdf.transcription import Transcription
 from core.readers.source import load_source
 from core.store.fingerprint import Edition
-from core.store.records import PieceKey
+from core.store.records import PieceKey, Record
 from core.store.store import Store
 from core.support.cache import digest_of
 from core.support.cancellation import check_cancelled
@@ -43,7 +43,12 @@ def scan(
     """
     folders = store.folders()
     present = [folder for folder in folders if os.path.isdir(folder)]  # noqa: PTH112
-    paths = [*(sample.path for sample in samples()), *_pieces_under(present, store)]
+    known_pages = set(store.known_pages())
+    paths = [*(sample.path for sample in samples()), *_pieces_under(present, known_pages)]
+    # A PDF that she has worked on is listed whatever it holds.
+    wanted = {
+        path: Record() for path in paths if _is_pdf(path.name) and path.resolve() in known_pages
+    }
     stamps = {name: stamp_of(name) for name in map(str, paths)}
     known = {file.path: file for file in catalogue.files()}
     if gone := known.keys() - stamps.keys():
@@ -51,20 +56,23 @@ def scan(
     changed = [
         File(path, stamp)
         for path, stamp in stamps.items()
-        if not (file := known.get(path)) or file.stamp != stamp or (retry and file.failure)
+        if not (file := known.get(path))
+        or file.stamp != stamp
+        or (retry and file.failure)
+        or (not (file.content or file.failure) and Path(path) in wanted)
     ]
     _list_unread(changed)
     if gone or changed:
         yield ScanProgress(0, len(changed))
     if changed:
-        yield from _Reading(store, changed, cancelled).run()
+        yield from _Reading(store, changed, cancelled).run(wanted)
 
 
-def _pieces_under(folders: list[Path], store: Store) -> list[Path]:
+def _pieces_under(folders: list[Path], known_pages: set[Path]) -> list[Path]:
     """PDFs come last, since they are slow to read."""
     found = find_scores(folders, with_pdfs=True)
     pdfs = {os.path.realpath(path): path for path in found if _is_pdf(path.name)}
-    places = (place_in_book(path) for path in store.chosen_pages()) if pdfs else ()
+    places = (place for place in map(place_in_book, sorted(known_pages)) if place[1])
     chosen = [piece_path(pdfs[str(file)], label) for file, label in places if str(file) in pdfs]
     return sorted([*chosen, *found], key=lambda path: _is_pdf(path.name))
 
@@ -117,9 +125,11 @@ class _Reading:
         self._batch: list[tuple[File, Summary | None]] = []
         self._done = 0
 
-    def run(self) -> Iterator[ScanProgress]:
+    def run(self, wanted: Mapping[Path, Record]) -> Iterator[ScanProgress]:
         saved_at = time.monotonic()
-        outcomes = map_paths(partial(summarise, {}), self._uncached(), cancelled=self._cancelled)
+        outcomes = map_paths(
+            partial(summarise, wanted), self._uncached(), cancelled=self._cancelled
+        )
         with closing(outcomes):
             for outcome in outcomes:
                 self._take(outcome)

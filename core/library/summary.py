@@ -1,7 +1,7 @@
 """The little that the library keeps of a piece's analysis. Workers import only this module."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from core.features.similarity import SIGNATURE_LENGTH, signature
 from core.model.score import Floats
 from core.model.tonality import score_key
 from core.model.words import tempo_unit
+from core.readers.books import file_of
 from core.readers.find import is_other_pdf
 from core.readers.read import read_or_unread
 from core.readers.source import load_source
@@ -47,13 +48,15 @@ class Summary:
 
 
 def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
-    """With the settings in the path's record, if it has one. None for a PDF of something else."""
-    if is_other_pdf(path):
+    """With the settings in the path's record. None for a PDF of other things that has none."""
+    if path not in records and is_other_pdf(path):
         return None
     record = records.get(path, Record())
     source = load_source(path).corrected(record.corrections)
     score = read_or_unread(source, record.overrides)
     edition = PieceKey.of(source, score).edition
+    if source.span:
+        score = replace(score, title=f"{score.title or file_of(path).stem}, {source.span.words}")
     if not score.can_be_rated:
         return unrated(edition, score.title, score.composer)
     analysis = analyse(score)

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from core.readers.books import file_of
 from core.readers.pdf.own import is_own_pdf
-from core.readers.source import load_source, pieces_in
+from core.readers.source import load_source, naming, pieces_in
 from core.readers.suffixes import SUFFIXES
-from core.support.errors import HardbarsError
 
 
 def find_scores(paths: Iterable[Path], with_pdfs: bool = False) -> list[Path]:
@@ -25,15 +24,17 @@ def find_scores(paths: Iterable[Path], with_pdfs: bool = False) -> list[Path]:
 
 
 def is_other_pdf(path: Path) -> bool:
-    """Whether this is a PDF that has no staves, cannot be opened, or was written by Hardbars."""
+    """Whether this is a PDF without staves, or one that Hardbars wrote.
+
+    Raises HardbarsError for one that cannot be opened.
+    """
     if path.suffix.lower() != ".pdf" or file_of(path) != path:
         return False
     from core.readers.pdf.reading import holds_music
 
-    try:
-        return not holds_music(load_source(path).data) or is_own_pdf(path)
-    except (HardbarsError, OSError):
-        return True
+    data = load_source(path).data
+    with naming(path):
+        return is_own_pdf(path) or not holds_music(data)
 
 
 def _walk(top: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:

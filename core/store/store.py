@@ -14,7 +14,6 @@ from sqlite3 import Connection
 from core.model.annotation import AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.player import Player, Reach
-from core.readers.books import file_of
 from core.store.database import Database, Transaction, in_memory
 from core.store.edits import EDIT_KINDS, edit_bars, edit_from_json, edit_to_json
 from core.store.entries import (
@@ -91,12 +90,11 @@ class Store:
             editions = db.execute("SELECT digest, piece FROM editions WHERE piece NOT NULL")
             return {digest: listings[piece] for digest, piece in editions}
 
-    def chosen_pages(self) -> list[Path]:
-        """The pieces that she has picked out of PDFs, by their real paths."""
+    def known_pages(self) -> list[Path]:
+        """The real paths of the PDFs, and the pieces in them, that she has worked on."""
         with self.database.reading() as db:
             rows = db.execute("SELECT path FROM files WHERE edition LIKE 'p%' ORDER BY path")
-            paths = [Path(os.fsdecode(path)) for (path,) in rows]
-        return [path for path in paths if file_of(path) != path]
+            return [Path(os.fsdecode(path)) for (path,) in rows]
 
     def change_marks(self, piece: PieceKey, remove: Iterable[Mark], add: Iterable[Mark]) -> None:
         """Other marks stay as they are, and so do words that another window has added to these."""

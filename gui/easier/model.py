@@ -69,6 +69,7 @@ class EasierModel(QObject):
     def keep(self, phrases: list[EasierPhrase]) -> None:
         self.proposed = [each for each in self.proposed if each not in phrases]
         self.document.user_data.change_edits("keeping an easier phrase", phrases)
+        self.changed.emit()
 
     def reject(self, phrase: EasierPhrase) -> None:
         if phrase in self.proposed:

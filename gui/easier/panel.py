@@ -38,6 +38,8 @@ class EasierPanel(QWidget):
         save.setMenu(menu := QMenu(self))
         menu.addAction("As a PDF…", self.pdf_asked.emit)
         menu.addAction("As MusicXML…", self.save_musicxml)
+        self.again = QPushButton("Suggest a new version")
+        self.again.clicked.connect(self._ask)
         self._lay_out(save)
         # A drag of the slider asks many times, and only the last is meant.
         self._settled = QTimer(self, singleShot=True, interval=150)
@@ -53,9 +55,15 @@ class EasierPanel(QWidget):
         """On the selected bars, or else the piece. Bars that have a kept version just show it."""
         document, analysis = self._document, self._document.sheet.analysis
         self._bars = document.selection.bars if document.selection else None
+        for kept in self._kept:  # a kept phrase is replaced whole, so it is asked for whole
+            if self._bars and self._bars.overlaps(kept.bars):
+                self._bars = BarRange(
+                    min(self._bars.first, kept.bars.first), max(self._bars.last, kept.bars.last)
+                )
         now = analysis.level_between(*self._bars) if self._bars else analysis.level
         own = document.user_data.player.level
         self.form.start_at(own if own and own < now else now - _USUAL_EASING + 0.25)
+        self._model.result = None
         self._model.open()
         if not any(each.bars.overlaps(document.bars_in_focus) for each in self._kept):
             self._ask()
@@ -88,7 +96,7 @@ class EasierPanel(QWidget):
         for button in (self.keep_all, self.put_back, save):
             buttons.addWidget(button)
         layout = column(self)
-        for widget in (self.heading, self.form, self.outcome):
+        for widget in (self.heading, self.form, self.outcome, self.again):
             layout.addWidget(widget)
         layout.addWidget(area, 1)
         layout.addLayout(buttons)
@@ -111,6 +119,7 @@ class EasierPanel(QWidget):
         analysis = self._document.sheet.analysis
         self.heading.setText(bars_name(analysis, *self._bars) if self._bars else "The whole piece")
         self.outcome.setText("Working…" if model.is_busy else self._outcome())
+        self.again.setVisible(model.result is None and not model.is_busy)
         self.keep_all.setEnabled(bool(model.proposed))
         if model.easier is None or model.easier.phrases != model.phrases:
             return  # the rows wait for their levels
@@ -137,9 +146,11 @@ class EasierPanel(QWidget):
         was, now = (
             r.level_between(*self._bars) if self._bars else r.level for r in (before, after)
         )
-        if result and not result.phrases:
+        if result is None:
+            return f"This is what you have kept: level {now:.1f}, from {was:.1f}."
+        if not result.phrases:
             return result.shortfall or f"Level {was:.1f}: nothing here needs changing."
-        return f"From level {was:.1f} to {now:.1f}. {result.shortfall if result else ''}".strip()
+        return f"From level {was:.1f} to {now:.1f}. {result.shortfall}".strip()
 
 
 class _Row(QWidget):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from gui.common.widgets import column, scrolling
 
@@ -28,6 +28,11 @@ class Tabs(QTabWidget):
         self.setCurrentIndex(index)
         self._build(index)
         return self.pages[name]
+
+    def scroll_to_top(self, name: str) -> None:
+        place = self.widget(list(self._makers).index(name))
+        if place and (area := place.findChild(QScrollArea)):
+            area.verticalScrollBar().setValue(0)
 
     def put_away(self, name: str) -> None:
         index = list(self._makers).index(name)

@@ -85,7 +85,9 @@ class WhyTab(Tab):
         self.doubt.setText(f"May be misread: {''.join(doubts[:1])}. Press R to see what was read.")
         self.tempo.setText(describe_tempo(analysis.score, analysis.tempo, BarRange(first, last)))
         self.tempo.setVisible(self.document.selection is not None and not analysis.score.is_live)
-        self._reasons = list(islice(each_reason(analysis, first, last), _MOST_REASONS))
+        found = list(islice(each_reason(analysis, first, last), 2 * _MOST_REASONS))
+        telling = [reason for reason in found if not reason.topic.is_general]
+        self._reasons = telling[:_MOST_REASONS] or found[:1]
         self.reasons.show_entries([_entry(reason) for reason in self._reasons])
         self.steps.refresh()
         self.radar.show_shapes(skill_shapes(analysis, first, last))

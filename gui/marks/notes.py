@@ -57,7 +57,7 @@ class NoteActions(QObject):
 
     def _toggle_every_note(self, is_on: bool) -> None:
         self.fingers.show(self.fingers.bars, is_on)
-        if is_on and not self.fingers.is_on:
+        if is_on:
             self.fingers.show_also(self._selected_bars)
 
     def _check(self) -> None:

@@ -26,8 +26,7 @@ def draw_page(ink: PageInk, width: int) -> QImage:
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with suppress(HardbarsError), QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(image.rect(), _drawn(ink, size))
+        painter.drawImage(0, 0, _drawn(ink, size))
     return image
 
 
@@ -37,7 +36,8 @@ def _drawn(ink: PageInk, size: QSize) -> QImage:
     if is_picture(ink.data):
         grey, _ = grey_page(ink.data, 0, size.width() * size.height())
         height, width = grey.shape
-        return QImage(grey.tobytes(), width, height, width, QImage.Format.Format_Grayscale8).copy()
+        picture = QImage(grey.tobytes(), width, height, width, QImage.Format.Format_Grayscale8)
+        return picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation).copy()
     with opened_pdf(ink.data) as pdf:
         page = pdf[ink.page]
         scale = size.width() / page.get_width()

@@ -24,11 +24,20 @@ def is_printed(systems: Sequence[System]) -> bool:
 
 
 def picture_on_screen(painter: QPainter, ink: PageInk) -> None:
-    scale = painter.worldTransform().m11() * painter.device().devicePixelRatioF()
+    ratio = painter.device().devicePixelRatioF()
+    scale = painter.worldTransform().m11() * ratio
     if (image := page_pictures().at_once(ink, round(PAGE_WIDTH * scale))) is not None:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(QRectF(-MARGIN, 0, PAGE_WIDTH, ink.page_height), image)
+        area = painter.worldTransform().mapRect(QRectF(-MARGIN, 0, PAGE_WIDTH, ink.page_height))
+        is_exact = image.width() == round(PAGE_WIDTH * scale)
+        if is_exact:  # pixel for pixel, or thin lines would blur
+            area = QRectF(
+                (area.topLeft() * ratio).toPoint().toPointF() / ratio,
+                image.size().toSizeF() / ratio,
+            )
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not is_exact)
+        painter.drawImage(area, image)
 
 
 def printed_pages(

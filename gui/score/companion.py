@@ -48,6 +48,7 @@ class Companion(QWidget):
         self.shown.told.connect(document.told)
         self.shown.selection_changed.connect(lambda: self._share_bars(self.shown, document))
         document.selection_changed.connect(lambda: self._share_bars(document, self.shown))
+        document.selection_changed.connect(self._drop_exercise)
         document.appearance_changed.connect(self._share_look)
         document.opened.connect(self.put_away)
 
@@ -86,6 +87,11 @@ class Companion(QWidget):
                 follower.select(leader.selection.anchor, leader.selection.end)
             else:
                 follower.clear_selection()
+
+    def _drop_exercise(self) -> None:
+        """It belongs to the bars that were selected."""
+        if self.look is Look.PLAIN and not self._document.selected_notes:
+            self.put_away()
 
     def _share_look(self) -> None:
         if self.look:

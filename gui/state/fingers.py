@@ -66,7 +66,11 @@ class FingerModel(QObject):
         self._fit()
 
     def _fit(self) -> None:
-        if self._fitter and self._shown.piece:
+        if (
+            self._fitter
+            and self._shown.piece
+            and (self._shown.piece.score, self._reach) == self._fitted_to
+        ):
             self._shown.fingering = self._fitter.fit(own_rows(self._shown.piece.score, self._own))
             self._label()
 

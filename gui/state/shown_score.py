@@ -158,6 +158,8 @@ class ShownScore(QObject):
         self.cursor_moved.emit()
 
     def _take(self, piece: Piece, tempo: float) -> None:
+        if self.piece is None or piece.score is not self.piece.score:
+            self.fingering = None
         self.piece = piece
         self.analysis = piece.analysis if tempo == 1.0 else piece.analysis.at_tempo(tempo)
         self._redraw()

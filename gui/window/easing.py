@@ -85,7 +85,9 @@ class Easing(QObject):
             replace(each, text="") for each in easier.annotations()
         )  # the tab has the words
         companion.shown.annotate("easier", marks)
-        companion.heading.setText("Easier version. Notes that are new or changed are green.")
+        companion.heading.setText(
+            "Easier version. Green notes are new here, and have gone from above."
+        )
         self._share_fingering()
         if was_playing:
             self._transport.play()

@@ -173,7 +173,7 @@ class MainWindow(Frame):
         pane.side.setFixedWidth(self._split.width() - self._split.sizes()[0])
         scrolled = pane.view.verticalScrollBar().value()
         self._show_library(False)
-        if scrolled and not is_reading:  # she has been looking through the pages meanwhile
+        if not is_reading and (scrolled or not self.document.selection):  # where she was looking
             self.view.verticalScrollBar().setValue(scrolled)
 
     def _choose_pages(self) -> None:

@@ -88,6 +88,7 @@ class Panels(QObject):
 
     def _add_inspector(self) -> None:
         self.tabs.offer("Why", self._why)
+        self._document.selection_changed.connect(lambda: self.tabs.scroll_to_top("Why"))
         self.tabs.offer("Measure", self._measure)
         self.tabs.offer("Character", self._character)
         self.tabs.offer("Marks", lambda: MarksPanel(self._document))

@@ -23,7 +23,9 @@ def bar_signatures(
         overruled = len(pitch) >= _ENOUGH_TO_OVERRULE and strays_in_c > 2.5 * strays
         estimated = overruled if changes else strays_in_c > strays
         return np.full(len(bars), estimate if estimated else 0)
-    onsets, fifths = map(np.array, zip(*sorted(changes, key=lambda c: c[0]), strict=True))
+    # Where tracks disagree, C major is one track's default, and gives way.
+    in_order = sorted(changes, key=lambda change: (change[0], change[1] != 0))
+    onsets, fifths = map(np.array, zip(*in_order, strict=True))
     latest = np.searchsorted(onsets, bars.start_quarter + bars.length_quarter / 2) - 1
     return np.asarray(fifths[np.maximum(latest, 0)])
 

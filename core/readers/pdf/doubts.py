@@ -12,7 +12,10 @@ _PAST_RATING = {Doubt.EMPTY, Doubt.NO_CLEF}
 
 def with_doubts(score: Score, read: Transcription) -> Score:
     unread = frozenset(bar.position for bar in read.bars if _PAST_RATING.intersection(bar.doubts))
-    return replace(score, doubts=read.doubtful, unread_bars=unread)
+    title = (
+        score.title if len(read.pieces) < 2 else ""
+    )  # a book is not called after its first piece
+    return replace(score, title=title, doubts=read.doubtful, unread_bars=unread)
 
 
 def unread_score(read: Transcription) -> Score:

@@ -55,13 +55,13 @@ def read_pages(data: bytes, pages: Sequence[int]) -> Iterator[PageSymbols]:
 
 
 def holds_music(data: bytes) -> bool:
-    """At a glance. False for a file that cannot be opened."""
+    """At a glance. Raises HardbarsError for a file that cannot be opened."""
     job = Job(has_staves, patience_seconds=4 * MAX_PAGE_SECONDS, quiet=True)
     try:
         job.ask(data)
         return bool(job.answer())
-    except (HardbarsError, JobDied, JobFault):
-        return False
+    except (JobDied, JobFault):
+        raise HardbarsError("it is damaged") from None
     finally:
         job.kill()
 

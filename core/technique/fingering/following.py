@@ -10,6 +10,7 @@ from core.model.score import Bools
 from core.technique.fingering.grips import Grips
 from core.technique.fingering.hand import CHOICE_FINGERS
 from core.technique.fingering.network import Singles
+from core.technique.fingering.rules import DISOBEYED
 
 _DEPARTURE = 8.0  # enough to overrule the textbook, which she has just done herself
 _FURTHEST = 8  # grips on each side
@@ -21,9 +22,18 @@ def add_following_costs(
 ) -> None:
     """`changed` gives her finger, from 0, for each grip where the model had chosen another."""
     for grip, finger in changed.items():
+        for each in _repeats_of_chord(grips, grip, is_fixed):
+            costs[each] += _DEPARTURE * (costs[grip] > costs[grip].min() + DISOBEYED / 2)
         for way in (1, -1):
             for each, wanted in _under_the_hand(grips, grip, finger, way, is_fixed):
                 costs[each] += _DEPARTURE * (CHOICE_FINGERS[1, :, 0] != wanted)
+
+
+def _repeats_of_chord(grips: Grips, start: int, is_fixed: Bools) -> Iterator[int]:
+    for grip in range(start + 1, len(grips) if grips.size[start] > 1 else 0):
+        if is_fixed[grip] or grips.keys_code[grip] != grips.keys_code[start]:
+            return
+        yield grip
 
 
 def _under_the_hand(

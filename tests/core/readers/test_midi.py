@@ -7,6 +7,7 @@ from core.model.score import Hand, TempoOrigin
 from core.notation.musicxml import to_musicxml
 from core.readers.hands.assign import with_hands
 from core.readers.midi.reader import read_midi
+from core.readers.midi.spelling import bar_signatures
 from core.readers.read import read_score
 from core.support.errors import HardbarsError
 from tests.core.readers.midi_files import (
@@ -299,3 +300,8 @@ def test_a_damaged_file_is_a_score_or_a_clear_error():
 def test_a_third_staff_with_chords_is_the_pianists():
     score = read([], line([(76, 79)]), line([64], channel=1), line([48], channel=1))
     assert score.played.pitch_midi.tolist() == [48, 64, 76, 79]
+
+
+def test_one_tracks_default_signature_gives_way_to_anothers():
+    bars, pitch = read_score(CASES / "compound-time.krn").bars, np.array([60])
+    assert set(bar_signatures([(0.0, 1), (0.0, 0)], bars, pitch, np.ones(1))) == {1}

@@ -1,6 +1,7 @@
 """PDFs and pictures, opened as a teacher would. They are made here, by our own export."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pypdfium2
@@ -111,6 +112,9 @@ def test_pages_without_music_open_and_take_a_comment(user, tmp_path):
     user.qtbot.wait(300)
     assert document.link.flush()
     assert [mark.bars for mark in Store().load(document.piece.key).marks] == [(1, 1)]
+    (store := Store()).add_folder(tmp_path)
+    list(scan(store))
+    assert str(path) in load_snapshot(store).rows
     result = hardbars("analyze", path)
     assert result.stderr.strip() == "Cannot read sketch.pdf: no music could be read in it."
 
@@ -158,7 +162,7 @@ def test_a_folder_gives_only_the_pdfs_that_hold_music(pdf):
     assert [(e.path, e.summary.level > 0) for e in snapshot.entries if e.path.endswith(".pdf")] == [
         (str(pdf), True)
     ]
-    assert not snapshot.failures
+    assert [Path(file.path).name for file in snapshot.failures] == ["broken.pdf"]
 
 
 def test_pages_picked_from_a_book_stand_in_the_library(user, pdf):

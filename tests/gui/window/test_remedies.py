@@ -10,7 +10,7 @@ from core.model.bar_range import BarRange
 from core.model.player import Player
 from core.remedies.easier.version import save_version
 from core.store.store import Store
-from tests.support import hardbars
+from tests.support import CASES, hardbars
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
@@ -125,3 +125,24 @@ def test_the_heat_can_be_switched_off(user, polonaise):
     assert user.tint_of(bar).name() != "#ffffff"
     user.press(Key.Key_H, Modifier.ShiftModifier)
     assert user.tint_of(bar).name() == "#ffffff"
+
+
+def test_easing_one_bar_of_a_kept_phrase_asks_for_the_whole_phrase(user, polonaise):
+    model, panel, companion = ease_first_passage(user, polonaise)
+    user.click(panel.keep_all)
+    assert not any(row.keep.isVisible() for row in panel.rows)
+    bars = max((each.bars for each in model.phrases), key=lambda bars: len(bars.positions))
+    companion.put_away()
+    user.document.select(bars.first)
+    user.press(Key.Key_E)
+    panel.again.click()
+    user.until(lambda: model.proposed)
+    assert bars.first < bars.last == model.proposed[-1].bars.last
+
+
+def test_another_piece_opens_while_some_bars_are_fingered(user, polonaise):
+    user.open(polonaise).press(Key.Key_N)
+    user.press(Key.Key_F)
+    user.until(lambda: user.document.sheet.fingers)
+    user.open(CASES / "edits" / "ode-v1.musicxml").until(lambda: user.document.fingering)
+    assert not user.document.sheet.fingers
