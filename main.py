@@ -20,7 +20,7 @@ COMMANDS = {
     "convert": ("core.cli.convert", "write a score as MusicXML"),
     "features": ("core.cli.features", "write a table of descriptive features"),
     "classify": ("core.cli.classify", "test how well feature sets predict labels"),
-    "train": ("core.cli.train", "fit the difficulty and fingering models"),
+    "train": ("core.cli.train", "fit the difficulty, tempo and fingering models"),
     "evaluate": ("core.cli.evaluate", "measure the models on held-out works"),
 }
 

@@ -42,11 +42,12 @@ def _part_entry(score: Score, number: int, is_alone: bool) -> str:
     part = score.parts[score.played_parts[0]]
     name = "Piano" if is_alone else _text(part.name or part.instrument)
     sound = ""
-    if part.program_midi is not None and not is_alone:
+    instrument, program = ("Piano", 0) if is_alone else (part.instrument, part.program_midi)
+    if program is not None:
         sound = (
-            f'<score-instrument id="I{number}"><instrument-name>{_text(part.instrument)}'
+            f'<score-instrument id="I{number}"><instrument-name>{_text(instrument)}'
             f'</instrument-name></score-instrument><midi-instrument id="I{number}">'
-            f"<midi-program>{part.program_midi + 1}</midi-program></midi-instrument>"
+            f"<midi-program>{program + 1}</midi-program></midi-instrument>"
         )
     return f'<score-part id="P{number}"><part-name>{name}</part-name>{sound}</score-part>'
 

@@ -13,7 +13,7 @@ def main():
     if not DATA.is_dir():
         sys.exit(f"The benchmarks need the research corpora in {DATA}.")
     runs = [["reading"], ["analysis"], ["commands"], ["window"], ["library"], ["playback"]]
-    runs += [["fingering"], ["features", "--scaling"]]
+    runs += [["fingering"], ["easier"], ["features", "--scaling"]]
     if sys.argv[1:]:
         runs.append(["features", *sys.argv[1:]])
     for name, *options in runs:

@@ -28,6 +28,9 @@ def without_repeated_ids(data: bytes) -> bytes:
 
 def repair(root: Element) -> None:
     _write_out_copies(root)
+    for chord in root.iter("chord"):
+        if chord.get("dur") is None and (timed := chord.find("note[@dur]")) is not None:
+            chord.attrib.update([(k, v) for k in ("dur", "dots") if (v := timed.get(k))])
     for space in root.iter("space"):
         if space.get("dur") is None:
             _take_length_of_neighbour(space)
@@ -36,10 +39,11 @@ def repair(root: Element) -> None:
         if not set(_TEMPO_ATTRIBUTES).intersection(tempo.attrib):
             tempo.tag = "dir"  # or the converter makes up a number for its words
             tempo.set("place", "above")
-        elif (rate := tempo.get("mm")) and not len(tempo) and not tempo.text:
+        elif (rate := tempo.get("mm")) and not len(tempo) and rate not in (tempo.text or ""):
             unit = _NOTE_SIGNS.get(tempo.get("mm.unit", ""), "M.M.")
             dot = "." if tempo.get("mm.dots") == "1" else ""
-            tempo.tag, tempo.text = "dir", f"{unit}{dot} = {rate}"  # it drops a mark without text
+            # It drops a mark that the text does not spell out.
+            tempo.tag, tempo.text = "dir", f"{tempo.text or ''} {unit}{dot} = {rate}".strip()
             tempo.set("place", "above")
 
 

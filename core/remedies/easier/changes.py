@@ -66,7 +66,13 @@ def changed_phrases(
                 for change in arrangement.changes(choice, bar):
                     changes.setdefault(change, []).append(bar)
         by_hand = sorted(changes.items(), key=lambda each: each[0][0])
-        lines = (_line(original, hand, change, bars) for (hand, change), bars in by_hand)
+        lines = []
+        for (hand, change), bars in by_hand:
+            is_everywhere = all(set(bars) >= set(b) for (h, _), b in by_hand if h == hand)
+            lines.append(
+                _line(original, hand, change, bars)
+                + ("" if is_everywhere else _where(original, bars))
+            )
         if rewrite:
             changed.append(Phrase(phrase, tuple(lines), rewrite))
     return tuple(changed)
@@ -82,6 +88,11 @@ def _line(original: Analysis, hand: int, change: str, bars: list[int]) -> str:
             }
             change = change.replace(word, next((names[k] for k in names if k in telling), word), 1)
     return f"{Hand(hand).name.lower()} hand: {change}"
+
+
+def _where(original: Analysis, bars: list[int]) -> str:
+    labels = original.score.bars.label[bars].tolist()
+    return f" (bar{'s' * (len(labels) > 1)} {', '.join(labels)})"
 
 
 def _rewrite(

@@ -104,6 +104,21 @@ def test_mei(tmp_path, capfd, version):
     assert capfd.readouterr() == ("", "")
 
 
+def test_an_mei_chord_takes_its_notes_length_and_a_word_keeps_the_scores_tempo(tmp_path):
+    chord = '<chord><note pname="g" oct="3" dur="8"/><note pname="g" oct="4" dur="8"/></chord>'
+    text = (
+        '<mei xmlns="http://www.music-encoding.org/ns/mei" meiversion="5.1"><meiHead/><music><body>'
+        '<mdiv><score><scoreDef meter.count="1" meter.unit="4" mm="152"><staffGrp>'
+        '<staffDef n="1" lines="5" clef.shape="G" clef.line="2"/></staffGrp></scoreDef><section>'
+        f'<measure n="1"><staff n="1"><layer><tuplet num="3" numbase="2">{chord * 3}</tuplet>'
+        '</layer></staff><tempo staff="1" tstamp="1">Schnell.</tempo></measure>'
+        "</section></score></mdiv></body></music></mei>"
+    )
+    score = read(tmp_path, text, "a.mei")
+    assert score.notes.onset_quarter[::2].tolist() == pytest.approx([0, 1 / 3, 2 / 3])
+    assert score.tempo.qpm[0] == 152
+
+
 def test_mei_movements_follow_one_another(tmp_path):
     twice = re.sub(r"(?s)<mdiv>.*</mdiv>", r"\g<0>\g<0>", MEI)
     assert len(read(tmp_path, twice, "a.xml").bars) == 4
