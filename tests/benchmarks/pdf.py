@@ -82,6 +82,11 @@ def notes_by_bar(score):
     return bars
 
 
+def timed_notes(score):
+    notes = score.played
+    return Counter(zip(notes.onset_quarter.round(2), notes.pitch_midi, strict=True))
+
+
 def lined_up(read, true):
     """The pairs of bars, in order, that have the most pitches in common."""
     counts = []
@@ -140,7 +145,11 @@ def measure(row):
     pages = list(page_symbols(data))
     transcription = transcribe(pages)
     seconds = time.process_time() - started
-    result = compare(transcription, read_score(FOLDER / row["truth"]))
+    truth = read_score(FOLDER / row["truth"])
+    result = compare(transcription, truth)
+    if row["truth"].endswith(".mid"):  # which knows no upbeat, so its bars are not the page's
+        read, true = timed_notes(score_of(transcription)), timed_notes(truth)
+        result = replace(result, right=(read & true).total())
     return replace(result, pages=len(pages), seconds=seconds)
 
 

@@ -8,6 +8,7 @@ from core.readers.pdf.music.lengths import TRIPLET, Context
 from core.readers.pdf.music.measure import Measure
 from core.readers.pdf.music.rhythm import Rhythm, time_bar
 from core.readers.pdf.transcription import Doubt
+from core.support.cancellation import check_cancelled
 
 _BARS_ASKED = 16
 _SAME = 1e-3
@@ -51,6 +52,7 @@ def add_rhythms(measures: list[Measure]) -> None:
 def _rhythm(
     measure: Measure, metre: Metre | None, may_be_short: bool, before: Measure | None = None
 ) -> Rhythm:
+    check_cancelled()
     system = measure.system
     triplets = sum(t.ratio == TRIPLET for t in before.rhythm.timings.values()) if before else 0
     context = Context(metre, system.page.is_scan, may_be_short, follows_triplets=triplets >= 6)

@@ -1,6 +1,6 @@
 """The chords of a bar sorted into voices."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from core.readers.pdf.music.measure import Measure
 from core.readers.pdf.music.written import Chord
@@ -11,8 +11,8 @@ _SAME = 1e-3
 def voices_of(measure: Measure, staves: list[int]) -> dict[int, list[list[Chord]]]:
     """For each of these staves its voices, the upper first, each with its chords in order.
 
-    A beam stays in one voice, whose staff is that of most of its chords. Grace notes stand
-    before the chord that they lead to.
+    A beam across two staves stays in one voice: on the staff that is free, or else on that of
+    its first chord. Grace notes stand before the chord that they lead to.
     """
     timings = measure.rhythm.timings
     runs: dict[object, list[Chord]] = defaultdict(list)
@@ -28,9 +28,9 @@ def voices_of(measure: Measure, staves: list[int]) -> dict[int, list[list[Chord]
         runs.values(), key=lambda run: (timings[run[0]].onset, not run[0].notes, run[0].y)
     ):
         onset = timings[run[0]].onset
-        homes = Counter(chord.staff for chord in run)
+        homes = sorted({chord.staff for chord in run})
         busy = {s: any(end_of(v) > onset + _SAME for v in voices[s]) for s in homes}
-        staff = max(homes, key=lambda staff: (not busy[staff], homes[staff]))
+        staff = max(homes, key=lambda staff: (not busy[staff], staff == run[0].staff))
         free = [voice for voice in voices[staff] if end_of(voice) < onset + _SAME]
         is_alone = len(voices[staff]) == 1
         free.sort(key=lambda v: (not is_alone and v[-1].stem_up != run[0].stem_up, -end_of(v)))
