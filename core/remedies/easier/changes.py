@@ -67,7 +67,7 @@ def changed_phrases(
                     changes.setdefault(change, []).append(bar)
         by_hand = sorted(changes.items(), key=lambda each: each[0][0])
         lines = []
-        for (hand, change), bars in by_hand:
+        for (hand, text), bars in by_hand:
             is_everywhere = all(set(bars) >= set(b) for (h, _), b in by_hand if h == hand)
             lines.append(
                 _line(original, hand, change, bars)
