@@ -46,6 +46,12 @@ class Marks:
         """For each mark, the probability that a yes-or-no trait holds."""
         return self.chances(trait)[:, 1]
 
+    def merged(self, other: "Marks") -> "Marks":
+        both = Marks(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+        return both.only(np.argsort(both.x))
+
     def only(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Marks":
         return Marks(self.x[chosen], self.y[chosen], self.confidence[chosen], self.scores[chosen])
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from core.readers.pdf.scan.detector import Marks
 from core.readers.pdf.scan.outputs import SPACE, Side, Trait
 from core.readers.pdf.scan.staves import Staff, steps_from_staves
+from core.readers.pdf.scan.straighten import Ink
+from core.readers.pdf.scan.strokes import INKED
 from core.readers.pdf.symbols import Rule
 
 HIGHEST_STEP = 19  # seven ledger lines
@@ -24,8 +26,8 @@ class PlacedHeads:
     confidence: NDArray[np.float64]  # that it is a head, and on that step
 
 
-def place_heads(marks: Marks, staves: list[Staff]) -> PlacedHeads:
-    """Heads that are far from every staff are left out."""
+def place_heads(marks: Marks, staves: list[Staff], ink: Ink) -> PlacedHeads:
+    """Heads that neither a staff nor a ledger line leads to are left out."""
     steps = steps_from_staves(staves, marks.x, marks.y)
     sides = np.where(steps > 5.5, Side.ABOVE, np.where(steps < -5.5, Side.BELOW, Side.WITHIN))
     # Between two staves, the ledger lines that the detector saw outweigh mere nearness.
@@ -34,6 +36,8 @@ def place_heads(marks: Marks, staves: list[Staff]) -> PlacedHeads:
     staff = costs.argmin(axis=1)
     measured = steps[np.arange(len(marks)), staff]
     is_near = np.abs(measured) < HIGHEST_STEP
+    for head in np.flatnonzero(is_near & (np.abs(measured) > 7.5)):
+        is_near[head] = _has_ledger(ink, staves[staff[head]], marks.x[head], measured[head])
     marks, staff, measured = marks.only(is_near), staff[is_near], measured[is_near]
 
     step, certainty = _whole_steps(measured, marks.chance(Trait.ON_LINE))
@@ -48,6 +52,13 @@ def place_heads(marks: Marks, staves: list[Staff]) -> PlacedHeads:
 
     y = np.array([staves[on].y_at(x, at) for on, x, at in zip(staff, marks.x, step, strict=True)])
     return PlacedHeads(marks, staff, step, y, np.minimum(marks.sureness, certainty[is_kept]))
+
+
+def _has_ledger(ink: Ink, staff: Staff, x: float, step: float) -> bool:
+    """Whether there is a first ledger line, which a metronome mark or a letter has not got."""
+    y = round(staff.y_at(x, np.sign(step) * 6.2))
+    patch = ink[max(y - 4, 0) : y + 4, max(int(x) - 3, 0) : int(x) + 4] > INKED
+    return bool(patch.size and (patch[1:] | patch[:-1]).all(axis=1).any())
 
 
 def _whole_steps(

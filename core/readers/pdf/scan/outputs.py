@@ -28,17 +28,14 @@ class Trait(IntEnum):
     IS_SMALL = 1
     STEM_UP = 2  # a head that two voices share has both stems
     STEM_DOWN = 3
-    HEAD_BEAMS = 4
-    ON_LINE = 5
-    SIDE = 6
-    TIE_STARTS = 7
-    TIE_ENDS = 8
-    TIP_IS_UP = 9
-    TIP_BEAMS = 10
-    BEAM_TO_LEFT = 11
-    BEAM_TO_RIGHT = 12
-    SIGN = 13  # a place in SIGNS
-    IS_THICK = 14
+    ON_LINE = 4
+    SIDE = 5
+    TIP_IS_UP = 6
+    TIP_BEAMS = 7
+    BEAM_TO_LEFT = 8
+    BEAM_TO_RIGHT = 9
+    SIGN = 10  # a place in SIGNS
+    IS_THICK = 11
 
 
 class Side(IntEnum):
@@ -69,7 +66,6 @@ SIGNS: tuple[tuple[SignKind, int], ...] = (
 
 _VALUE_COUNTS = dict.fromkeys(Trait, 2) | {
     Trait.HEAD_KIND: len(HEAD_KINDS),
-    Trait.HEAD_BEAMS: MOST_BEAMS + 1,
     Trait.SIDE: len(Side),
     Trait.TIP_BEAMS: MOST_BEAMS + 1,
     Trait.SIGN: len(SIGNS),

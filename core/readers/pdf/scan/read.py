@@ -9,7 +9,7 @@ from core.readers.pdf.scan.barlines import find_barlines, find_systems
 from core.readers.pdf.scan.detector import find_marks, load_weights, run_network
 from core.readers.pdf.scan.heads import ledger_lines, place_heads
 from core.readers.pdf.scan.outputs import SPACE, Mark
-from core.readers.pdf.scan.signs import dashes_after, name_dots, name_signs
+from core.readers.pdf.scan.signs import clear_of_signs, dashes_after, name_dots, name_signs
 from core.readers.pdf.scan.staves import find_staves
 from core.readers.pdf.scan.stems import join_notes
 from core.readers.pdf.scan.straighten import Ink, straighten
@@ -22,7 +22,7 @@ from core.support.cancellation import check_cancelled
 # For each mark, the least confidence that counts, and how near two may lie, in staff spaces.
 THRESHOLDS = {
     Mark.HEAD: (0.35, 0.5),
-    Mark.STEM_TIP: (0.2, 0.6),
+    Mark.STEM_TIP: (0.1, 0.6),
     Mark.SIGN: (0.3, 0.6),
     Mark.DOT: (0.35, 0.45),
     Mark.BARLINE: (0.2, 0.45),
@@ -77,9 +77,9 @@ def read_straight_page(ink: Ink) -> PageSymbols:
         marks = {mark: shear.of_marks(found) for mark, found in marks.items()}
         systems = [[shear.of_staff(staff) for staff in system] for system in systems]
         staves, ink = [staff for system in systems for staff in system], shear.of_ink(ink)
-    heads = place_heads(marks[Mark.HEAD], staves)
-    notes = join_notes(heads, marks[Mark.STEM_TIP], ink)
     signs = name_signs(marks[Mark.SIGN], staves)
+    heads = place_heads(clear_of_signs(marks[Mark.HEAD], signs), staves, ink)
+    notes = join_notes(heads, marks[Mark.STEM_TIP], ink)
     dashes = {sign: dashes_after(sign, ink) for sign in signs if sign.kind == SignKind.OTTAVA}
     # An "8" without its dashes is far more often a finger or a bar's number.
     signs = [sign for sign in signs if dashes.get(sign, True)]

@@ -35,15 +35,36 @@ def name_signs(marks: Marks, staves: list[Staff]) -> list[Sign]:
             chances[:, column] *= np.abs(steps) > 5
     confidences = marks.sureness * chances.max(axis=1)
     is_kept = (marks.sureness * chances.sum(axis=1) > LEAST_SURENESS) & np.isfinite(steps)
-    signs = []
-    for sign in np.flatnonzero(is_kept):
+    signs: list[Sign] = []
+    for sign in sorted(np.flatnonzero(is_kept), key=lambda sign: -confidences[sign]):
         kind, value = SIGNS[chances[sign].argmax()]
         x, y = marks.x[sign], marks.y[sign]
         if kind in STEPS:
             step = min(STEPS[kind], key=lambda step: abs(step - steps[sign]))
             y = staves[nearest[sign]].y_at(x, step)
-        signs.append(Sign(kind, x, y, value, confidences[sign]))
+        found = Sign(kind, x, y, value, confidences[sign])
+        if not any(_is_same(found, surer) for surer in signs):
+            signs.append(found)
     return signs
+
+
+def _is_same(sign: Sign, other: Sign) -> bool:
+    """Whether one sign was seen twice. Only accidentals really stand so close together."""
+    across, down = (0.55, 0.9) if sign.kind == SignKind.ACCIDENTAL else (0.9, 1.5)
+    is_close = abs(sign.x - other.x) < across * SPACE and abs(sign.y - other.y) < down * SPACE
+    return is_close and sign.kind == other.kind
+
+
+def clear_of_signs(heads: Marks, signs: list[Sign]) -> Marks:
+    """Without the heads that are only the round parts of a clef or a metre."""
+    is_clear = np.ones(len(heads), bool)
+    for sign in signs:
+        if sign.kind in STEPS and sign.confidence > 0.7:
+            is_within = (np.abs(heads.x - sign.x) < 0.8 * SPACE) & (
+                np.abs(heads.y - sign.y) < 1.4 * SPACE
+            )
+            is_clear &= ~is_within
+    return heads.only(is_clear)
 
 
 def name_dots(marks: Marks) -> list[Sign]:

@@ -113,11 +113,14 @@ def _fitted(x: Floats, y: Floats, ink: Ink) -> Staff | None:
     signs = np.where(steps % 2, -1 / 6, 1 / 5)
     teeth = np.clip((shifts[:, None] + spaces[:, None] * steps / 2 - down[0]) * 2, 0, len(down) - 2)
     before, past = teeth.astype(int), teeth % 1
-    fits = (profiles[:, before] * (1 - past) + profiles[:, before + 1] * past) @ signs
+    under_teeth = profiles[:, before] * (1 - past) + profiles[:, before + 1] * past
+    fits = under_teeth @ signs
     usual_space = np.median(spaces[fits.argmax(axis=1)])
     best = (fits - 0.03 * np.abs(spaces - usual_space) - 0.01 * np.abs(shifts)).argmax(axis=1)
     clarity = fits[np.arange(len(xs)), best]
-    if np.median(clarity) < FAINTEST_LINES:
+    # The tops and feet of a title's letters can pass for two or three lines, but not for four.
+    lines = np.median(under_teeth[np.arange(len(xs)), best, 1::2], axis=0)
+    if min(np.median(clarity), np.sort(lines)[1]) < FAINTEST_LINES:
         return None
     is_clear = clarity > 0.5 * np.median(clarity)
     shift, space = (

@@ -37,7 +37,7 @@ class Cropper:
         self._places = marks[:, [X, Y]]
         self._page_of = np.repeat(range(len(pages)), [len(page.marks) for page in pages])
         telling = (Trait.HEAD_KIND, Trait.IS_SMALL, Trait.TIP_BEAMS, Trait.SIGN, Trait.IS_THICK)
-        columns = [MARK, *(FIRST_TRAIT + trait for trait in (*telling, Trait.TIE_STARTS))]
+        columns = [MARK, *(FIRST_TRAIT + trait for trait in telling)]
         kinds = (marks[:, columns].astype(np.int64) + 1) @ 64 ** np.arange(len(columns))
         _, kind_of, counts = np.unique(kinds, return_inverse=True, return_counts=True)
         self._shares = np.cumsum((counts[kind_of] + 100.0) ** -0.6)
@@ -97,6 +97,8 @@ def make_batch(croppers: list[Cropper]) -> Batch:
         images.append(image[None])
         for mark, left, top, right, bottom in np.rint(np.maximum(doubts, 0)).astype(int):
             weights[number, mark, top : bottom + 1, left : right + 1] = 0
+        # A head's beams serve to label real scans, and are too far from it to be learnt.
+        marks[marks[:, MARK] == Mark.HEAD, FIRST_TRAIT + Trait.TIP_BEAMS] = UNKNOWN
         marks = np.concatenate([marks, _along_staves(staves)])
         kind, column, row, offset = _neighbours(marks)
         weights[number, kind, row, column] = 1

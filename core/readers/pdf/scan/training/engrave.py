@@ -90,5 +90,4 @@ def _style(chance: random.Random) -> dict[str, object]:
         "barLineSeparation": chance.uniform(0.5, 1.0),
         "thickBarlineThickness": chance.uniform(0.7, 1.3),
         "ledgerLineExtension": chance.uniform(0.35, 0.8),
-        "svgAdditionalAttribute": ["tie@startid", "tie@endid", "note@dots", "chord@dots"],
     }

@@ -14,12 +14,9 @@ from core.readers.pdf.scan.training.crops import Batch
 TRAIT_WEIGHTS = {
     Trait.SIGN: 1.0,
     Trait.TIP_BEAMS: 1.0,
-    Trait.TIE_STARTS: 1.2,
-    Trait.TIE_ENDS: 1.2,
     Trait.HEAD_KIND: 0.8,
     Trait.IS_SMALL: 0.6,
     Trait.ON_LINE: 0.5,
-    Trait.HEAD_BEAMS: 0.15,
 }
 USUAL_TRAIT_WEIGHT = 0.3
 

@@ -16,8 +16,8 @@ from core.readers.pdf.scan.heads import place_heads
 from core.readers.pdf.scan.outputs import SIGNS, SPACE, Mark, Trait
 from core.readers.pdf.scan.read import THRESHOLDS
 from core.readers.pdf.scan.staves import find_staves
-from core.readers.pdf.scan.stems import NO_TIP, outermost_tips, tips_of_heads
 from core.readers.pdf.scan.straighten import Ink
+from core.readers.pdf.scan.tips import NO_TIP, outermost_tips, tips_of_heads
 from core.readers.pdf.scan.training.pages import FIRST_TRAIT, MARK, LabelledPage, X, Y, mark_row
 from core.readers.pdf.scan.training.truth import (
     TrueBar,
@@ -40,7 +40,6 @@ REACH = defaultdict(
 )
 DOT_REACH, HEAD_REACH = (1.2, 1.2), (1.3, 0.7)
 TRAITS_FROM_SCORE = [Trait.HEAD_KIND, Trait.IS_SMALL, Trait.ON_LINE, Trait.SIDE]
-TRAITS_FROM_SCORE += [Trait.TIE_STARTS, Trait.TIE_ENDS]
 
 
 def label_scan(
@@ -89,7 +88,7 @@ class _Scan:
         self._barlines: dict[int, list[float]] = {}  # of each two-staff system, by its upper staff
         if not self._staves:
             return
-        self.heads = place_heads(self._found[Mark.HEAD], self._staves)
+        self.heads = place_heads(self._found[Mark.HEAD], self._staves, ink)
         self._found[Mark.HEAD] = self.heads.marks
         tips = self._found[Mark.STEM_TIP] = outermost_tips(self._found[Mark.STEM_TIP], ink)
         self._tips = [tips_of_heads(self.heads.marks, tips, ink, up) for up in (False, True)]
@@ -190,8 +189,6 @@ class _Scan:
         if [tip != NO_TIP for tip in tips] == stems:
             traits |= {trait: true[trait] for trait in (Trait.STEM_DOWN, Trait.STEM_UP)}
         has_true_beams = sum(stems) == 1 and NO_TIP in tips and not true[Trait.IS_SMALL]
-        if has_true_beams:
-            traits[Trait.HEAD_BEAMS] = true[Trait.HEAD_BEAMS]
         self._copy(Mark.HEAD, head, traits)
         x, y = self.heads.marks.x[head], self.heads.marks.y[head]
         for is_up, tip in enumerate(tips):
@@ -200,7 +197,7 @@ class _Scan:
                 self._doubts.append((Mark.STEM_TIP, x - SPACE, ends[0], x + SPACE, ends[1]))
             elif tip != NO_TIP and tip not in self._used[Mark.STEM_TIP]:
                 self._used[Mark.STEM_TIP].add(tip)
-                beams = {Trait.TIP_BEAMS: true[Trait.HEAD_BEAMS]} if has_true_beams else {}
+                beams = {Trait.TIP_BEAMS: true[Trait.TIP_BEAMS]} if has_true_beams else {}
                 self._copy(Mark.STEM_TIP, tip, {Trait.TIP_IS_UP: is_up} | beams)
 
     def _leftovers(self, upper: int, left: float, right: float, music_start: float) -> None:

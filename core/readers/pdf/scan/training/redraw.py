@@ -97,9 +97,6 @@ class _Page:
         self._beams: dict[Element | None, list[NDArray[np.float64]]] = defaultdict(list)
         self._stems: dict[Element, tuple[float, float, float]] = {}  # x, y at the heads, at the tip
         self._hooks: dict[Element, int] = {}
-        ties = [group for group in drawing.iter("{*}g") if _role(group) == "tie" and len(group)]
-        self._tie_starts = {tie.get("data-startid", "")[1:] for tie in ties}
-        self._tie_ends = {tie.get("data-endid", "")[1:] for tie in ties}
 
         chords: dict[Element, list[Element]] = defaultdict(list)
         for element in _visible(drawing):
@@ -198,7 +195,7 @@ class _Page:
     def _stem(self, chord: Element) -> dict[Trait, int]:
         """Label the tip of a chord's stem, and return what its heads learn from it."""
         if chord not in self._stems:
-            return {Trait.STEM_UP: 0, Trait.STEM_DOWN: 0, Trait.HEAD_BEAMS: 0}
+            return {Trait.STEM_UP: 0, Trait.STEM_DOWN: 0, Trait.TIP_BEAMS: 0}
         x, foot, tip = self._stems[chord]
         owners = _ancestors(chord, "beam")
         reaches, heights = [], []
@@ -219,11 +216,11 @@ class _Page:
             Trait.BEAM_TO_RIGHT: to_right > 50,
         }
         self.marks.append(mark_row(Mark.STEM_TIP, x, tip, traits))
-        return {Trait.STEM_UP: tip < foot, Trait.STEM_DOWN: tip > foot, Trait.HEAD_BEAMS: beams}
+        return {Trait.STEM_UP: tip < foot, Trait.STEM_DOWN: tip > foot, Trait.TIP_BEAMS: beams}
 
     def _chord(self, chord: Element, heads: list[Element]) -> None:
         stem = self._stem(chord)
-        is_hollowed = not stem[Trait.HEAD_BEAMS] and self._chance.alters(0.12)
+        is_hollowed = not stem[Trait.TIP_BEAMS] and self._chance.alters(0.12)
         places = []
         for use in heads:
             left, y, scale, _ = _numbers(use, "transform")
@@ -231,12 +228,9 @@ class _Page:
             code = HALF_HEAD if is_hollowed and code == BLACK_HEAD else code
             drawn_y = y + self._chance.gauss(0, 6)
             x = self._painter.head(code, left, drawn_y, scale)
-            note = _ancestors(use, "note")[0].get("id")
             traits = stem | self._place_traits(x, y)
             traits[Trait.HEAD_KIND] = HEAD_CODES.index(code)
             traits[Trait.IS_SMALL] = scale < 0.6
-            traits[Trait.TIE_STARTS] = note in self._tie_starts
-            traits[Trait.TIE_ENDS] = note in self._tie_ends
             self._add_head(mark_row(Mark.HEAD, x, drawn_y, traits), (round(x / 60), round(y)))
             places.append((x, y))
         self._decorate(chord, places)
@@ -244,7 +238,7 @@ class _Page:
     def _add_head(self, row: list[float], place: tuple[int, int]) -> None:
         """Two voices that share a head give it both their stems."""
         first = self.heads.setdefault(place, row)
-        for trait in (Trait.STEM_UP, Trait.STEM_DOWN, Trait.TIE_STARTS, Trait.TIE_ENDS):
+        for trait in (Trait.STEM_UP, Trait.STEM_DOWN):
             first[FIRST_TRAIT + trait] = max(first[FIRST_TRAIT + trait], row[FIRST_TRAIT + trait])
 
     def _place_traits(self, x: float, y: float) -> dict[Trait, int]:

@@ -78,7 +78,6 @@ def test_a_picture_gives_the_notes_of_its_score_whichever_way_up(score, page, qu
 
 def test_an_engraved_page_is_labelled_with_what_its_score_holds(page):
     assert values(page.marks, Mark.HEAD, Trait.HEAD_KIND) == {0: 15, 1: 8}
-    assert values(page.marks, Mark.HEAD, Trait.TIE_STARTS) == {0: 22, 1: 1}
     assert values(page.marks, Mark.STEM_TIP, Trait.TIP_BEAMS) == {0: 11, 1: 4, 2: 5}
     assert values(page.marks, Mark.BARLINE, Trait.IS_THICK) == {0: 8, 1: 2}
 
