@@ -52,6 +52,33 @@ def test_places_lead_back_to_the_page_as_it_is_shown(degrees):
     assert np.abs(expected[:, None] - heads_on_page(symbols)).min(axis=1).max() < 1
 
 
+def test_a_title_is_no_staff_and_a_metronome_mark_no_note():
+    image = Image.new("L", (1400, 840), 255)
+    image.paste(Image.fromarray(drawn.page()), (0, 200))
+    pen = ImageDraw.Draw(image)
+    pen.text((300, 20), "ELITE SUITE III FEE", font_size=110)
+    pen.ellipse((940, 280, 965, 299), 0)
+    pen.line((964, 290, 964, 225), 0, 3)
+    symbols = scan_symbols(np.asarray(image), 4)
+    assert (len(symbols.staves), len(symbols.heads)) == (2, len(WRITTEN))
+
+
+@pytest.mark.parametrize("beams", [2, 3])
+def test_beams_are_counted_where_inner_stems_stop_at_the_first(beams):
+    image = Image.fromarray(drawn.page())
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((740, 300, 1280, 600), 255)
+    for step in range(-4, 5, 2):
+        pen.line((740, drawn.place(1, step), 1280, drawn.place(1, step)), 0, 3)
+    y, top = drawn.place(1, -1), 330
+    for x in (800, 870, 940, 1010):
+        pen.ellipse((x - 13, y - 9, x + 12, y + 9), 0)
+        pen.line((x + 11, y, x + 11, top + (0 if x in (800, 1010) else 15 * beams - 10)), 0, 3)
+    for beam in range(beams):
+        pen.rectangle((810, top + 15 * beam, 1022, top + 15 * beam + 9), 0)
+    assert notes_of(scan_symbols(np.asarray(image), 4))[-4:] == [(1, -1, beams)] * 4
+
+
 def prose():
     image = Image.new("L", (1200, 900), 255)
     for y in range(40, 860, 24):
