@@ -18,6 +18,7 @@ from core.library.samples import samples
 SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]
 UNUSED_MODULES = [
     *("tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
+    *("torch", "core.readers.pdf.scan.training"),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "cryptography"),
     *("readline", "pyarrow.flight", "pyarrow.dataset", "pyarrow.acero", "pyarrow.substrait"),
     *(f"pyarrow._{name}" for name in ("flight", "substrait", "acero", "s3fs", "gcsfs", "azurefs")),

@@ -17,14 +17,13 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 
 from core.support.errors import HardbarsError
-from core.support.limits import MEGABYTE, check_limit, check_size
+from core.support.limits import MAX_PDF_BYTES, check_limit, check_size
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
     from PIL.Image import Image
 
-MAX_PDF_BYTES = 1_000 * MEGABYTE
 MAX_PAGES = 2_000
 MAX_PAGE_POINTS = 14_400  # 200 inches, the most that the format allows
 MAX_PICTURE_PIXELS = 150_000_000  # an A3 page at 600 dpi has 70 million

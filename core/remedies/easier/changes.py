@@ -70,7 +70,7 @@ def changed_phrases(
         for (hand, text), bars in by_hand:
             is_everywhere = all(set(bars) >= set(b) for (h, _), b in by_hand if h == hand)
             lines.append(
-                _line(original, hand, change, bars)
+                _line(original, hand, text, bars)
                 + ("" if is_everywhere else _where(original, bars))
             )
         if rewrite:

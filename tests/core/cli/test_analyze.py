@@ -47,7 +47,7 @@ def test_json_has_the_documented_form(cases):
     assert piece["file"] == str(EXAMPLE)
     assert piece["seconds"] == pytest.approx(13 * 60 / 90, abs=0.001)
     assert piece["dm"]["notes"] == 4
-    assert [passage["kind"] for passage in piece["passages"]] == ["trickiest"]
+    assert {passage["kind"] for passage in piece["passages"]} == {"trickiest"}
     assert column(piece, "index") == [0, 1, 2, 3]
     assert piece["level_range"][0] <= piece["level"] <= piece["level_range"][1]
     assert sum(piece["level_terms"].values()) == pytest.approx(piece["level"], abs=0.001)

@@ -30,7 +30,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(scanning, "samples", lambda: samples()[1:2])
     folder = tmp_path.resolve() / "scores"
     write(folder / "a.krn", tune(1), "Air", "Dvořák", qpm=50)
-    write(folder / "b.krn", tune(2), "&lt;b&gt;Bourrée", qpm=100)
+    write(folder / "b.krn", tune(2), "&lt;b&gt;Bourrée", qpm=200)
     write(folder / "more" / "c.krn", [("C e", *bar[1:]) for bar in tune(3)], "Chorale", qpm=200)
     (folder / "bad.mxl").write_text("junk")
     return folder

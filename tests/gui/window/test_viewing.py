@@ -2,7 +2,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QTableView
 
-from core.library.samples import opening_sample
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.score import Hand, TempoOrigin
 from core.support.folders import package_folder
@@ -65,8 +64,8 @@ def test_the_measure_tab_gives_the_papers_values_with_units(user):
     assert [shape.name for shape in measure.radar.shapes] == ["Piece average", "Bar 1"]
 
 
-def test_n_and_p_and_the_list_step_through_the_passages(user):
-    passages = user.open(opening_sample()).document.analysis.passages
+def test_n_and_p_and_the_list_step_through_the_passages(user, polonaise):
+    passages = user.open(polonaise).document.analysis.passages
     for key, rank in ((Key.Key_N, 0), (Key.Key_N, 1), (Key.Key_P, 0), (Key.Key_P, -1)):
         user.press(key)
         assert user.document.bars_in_focus == (passages[rank].first, passages[rank].last)
