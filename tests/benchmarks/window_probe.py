@@ -115,7 +115,7 @@ def use(window):
     notes.fingers.show(None, every_note=False)
     rested = time.time() + 3
     yield from timed("fingering", until(lambda: time.time() > rested and is_settled(window)))
-    for row in range(10, 40):
+    for row in range(min(30, len(document.piece.score.played))):
         document.select_notes([row])
         yield
         typing = [lambda row=row: (notes.set_finger(1 + row % 5), view.viewport().repaint())]
