@@ -54,7 +54,9 @@ class SystemBlock(Block):
         self.system = system
         self._ink = ink
         self._end: float | None = None
-        self._top = _LANE if sheet.has_brackets else -_LEVELS if sheet.look is Look.PLAIN else 16.0
+        self._top = (
+            _LANE if sheet.has_brackets else 12 - _LEVELS if sheet.look is Look.PLAIN else 16.0
+        )
         by_hand = sheet.shading is not None and sheet.shading.is_by_hand
         self._foot = _LEVELS if sheet.bands and by_hand else 0.0  # the left hand's band
         around = self._top + _LEVELS + self._foot
