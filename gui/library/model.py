@@ -32,7 +32,7 @@ class LibraryModel(QObject):
         self.is_loaded = False
         self.progress: ScanProgress | None = None  # of the files being read, or left unread
         self.is_stopped = False  # by the user, so the folders are left alone until she asks
-        self._is_watching = False
+        self._is_watching = self._was_cut_off = False
         self._stop = Event()
         self._last_failure = ""
         self._looked_at = 0.0
@@ -80,6 +80,8 @@ class LibraryModel(QObject):
         self.rescan()
 
     def _start(self, task: Callable[[Callable[[], bool]], Iterator[ScanProgress]]) -> None:
+        # A scan that is cut off may have changed the catalogue without having said so.
+        self._was_cut_off |= self._scanner.is_busy
         self._stop.set()
         stop = self._stop = Event()
         self._looked_at = time.monotonic()
@@ -101,7 +103,8 @@ class LibraryModel(QObject):
             return
         took = 0.0 if self.progress else time.monotonic() - self._looked_at
         self._look_due.start(round(1000 * max(_LOOK_SECONDS, _REST * took)))
-        if self._reload_due.isActive():
+        if self._reload_due.isActive() or self._was_cut_off:
+            self._was_cut_off = False
             self._reload_due.start(0)
         if self.progress and (not self.is_stopped or self.progress.done == self.progress.total):
             self.progress, self.is_stopped = None, False
