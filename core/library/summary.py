@@ -19,7 +19,6 @@ from core.readers.source import load_source
 from core.remedies.wide_chords import widest_chords
 from core.store.fingerprint import Edition
 from core.store.records import PieceKey, Record
-from core.technique.figures import find_figures
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48
@@ -71,7 +70,7 @@ def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
         analysis.seconds,
         tempo_unit(score)[1],
         key.name if key.is_clear else "",
-        " ".join(find_figures(score).featured()),
+        " ".join(analysis.figures.featured()),
         *widest_chords(score),
         np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
         _strip(analysis.bar_levels),
