@@ -82,7 +82,7 @@ def linked(binaries):
     wanted = [
         Path(name).name
         for name, _, kind in binaries
-        if kind == "EXTENSION" or re.search("plugins/|libpython", name)
+        if kind == "EXTENSION" or re.search("plugins/|libpython|libpdfium", name)
     ]
     for name in wanted:
         needs = {Path(each).name for each, _ in get_imports(sources[name])}
