@@ -16,6 +16,7 @@ from core.model.player import Player
 from core.model.score import Floats
 from core.readers.parts import rated_parts_sentence
 from core.remedies.advice import Adviser, Step
+from core.support.text import capitalised
 from core.technique.strokes import HANDS
 
 _WIDTH = 96
@@ -158,15 +159,11 @@ def _passage(analysis: Analysis, rank: int, passage: Passage, steps: Sequence[St
     name = passage.name(bars)
     like = f", much like {words.bar_range(bars, *passage.repeats)}" if passage.repeats else ""
     lines = [
-        _hanging(f"{rank:3}. ", f"{_capitalised(name)}{like}: level {passage.level:.1f}"),
-        _hanging(" " * 5, f"{_capitalised(passage.reason)}."),
+        _hanging(f"{rank:3}. ", f"{capitalised(name)}{like}: level {passage.level:.1f}"),
+        _hanging(" " * 5, f"{capitalised(passage.reason)}."),
         *(_hanging(" " * 5 + "- ", step.text) for step in steps),
     ]
     return "\n".join(lines)
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _bar_lines(analysis: Analysis) -> list[str]:

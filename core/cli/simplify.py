@@ -18,6 +18,7 @@ from core.remedies.easier.request import Hold, Request, Simplification
 from core.remedies.easier.simplify import simplify
 from core.remedies.easier.version import EasierVersion, save_version, whole_version
 from core.support.outputs import is_signed
+from core.support.text import capitalised
 
 _SKILLS = {skill.key: skill for skill in SKILLS}
 
@@ -106,7 +107,7 @@ def report(outcome: Outcome, target: Path) -> str:
     lines = []
     for phrase in result.phrases:
         name = words.bar_range(bars, *phrase.bars)
-        lines += [name[0].upper() + name[1:], *(f"  {change}" for change in phrase.changes)]
+        lines += [capitalised(name), *(f"  {change}" for change in phrase.changes)]
     if result.key:
         lines.append(f"Moved to {result.key}.")
     what = ", ".join(words.bar_range(bars, *each) for each in request.bars) or "the piece"

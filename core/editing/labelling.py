@@ -3,6 +3,7 @@
 from lxml import etree
 
 from core.readers.musicxml import header
+from core.readers.source import Source
 from core.support.markup import Element
 
 MARKER = "hardbars-simplified"  # the name of a miscellaneous-field, which editors keep
@@ -47,3 +48,8 @@ def _child(parent: Element, tag: str, after: tuple[str, ...]) -> Element:
         child = etree.Element(tag)
         parent.insert(sum(each.tag in after for each in parent), child)
     return child
+
+
+def is_simplified(source: Source) -> bool:
+    """Whether Hardbars made this from another score, whose comments and level are not its own."""
+    return MARKER.encode() in source.content.data

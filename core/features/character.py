@@ -11,6 +11,7 @@ from core.model import words
 from core.model.pitch import class_name, note_name, spelling_in_key
 from core.model.score import Floats, Hand, Score
 from core.model.tonality import Mode, outside_key
+from core.support.text import capitalised
 
 _CLEAR_KEY = 0.7  # correlation with the key's profile
 _MOVES = {
@@ -153,4 +154,4 @@ def _columns(names: dict[str, str], shares: Floats) -> tuple[Column, ...]:
 
 
 def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return capitalised(text)

@@ -32,7 +32,7 @@ def shown_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> tup
     """
     own = dict.fromkeys(_marked(analysis, annotations, AnnotationKind.HARD))
     is_judged = _mask(analysis, [*own, *_marked(analysis, annotations, AnnotationKind.NOT_HARD)])
-    shown = [_describe(analysis, bars, Kind.MARKED) for bars in own]
+    shown = [describe_bars(analysis, bars, Kind.MARKED) for bars in own]
     shown += (_unjudged(analysis, passage, is_judged) for passage in analysis.passages)
     return tuple(filter(None, shown))
 
@@ -46,11 +46,11 @@ def sheet_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> tup
     for bars in _marked(analysis, annotations, AnnotationKind.COMMENT):
         is_offered = _mask(analysis, [passage.bars for passage in offered])
         if not is_offered[bars.first : bars.last + 1].all():
-            offered += filter(None, [_describe(analysis, bars, Kind.COMMENTED)])
+            offered += filter(None, [describe_bars(analysis, bars, Kind.COMMENTED)])
     sounding = np.flatnonzero(analysis.hand_notes.any(axis=1))[:_OPENING_BARS].tolist()
     if not offered and sounding:
         opening = BarRange(sounding[0], sounding[-1])
-        offered += filter(None, [_describe(analysis, opening, Kind.OPENING)])
+        offered += filter(None, [describe_bars(analysis, opening, Kind.OPENING)])
     return tuple(offered)
 
 
@@ -86,7 +86,7 @@ def _mask(analysis: Analysis, ranges: Sequence[BarRange]) -> Bools:
     return mask
 
 
-def _describe(analysis: Analysis, bars: BarRange, kind: Kind) -> Passage | None:
+def describe_bars(analysis: Analysis, bars: BarRange, kind: Kind) -> Passage | None:
     """Worded at the score's own tempo, as the found passages are."""
     passage = describe(analysis.as_written, bars, kind)
     return passage and replace(passage, level=analysis.level_between(*bars))
@@ -102,5 +102,5 @@ def _unjudged(analysis: Analysis, passage: Passage, is_judged: Bools) -> Passage
     free = np.flatnonzero(~judged)
     run = max(np.split(free, np.flatnonzero(np.diff(free) > 1) + 1), key=len).tolist()
     bars, *again = (BarRange(first + run[0], first + run[-1]) for first, _ in passage.places)
-    rest = _describe(analysis, bars, passage.kind)
+    rest = describe_bars(analysis, bars, passage.kind)
     return rest and replace(rest, again=tuple(again))

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-from core.editing.labelling import MARKER
+from core.editing.labelling import is_simplified
 from core.editing.rewrite import Rewrite
 from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.bar_range import BarRange
@@ -35,7 +35,7 @@ class PieceKey:
         if source.is_pages:
             edition = Edition.of_pages(digest_of(source.data), source.transcription)
         else:
-            edition = Edition.of(score, is_simplified=MARKER.encode() in source.content.data)
+            edition = Edition.of(score, is_simplified(source))
         return cls(source.path.resolve(), edition, len(score.parts))
 
     @property

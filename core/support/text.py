@@ -18,3 +18,7 @@ def decode(data: bytes) -> str:
 def readable(file_name: str) -> str:
     """A file's name as text. Old disks and archives hold names that are not UTF-8."""
     return decode(os.fsencode(file_name)) if re.search("[\udc80-\udcff]", file_name) else file_name
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -67,10 +67,6 @@ def literal(text: str) -> str:
     return " ".join(text.split()).replace("&", "&&")
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def named(widget: AnyWidget, name: str) -> AnyWidget:
     """Give a widget the name that a screen reader speaks."""
     widget.setAccessibleName(name)

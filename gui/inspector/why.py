@@ -12,8 +12,9 @@ from core.difficulty.skills import SKILLS
 from core.model.bar_range import BarRange
 from core.model.score import Hand
 from core.model.words import describe_tempo, metronome_mark
+from core.support.text import capitalised
 from gui.common.heat import tint
-from gui.common.widgets import capitalised, column, label
+from gui.common.widgets import column, label
 from gui.common.worker import Worker
 from gui.inspector.cards import Card, Cards
 from gui.inspector.steps import StepList

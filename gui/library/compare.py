@@ -15,8 +15,9 @@ from core.piece import open_piece
 from core.readers.source import load_source
 from core.store.store import Store
 from core.support.errors import HardbarsError
+from core.support.text import capitalised
 from gui.common.heat import HeatView
-from gui.common.widgets import capitalised, column, label, scrolling
+from gui.common.widgets import column, label, scrolling
 from gui.common.worker import Worker
 from gui.pages import phrases
 from gui.plots.charts import SKILL_AXES, skill_shapes

@@ -16,7 +16,8 @@ from core.model.annotation import AnnotationKind
 from core.model.bar_range import BarRange
 from core.store.records import Mark
 from core.store.store import KIND_NAMES
-from gui.common.widgets import capitalised, column, label, tooltip
+from core.support.text import capitalised
+from gui.common.widgets import column, label, tooltip
 from gui.state.document import Document
 
 _MARK = Qt.ItemDataRole.UserRole

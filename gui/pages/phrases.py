@@ -5,7 +5,7 @@ from core.difficulty.analysis import Analysis
 from core.difficulty.passages import Kind, Passage
 from core.model import words
 from core.readers.parts import rated_parts_sentence
-from gui.common.widgets import capitalised
+from core.support.text import capitalised
 from gui.state.sheet import Sheet
 
 EVEN_PIECE = "No passage stands out."

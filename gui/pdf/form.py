@@ -16,7 +16,8 @@ from core.model.bar_numbers import find_ranges
 from core.model.bar_range import BarRange
 from core.remedies.marked_passages import sheet_passages
 from core.support.errors import HardbarsError
-from gui.common.widgets import Choice, capitalised, named
+from core.support.text import capitalised
+from gui.common.widgets import Choice, named
 from gui.pages import phrases
 from gui.pdf.options import Fingers, PrintOptions, Version
 from gui.state.sheet import Sheet

@@ -1,24 +1,22 @@
 """The practice sheet: each passage by itself, with its reason, its steps and a tempo ladder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from string import ascii_lowercase
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from core.difficulty.analysis import Analysis
-from core.difficulty.passages import Kind, Passage, describe
+from core.difficulty.passages import Kind
 from core.engraving.batch import BatchEngraver
 from core.engraving.snippets import engrave_snippets
 from core.engraving.system import SYSTEM_WIDTH
 from core.model.bar_range import BarRange
 from core.remedies.advice.adviser import Adviser
-from core.remedies.marked_passages import landing, sheet_passages
+from core.remedies.marked_passages import describe_bars, landing, sheet_passages
 from core.remedies.tempo_ladder import Rung, tempo_ladder
 from core.support.errors import HardbarsError
+from core.support.text import capitalised
 from gui.common.theme import INK, QUIET
-from gui.common.widgets import capitalised
 from gui.pages import phrases
 from gui.pages.layout import Block, OnSheet, paragraph
 from gui.pages.music import SystemBlock, music_blocks
@@ -39,7 +37,10 @@ class PracticeSheet:
         self._passages = sheet_passages(analysis, sheet.annotations)
         if options.ranges:
             found = {passage.bars: passage for passage in self._passages}
-            chosen = (found.get(bars) or _described(analysis, bars) for bars in options.ranges)
+            chosen = (
+                found.get(bars) or describe_bars(analysis, bars, Kind.COMMENTED)
+                for bars in options.ranges
+            )
             self._passages = tuple(filter(None, chosen))
         if not self._passages:
             raise HardbarsError("Those bars have no notes to practise.")
@@ -106,8 +107,3 @@ class _Ladder(Block):
             )
             write(painter, x + 52, 47, above, font(23))
             write(painter, x + 52, 76, below, font(21), QUIET)
-
-
-def _described(analysis: Analysis, bars: BarRange) -> Passage | None:
-    passage = describe(analysis.as_written, bars, Kind.COMMENTED)
-    return passage and replace(passage, level=analysis.level_between(*bars))

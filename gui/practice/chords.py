@@ -11,7 +11,8 @@ from PySide6.QtWidgets import (
 )
 
 from core.remedies.wide_chords import WideChord
-from gui.common.widgets import capitalised, row_colour
+from core.support.text import capitalised
+from gui.common.widgets import row_colour
 from gui.pages.phrases import bars_name
 from gui.state.document import Document
 

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 
 from core.difficulty import henle
 from core.model.player import REACHES, Player, Reach
-from gui.common.widgets import capitalised, column, label
+from core.support.text import capitalised
+from gui.common.widgets import column, label
 from gui.state.user_data import UserData
 
 _REACH_TIP = "The widest interval that this hand can strike in comfort"

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 from core.model.bar_range import BarRange
 from core.store import records
 from core.store.records import State
+from core.support.text import capitalised
 from gui.common.icons import icon
 from gui.common.theme import ACCENT
-from gui.common.widgets import capitalised, column, label
+from gui.common.widgets import column, label
 from gui.inspector.cards import Card, Cards
 from gui.pages.phrases import bars_name
 from gui.practice.dots import dot

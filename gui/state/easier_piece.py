@@ -10,7 +10,7 @@ from core.model.annotation import Annotation, AnnotationKind
 from core.piece import Piece, open_piece
 from core.remedies.easier.version import EasierVersion, easier_version
 from core.store.records import EasierPhrase
-from gui.common.widgets import capitalised
+from core.support.text import capitalised
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from lxml import etree
 
 from core.editing.editable import open_editable
-from core.editing.labelling import MARKER, label_as_simplified
+from core.editing.labelling import label_as_simplified
 from core.editing.patching import patch
 from core.editing.rewrite import Rewrite
 from core.editing.saving import save_musicxml
@@ -81,11 +81,6 @@ def whole_version(
 def save_version(version: EasierVersion, target: Path) -> None:
     """As plain or compressed MusicXML, by the suffix."""
     save_musicxml(musicxml_root(version.source.data), target)
-
-
-def is_simplified(source: Source) -> bool:
-    """Whether Hardbars made this from another score, whose comments and level are not its own."""
-    return MARKER.encode() in source.content.data
 
 
 def _overrides(overrides: Overrides, rewrite: Rewrite, by: Transposition) -> Overrides:

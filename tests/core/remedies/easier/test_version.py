@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from core.difficulty.analysis import analyse
+from core.editing.labelling import is_simplified
 from core.editing.rewrite import NewNote, Rewrite
 from core.model.note_address import TICKS, addresses_of
 from core.model.overrides import Overrides
@@ -18,7 +19,7 @@ from core.readers.read import read_source
 from core.readers.source import Source, load_source
 from core.remedies.easier.request import Request
 from core.remedies.easier.simplify import simplify
-from core.remedies.easier.version import easier_version, is_simplified, save_version, whole_version
+from core.remedies.easier.version import easier_version, save_version, whole_version
 from tests.benchmarks import easier_measures as measures
 from tests.core.remedies.easier.pieces import piece, played, sample
 from tests.support import CASES
