@@ -2,6 +2,7 @@
 # packaging/build.py runs this, after it has made the icon.
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -16,6 +17,8 @@ from core.library.samples import samples
 
 # These state a licence (CC BY-SA 4.0) that allows it. The other samples state none.
 SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+MANUAL = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
 UNUSED_MODULES = [
     *("tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
     *("torch", "core.readers.pdf.scan.training"),
@@ -51,6 +54,10 @@ analysis = Analysis(
         (str(ROOT / "resources" / "*.svg"), "resources"),
         (str(ROOT / "packaging" / "hardbars.desktop"), "resources/desktop"),
         (str(ROOT / "packaging" / "hardbars-mime.xml"), "resources/desktop"),
+        *(
+            (str(ROOT / name), place if (ROOT / name).is_dir() else str(Path(place).parent))
+            for name, place in MANUAL.items()
+        ),
         (str(package_folder("verovio") / "data"), "verovio/data"),
         (str(package_folder("pretty_midi") / "TimGM6mb.sf2"), "pretty_midi"),
         *((str(path), "music21/corpus/schumann_clara") for path in SAMPLES),
