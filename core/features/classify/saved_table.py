@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from core.features.classify.labels import PATH_COLUMNS
+from core.features.tables import parquet
 from core.support.csv_records import listed_path, read_records, with_decimal_point
 from core.support.errors import HardbarsError
 from core.support.text_file import read_text
@@ -90,12 +91,7 @@ def _read_csv(file: Path) -> pd.DataFrame:
 
 
 def _read_parquet(file: Path) -> pd.DataFrame:
-    from pyarrow import ArrowException
-
-    try:
-        return pd.read_parquet(file).reset_index(drop=True)
-    except (OSError, ValueError, ArrowException) as error:
-        raise HardbarsError(f"Cannot read {file}: it is missing, or is not Parquet.") from error
+    return pd.DataFrame(parquet.read_columns(file))
 
 
 def _read_arff(file: Path) -> pd.DataFrame:

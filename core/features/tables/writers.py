@@ -5,15 +5,11 @@ import os
 from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 
-import numpy as np
-
-from core.features.tables.rows import Rows
 from core.features.tables.table import IDENTITY, FeatureTable
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.spreadsheet import safe_cell
 
-_ROW_GROUP_CELLS = 4_000_000
 _ARFF_ESCAPES = str.maketrans(
     {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 )
@@ -30,16 +26,18 @@ def is_feature_table(path: Path, merged: Container[str] = ()) -> bool:
     with path.open("rb") as file:
         first_line = file.readline(10_000_000)
     if first_line.startswith(b"PAR1"):
-        from pyarrow import ArrowException, parquet
+        from core.features.tables import parquet
 
         try:
-            columns = parquet.read_schema(path).names
-        except ArrowException:
+            columns = list(parquet.read_columns(path, names_only=True))
+        except HardbarsError:
             return False
     else:
         columns = first_line.decode(errors="replace").rstrip().split(",")
     is_ours = (name in IDENTITY or name in merged or name.count(".") > 1 for name in columns)
-    return first_line.rstrip() == b"@relation hardbars" or (columns[0] == "file" and all(is_ours))
+    return first_line.rstrip() == b"@relation hardbars" or (
+        columns[:1] == ["file"] and all(is_ours)
+    )
 
 
 def write_table(table: FeatureTable, target: Path) -> None:
@@ -81,42 +79,9 @@ def _write_arff(table: FeatureTable, path: Path) -> None:
 
 
 def _write_parquet(table: FeatureTable, path: Path) -> None:
-    import pyarrow as pa
-    from pyarrow import parquet
+    from core.features.tables import parquet
 
-    schema = pa.schema(
-        (name, pa.string() if name in table.text_columns else pa.float64())
-        for name in table.columns
-    )
-    with parquet.ParquetWriter(
-        path, schema, use_dictionary=False, write_statistics=False
-    ) as writer:
-        for group in _row_groups(table):
-            numbers = zip(group.number_columns, group.numbers.T, strict=True)
-            arrays = {name: pa.array(column, from_pandas=True) for name, column in numbers}
-            arrays |= {name: pa.array(column, pa.string()) for name, column in group.texts.items()}
-            nothing = pa.nulls(len(group), pa.float64())
-            writer.write_table(
-                pa.table([arrays.get(n, nothing) for n in table.columns], schema=schema)
-            )
-
-
-def _row_groups(table: FeatureTable) -> Iterator[Rows]:
-    """Without their empty columns, so that groups can be few: the writer keeps a kilobyte for
-    each column of each group, and a mixed collection has tens of thousands of columns.
-    """
-    names = np.array(table.number_columns, dtype=object)
-    group: list[Rows] = []
-    rows, used = 0, np.zeros(len(names), dtype=bool)
-    for chunk in table.chunks():
-        filled = np.asarray(~np.isnan(chunk.numbers).all(axis=0))
-        if group and (rows + len(chunk)) * np.count_nonzero(used | filled) > _ROW_GROUP_CELLS:
-            yield Rows.stacked(group)
-            group, rows, used = [], 0, filled
-        group.append(Rows(names[filled].tolist(), chunk.numbers[:, filled], chunk.texts))
-        rows, used = rows + len(chunk), used | filled
-    if group:
-        yield Rows.stacked(group)
+    parquet.write(table, path)
 
 
 _WRITERS = {".csv": _write_csv, ".parquet": _write_parquet, ".arff": _write_arff}

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import hardbars
-from core.features.tables import collection, writers
+from core.features.tables import collection, parquet
 from core.features.tables.settings import load_settings
 from core.support import cache
 from core.support.cancellation import Cancelled, cancellable
@@ -232,7 +232,7 @@ def test_the_api_reads_and_rates_a_score_named_by_a_string():
 
 
 def test_parquet_row_groups_may_have_different_columns(tmp_path, computed, monkeypatch):
-    monkeypatch.setattr(writers, "_ROW_GROUP_CELLS", 1)
+    monkeypatch.setattr(parquet, "_ROW_GROUP_CELLS", 1)
     export([DUO, CASES / "two-hands.krn"], tmp_path / "t.parquet")
 
     frame = pd.read_parquet(tmp_path / "t.parquet").fillna({"part_flute_1.core.notes": -1})
