@@ -14,13 +14,13 @@ _CONTAINER = "META-INF/container.xml"
 
 
 @contextmanager
-def _open_archive(data: bytes) -> Iterator[ZipFile]:
+def open_archive(data: bytes, most_bytes: int = limits.MAX_UNPACKED_BYTES) -> Iterator[ZipFile]:
     """A zip archive whose unpacked size is within the limit."""
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
             unpacked = sum(member.file_size for member in members)
-            limits.check_size(unpacked, limits.MAX_UNPACKED_BYTES, "unpacks to")
+            limits.check_size(unpacked, most_bytes, "unpacks to")
             if any(member.flag_bits & 1 for member in members):
                 raise HardbarsError("it is protected by a password")
             # zipfile puts no bound on what the other methods unpack at one go.
@@ -32,18 +32,18 @@ def _open_archive(data: bytes) -> Iterator[ZipFile]:
 
 
 def unpack_score(data: bytes) -> bytes:
-    with _open_archive(data) as archive:
-        return _unpack(archive, _score_name(archive))
+    with open_archive(data) as archive:
+        return unpack(archive, _score_name(archive))
 
 
 def unpack_musescore(data: bytes) -> bytes:
-    with _open_archive(data) as archive:
+    with open_archive(data) as archive:
         if not (names := [name for name in archive.namelist() if name.lower().endswith(".mscx")]):
             raise HardbarsError("its zip archive holds no MuseScore score")
-        return _unpack(archive, min(names, key=lambda name: name.count("/")))
+        return unpack(archive, min(names, key=lambda name: name.count("/")))
 
 
-def _unpack(archive: ZipFile, name: str) -> bytes:
+def unpack(archive: ZipFile, name: str) -> bytes:
     # Asking for the stated size stops a member that lies about it from filling the memory.
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size)
@@ -52,7 +52,7 @@ def _unpack(archive: ZipFile, name: str) -> bytes:
 def _score_name(archive: ZipFile) -> str:
     names = [name for name in archive.namelist() if "/._" not in f"/{name}"]
     for container in (name for name in names if name.endswith(_CONTAINER)):
-        for entry in parse_xml(_unpack(archive, container)).iter("{*}rootfile"):
+        for entry in parse_xml(unpack(archive, container)).iter("{*}rootfile"):
             if (name := container.removesuffix(_CONTAINER) + entry.get("full-path", "")) in names:
                 return name
     # Archivers disagree on how to spell a name outside ASCII, so the container can miss.

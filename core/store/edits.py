@@ -1,4 +1,4 @@
-"""Fingers, hands, easier phrases and corrections as plain data, for the library and for files."""
+"""Marks on notes, easier phrases and corrections as plain data, for the library and for files."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,7 @@ from core.support.limits import MAX_QUARTERS
 
 EDIT_KINDS = (*NoteMarkKind, "easier", "correction")
 BEAT_TYPES = (1, 2, 4, 8, 16, 32)
-_VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6)}
+_VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6), NoteMarkKind.RING: [1]}
 
 
 def edit_bars(edit: Edit) -> BarRange:

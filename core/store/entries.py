@@ -5,6 +5,7 @@ from sqlite3 import Connection
 
 from core.store.fingerprint import Fingerprint
 from core.store.identity import Identities
+from core.store.owners import EVERYONE, ME
 from core.store.records import Anchor
 
 
@@ -16,10 +17,11 @@ class Entry:
     written_at: str = ""
     text: str = ""
     tempo: float | None = None
+    owner: str = ME
 
 
-def read_entries(db: Connection, piece: int) -> list[Entry]:
-    """The oldest first."""
+def read_entries(db: Connection, piece: int, owner: str) -> list[Entry]:
+    """Everyone's and then the owner's, each with the oldest first."""
     editions = db.execute(
         "SELECT digest, bars FROM editions"
         " WHERE digest IN (SELECT edition FROM entries WHERE piece = ?)",
@@ -27,9 +29,9 @@ def read_entries(db: Connection, piece: int) -> list[Entry]:
     )
     by_digest = {digest: Fingerprint(digest, bars) for digest, bars in editions}
     rows = db.execute(
-        "SELECT id, kind, edition, first, last, written_at, text, tempo FROM entries"
-        " WHERE piece = ? ORDER BY rowid",
-        (piece,),
+        "SELECT id, kind, edition, first, last, written_at, text, tempo, owner FROM entries"
+        " WHERE piece = ? AND owner IN (?, ?) ORDER BY owner != ?, rowid",
+        (piece, owner, EVERYONE, EVERYONE),
     )
     return [
         Entry(name, kind, Anchor(by_digest[digest], first, last), *rest)
@@ -41,9 +43,10 @@ def put_entry(db: Connection, piece: int, entry: Entry) -> None:
     anchor = entry.anchor
     Identities(db).keep(anchor.edition)
     place = anchor.edition.digest, anchor.first, anchor.last
+    content = entry.written_at, entry.text, entry.tempo
     db.execute(
-        "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (piece, entry.id, entry.kind, *place, entry.written_at, entry.text, entry.tempo),
+        "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (piece, entry.id, entry.kind, *place, *content, entry.owner),
     )
 
 

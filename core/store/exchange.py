@@ -7,6 +7,7 @@ import base64
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from core.store.alignment import is_edit
 from core.store.edits import edit_from_json, edit_to_json
 from core.store.fingerprint import Fingerprint
+from core.store.loading import KIND_NAMES, MARK_KINDS
 from core.store.records import (
     Anchor,
     EasierPhrase,
@@ -24,7 +26,6 @@ from core.store.records import (
     PieceKey,
     Record,
 )
-from core.store.store import KIND_NAMES, MARK_KINDS
 from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.limits import MAX_BARS, MEGABYTE
@@ -34,9 +35,14 @@ _MOST_MEGABYTES = 10
 
 
 def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> None:
-    document = {
-        "format": _FORMAT,
-        "version": _VERSION,
+    document = {"format": _FORMAT, "version": _VERSION, **marks_to_json(piece, title, record)}
+    text = json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="replace")
+
+
+def marks_to_json(piece: PieceKey, title: str, record: Record) -> dict[str, Any]:
+    return {
         "title": title,
         "marks": [
             {
@@ -51,9 +57,6 @@ def write_marks(target: Path, piece: PieceKey, title: str, record: Record) -> No
         "digest": piece.fingerprint.digest,
         "fingerprint": base64.b64encode(piece.fingerprint.packed).decode(),
     }
-    text = json.dumps(document, ensure_ascii=False, indent=1) + "\n"
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8", errors="replace")
 
 
 def _in_this_edition(piece: PieceKey, record: Record) -> Iterator[Edit]:
@@ -77,31 +80,50 @@ class MarksFile:
 
 def read_marks(path: Path, piece: PieceKey) -> MarksFile:
     """The file's marks, placed in this edition of the piece."""
-
-    def refusal(cause: str) -> HardbarsError:
-        return HardbarsError(f"Cannot import {path.name}: {cause}.")
-
-    try:
+    with refusing(path, "a file of marks"):
         if path.stat().st_size > _MOST_MEGABYTES * MEGABYTE:
-            raise refusal(f"it is over {_MOST_MEGABYTES} MB, which no file of marks is")
-        document = json.loads(path.read_bytes())
-        if document["format"] != _FORMAT:
-            raise ValueError(document["format"])
-        if document["version"] > _VERSION:
-            raise refusal("a newer Hardbars wrote it, so update Hardbars")
-        edition = Fingerprint(_text(document["digest"]), base64.b64decode(document["fingerprint"]))
-        if not (0 < len(edition.bars) <= MAX_BARS and _is_consistent(edition, piece)):
-            raise ValueError(len(edition.bars))
-        marks = [_mark(fields, edition) for fields in document["marks"]]
-        is_same = is_edit(edition, piece.edition)
-        placed = [mark.placed_in(piece) if is_same else mark.copied_to(piece) for mark in marks]
-        edits = [edit_from_json(fields, edition) for fields in document.get("edits", ())]
-        edits = [edit.placed_in(piece) for edit in edits if is_same]
-        return MarksFile(_text(document["title"]), placed, edits, is_same)
+            raise HardbarsError(f"it is over {_MOST_MEGABYTES} MB, which no file of marks is")
+        return marks_from_json(checked_json(path.read_bytes(), _FORMAT, _VERSION), piece)
+
+
+@contextmanager
+def refusing(path: Path, what: str) -> Iterator[None]:
+    """Turn whatever goes wrong in reading an imported file into one sentence."""
+    try:
+        yield
+    except HardbarsError as error:
+        cause = str(error).removesuffix(".")
     except OSError as error:
-        raise refusal((error.strerror or str(error)).lower()) from error
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, zlib.error) as error:
-        raise refusal("it is damaged, or is not a file of marks from Hardbars") from error
+        cause = (error.strerror or str(error)).lower()
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError, zlib.error):
+        cause = f"it is damaged, or is not {what} from Hardbars"
+    else:
+        return
+    raise HardbarsError(f"Cannot import {path.name}: {cause}.")
+
+
+def checked_json(data: bytes, form: str, version: int) -> Any:
+    document = json.loads(data)
+    if document["format"] != form:
+        raise ValueError(document["format"])
+    if document["version"] > version:
+        raise HardbarsError("a newer Hardbars wrote it, so update Hardbars")
+    return document
+
+
+def marks_from_json(document: Any, piece: PieceKey) -> MarksFile:
+    """Call it within `refusing`."""
+    edition = Fingerprint(
+        checked_text(document["digest"]), base64.b64decode(document["fingerprint"])
+    )
+    if not (0 < len(edition.bars) <= MAX_BARS and _is_consistent(edition, piece)):
+        raise ValueError(len(edition.bars))
+    marks = [_mark(fields, edition) for fields in document["marks"]]
+    is_same = is_edit(edition, piece.edition)
+    placed = [mark.placed_in(piece) if is_same else mark.copied_to(piece) for mark in marks]
+    edits = [edit_from_json(fields, edition) for fields in document.get("edits", ())]
+    edits = [edit.placed_in(piece) for edit in edits if is_same]
+    return MarksFile(checked_text(document["title"]), placed, edits, is_same)
 
 
 def _is_consistent(edition: Fingerprint, piece: PieceKey) -> bool:
@@ -113,10 +135,10 @@ def _mark(fields: Any, edition: Fingerprint) -> Mark:
     if not (type(first) is type(last) is int and -1 <= first <= last < len(edition.bars)):
         raise ValueError(first, last)
     anchor = Anchor(edition, first, last)
-    texts = _text(fields["written_at"]), _text(fields["text"])
+    texts = checked_text(fields["written_at"]), checked_text(fields["text"])
     return Mark(MARK_KINDS[fields["kind"]], anchor, None, *texts)
 
 
-def _text(value: Any) -> str:
+def checked_text(value: Any) -> str:
     """Raises TypeError or ValueError for anything that SQLite could not hold as text."""
     return str.encode(value).decode()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from core.model.annotation import Details
+from core.store.owners import EVERYONE
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,15 @@ class Listing:
         return repr(settings) if any(settings) else ""
 
 
-def read_listings(db: Connection, only: int | None = None) -> dict[int, Listing]:
+def read_listings(db: Connection, owner: str, only: int | None = None) -> dict[int, Listing]:
     tags = defaultdict(list)
     for piece, tag in db.execute("SELECT * FROM tags WHERE piece = ifnull(?, piece)", (only,)):
         tags[piece].append(tag)
     hands = db.execute(
         "SELECT piece, group_concat(id) FROM entries"
-        " WHERE kind IN ('hand', 'correction') AND piece = ifnull(?, piece) GROUP BY piece",
-        (only,),
+        " WHERE kind IN ('hand', 'correction') AND piece = ifnull(?, piece) AND owner IN (?, ?)"
+        " GROUP BY piece",
+        (only, owner, EVERYONE),
     )
     digests = {piece: zlib.crc32(ids.encode()) for piece, ids in hands}
     rows = db.execute(

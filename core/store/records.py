@@ -1,4 +1,7 @@
-"""What the store holds. Bars are positions in the file as it is now, inclusive."""
+"""What the store holds. Bars are positions in the file as it is now, inclusive.
+
+What `is_shared` was written for everyone, and is seen here beside the player's own.
+"""
 
 import os
 from collections.abc import Iterable
@@ -13,7 +16,7 @@ from core.model.annotation import Annotation, AnnotationKind, Details
 from core.model.bar_range import BarRange
 from core.model.note_address import NoteAddress
 from core.model.overrides import Overrides
-from core.model.score import Score
+from core.model.score import Hand, Score
 from core.readers.pdf.transcription import Correction
 from core.readers.source import Source
 from core.remedies.easier.request import Phrase
@@ -67,6 +70,7 @@ class Mark:
     written_at: str  # such as "bars 3–4", as printed when the mark was made
     text: str = ""
     id: str = field(default_factory=new_id)
+    is_shared: bool = False
 
     def placed_in(self, piece: PieceKey) -> Self:
         return replace(self, bars=self.anchor.bars_in(piece))
@@ -81,6 +85,7 @@ class Mark:
 class NoteMarkKind(StrEnum):
     HAND = "hand"  # its value is a Hand
     FINGER = "finger"  # its value is from 1 to 5
+    RING = "ring"  # its value is 1
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,7 @@ class NoteMark:
     value: int
     address: NoteAddress | None = None  # in the file as it is now; None where the note is gone
     id: str = field(default_factory=new_id)
+    is_shared: bool = False
 
     def placed_in(self, piece: PieceKey) -> Self:
         """It follows its bar, also where the piece is transposed or its hand moves by an octave."""
@@ -116,6 +122,7 @@ class EasierPhrase:
     restored: frozenset[NoteAddress] = frozenset()  # notes that she has put back
     shift: int | None = 0  # bars by which it has moved in the file; None if its notes have changed
     id: str = field(default_factory=new_id)
+    is_shared: bool = False
 
     @property
     def bars(self) -> BarRange:
@@ -147,12 +154,16 @@ class EasierPhrase:
 
 @dataclass(frozen=True)
 class PageCorrection:
-    """A clef, key, metre or tempo that was misread. It holds its place on the page, not a bar."""
+    """A clef, key, metre or tempo that was misread. It holds its place on the page, not a bar.
+
+    It is a fact about the file, so every player has it as her own.
+    """
 
     edition: Fingerprint
     bar: int  # in that edition
     correction: Correction
     id: str = field(default_factory=new_id)
+    is_shared: bool = False
 
     def placed_in(self, piece: PieceKey) -> Self:
         return self
@@ -185,11 +196,12 @@ class Resume:
     bar: int = 0
     loop: BarRange | None = None
     tempo: float = 1.0
+    hand: Hand | None = None  # that was heard alone
 
 
 @dataclass(frozen=True)
 class Record:
-    """All of the user's data on one piece."""
+    """All of one player's data on one piece."""
 
     details: Details = field(default_factory=Details)
     tags: tuple[str, ...] = ()
@@ -197,7 +209,7 @@ class Record:
     practice: tuple[Progress, ...] = ()  # by bar
     resume: Resume | None = None
     displaced: tuple[Mark, ...] = ()  # of other music that the file held before, and none holds now
-    edits: tuple[Edit, ...] = ()  # the oldest first
+    edits: tuple[Edit, ...] = ()  # the shared ones first, and then the oldest
 
     @property
     def note_marks(self) -> tuple[NoteMark, ...]:
@@ -230,6 +242,25 @@ class Record:
 
     @property
     def annotations(self) -> tuple[Annotation, ...]:
+        """Where she has marked bars as hard or not, that overrules everyone's marking of them."""
+        markings = [mark for mark in self.marks if mark.kind is not AnnotationKind.COMMENT]
+        own = {mark.bars for mark in markings if not mark.is_shared}
+        overruled = {mark.id for mark in markings if mark.is_shared and mark.bars in own}
         return tuple(
-            Annotation(mark.kind, *mark.bars, mark.text) for mark in self.marks if mark.bars
+            Annotation(mark.kind, *mark.bars, mark.text)
+            for mark in self.marks
+            if mark.bars and mark.id not in overruled
         )
+
+    def new_among(
+        self, marks: Iterable[Mark], edits: Iterable[Edit]
+    ) -> tuple[list[Mark], list[Edit]]:
+        """Those of some imported marks and edits that this does not have yet."""
+        had = {(mark.kind, mark.bars, mark.text) for mark in self.marks}
+        said = {(mark.kind, mark.address, mark.value) for mark in self.note_marks}
+        rewrites, given = {each.rewrite for each in self.easier}, Record(edits=tuple(edits))
+        return [mark for mark in marks if (mark.kind, mark.bars, mark.text) not in had], [
+            *(m for m in given.note_marks if (m.kind, m.address, m.value) not in said),
+            *(each for each in given.easier if each.rewrite not in rewrites),
+            *(each for each in given.page_corrections if each.correction not in self.corrections),
+        ]

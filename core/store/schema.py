@@ -36,6 +36,12 @@ _VERSION_2 = (
     "ALTER TABLE pieces ADD COLUMN parts TEXT NOT NULL DEFAULT ''",
     "UPDATE pieces SET parts = part WHERE part NOT NULL",
     "ALTER TABLE pieces DROP COLUMN part",
+    "ALTER TABLE entries ADD COLUMN owner TEXT NOT NULL DEFAULT ''",
+    """CREATE TABLE pupils (id TEXT PRIMARY KEY, name TEXT NOT NULL, right_reach INTEGER,
+        left_reach INTEGER, level REAL)""",
+    """CREATE TABLE assignments (piece INTEGER NOT NULL REFERENCES pieces, id TEXT NOT NULL,
+        owner TEXT NOT NULL, place INTEGER NOT NULL, path BLOB NOT NULL, title TEXT NOT NULL,
+        status TEXT NOT NULL, note TEXT NOT NULL, PRIMARY KEY (piece, id))""",
 )
 _STEPS = (_VERSION_1, _VERSION_2)
 VERSION = len(_STEPS)

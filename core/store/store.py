@@ -9,13 +9,11 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from sqlite3 import Connection
 
-from core.model.annotation import AnnotationKind, Details
-from core.model.bar_range import BarRange
+from core.model.annotation import Details
 from core.model.player import Player, Reach
 from core.store.database import Database, Transaction, in_memory
-from core.store.edits import EDIT_KINDS, edit_bars, edit_from_json, edit_to_json
+from core.store.edits import edit_bars, edit_to_json
 from core.store.entries import (
     Entry,
     delete_entries,
@@ -24,11 +22,15 @@ from core.store.entries import (
 )
 from core.store.identity import Identities
 from core.store.listings import Listing, read_listings
+from core.store.loading import KIND_NAMES, LOOP, RESUME, read_record, read_stored_marks
 from core.store.merging import merged_marks
+from core.store.owners import EVERYONE, ME
+from core.store.pupils import Pupils
 from core.store.records import (
     Anchor,
     Edit,
     Mark,
+    PageCorrection,
     PieceKey,
     Progress,
     Record,
@@ -37,23 +39,12 @@ from core.store.records import (
     new_id,
 )
 
-MARK_KINDS = {
-    "comment": AnnotationKind.COMMENT,
-    "hard": AnnotationKind.HARD,
-    "not hard": AnnotationKind.NOT_HARD,
-}
-KIND_NAMES = {kind: name for name, kind in MARK_KINDS.items()}
-_RESUME, _LOOP = "resume", "loop"  # each is both the kind and the id of a piece's one such entry
-
-
-def by_bar(marks: Iterable[Mark]) -> tuple[Mark, ...]:
-    """In the order of `Record.marks`."""
-    return tuple(sorted(marks, key=lambda m: (not m.bars, m.bars or (), m.kind.value, m.id)))
-
 
 class Store:
-    def __init__(self, database: Database | Transaction | None = None) -> None:
-        self.database = database or Database()
+    """As one player sees it: with her own marks and everyone's, and with no other player's."""
+
+    def __init__(self, database: Database | Transaction | None = None, owner: str = ME) -> None:
+        self.database, self.owner = database or Database(), owner
 
     def revision(self) -> int:
         """Changes with every write, by any window."""
@@ -78,15 +69,15 @@ class Store:
         """Changes nothing: a file that has been moved or edited is followed in a copy."""
         with self.database.reading() as db:
             if not Identities(db).is_stale(piece):
-                return _record(db, piece)
+                return read_record(db, piece, self.owner)
             with in_memory(db) as copy:
                 Identities(copy).follow(piece)
-                return _record(copy, piece)
+                return read_record(copy, piece, self.owner)
 
     def listings(self) -> dict[str, Listing]:
         """For all pieces, by the digest of each of their editions."""
         with self.database.reading() as db:
-            listings = read_listings(db)
+            listings = read_listings(db, self.owner)
             editions = db.execute("SELECT digest, piece FROM editions WHERE piece NOT NULL")
             return {digest: listings[piece] for digest, piece in editions}
 
@@ -100,11 +91,11 @@ class Store:
         """Other marks stay as they are, and so do words that another window has added to these."""
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            outcome = merged_marks(_marks(db, found), remove, add)
+            outcome = merged_marks(read_stored_marks(db, found, self.owner), remove, add)
             delete_entries(db, found, list(outcome))
             for mark in filter(None, outcome.values()):
-                kind = KIND_NAMES[mark.kind]
-                put_entry(db, found, Entry(mark.id, kind, mark.anchor, mark.written_at, mark.text))
+                content = KIND_NAMES[mark.kind], mark.anchor, mark.written_at, mark.text
+                put_entry(db, found, Entry(mark.id, *content, owner=self._owner_of(mark)))
 
     def change_edits(self, piece: PieceKey, remove: Iterable[Edit], add: Iterable[Edit]) -> None:
         with self.database.writing() as db:
@@ -112,9 +103,8 @@ class Store:
             delete_entries(db, found, [edit.id for edit in remove])
             for edit in add:
                 fields, anchor = edit_to_json(edit), Anchor(edit.edition, *edit_bars(edit))
-                put_entry(
-                    db, found, Entry(edit.id, fields["kind"], anchor, text=json.dumps(fields))
-                )
+                entry = Entry(edit.id, fields["kind"], anchor, text=json.dumps(fields))
+                put_entry(db, found, replace(entry, owner=self._owner_of(edit)))
 
     def forget_displaced(self, piece: PieceKey) -> None:
         """Stop offering the marks of what the file held before. They stay with their own music."""
@@ -147,29 +137,38 @@ class Store:
 
     def set_practice(self, piece: PieceKey, practice: Progress) -> None:
         """Replaces what was kept for exactly those bars."""
-        bars = practice.bars
+        bars, owner = practice.bars, self.owner
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            earlier = (each for each in read_entries(db, found) if each.kind in list(State))
-            delete_entries(
-                db, found, [each.id for each in earlier if each.anchor.bars_in(piece) == bars]
-            )
-            anchor = Anchor(piece.fingerprint, *bars)
-            put_entry(
-                db, found, Entry(new_id(), practice.state.value, anchor, tempo=practice.tempo)
-            )
+            earlier = [
+                each.id
+                for each in read_entries(db, found, owner)
+                if each.owner == owner
+                and each.kind in list(State)
+                and each.anchor.bars_in(piece) == bars
+            ]
+            delete_entries(db, found, earlier)
+            entry = Entry(new_id(), practice.state.value, Anchor(piece.fingerprint, *bars))
+            put_entry(db, found, replace(entry, tempo=practice.tempo, owner=owner))
 
     def set_resume(self, piece: PieceKey, resume: Resume) -> None:
+        owner, hand = self.owner, "" if resume.hand is None else resume.hand.name.lower()
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             # To the end, so that if the bar goes, the next one left is the place.
             place = Anchor(piece.fingerprint, resume.bar, piece.edition.bar_count - 1)
-            put_entry(db, found, Entry(_RESUME, _RESUME, place, tempo=resume.tempo))
-            delete_entries(db, found, [_LOOP])
+            put_entry(
+                db, found, Entry(RESUME + owner, RESUME, place, "", hand, resume.tempo, owner)
+            )
+            delete_entries(db, found, [LOOP + owner])
             if resume.loop:
-                put_entry(db, found, Entry(_LOOP, _LOOP, Anchor(piece.fingerprint, *resume.loop)))
+                loop = Anchor(piece.fingerprint, *resume.loop)
+                put_entry(db, found, Entry(LOOP + owner, LOOP, loop, owner=owner))
 
     def player(self) -> Player:
+        if self.owner != ME:
+            pupils = Pupils(self.database).all()
+            return next((each.player for each in pupils if each.id == self.owner), Player())
         with self.database.reading() as db:
             right, left, level = db.execute(
                 "SELECT right_reach, left_reach, level FROM profile"
@@ -177,11 +176,13 @@ class Store:
         return Player(Reach(right, left), level)
 
     def set_player(self, player: Player) -> None:
+        values = player.reach.right, player.reach.left, player.level
+        columns = "right_reach = ?, left_reach = ?, level = ?"
         with self.database.writing() as db:
-            db.execute(
-                "UPDATE profile SET right_reach = ?, left_reach = ?, level = ?",
-                (player.reach.right, player.reach.left, player.level),
-            )
+            if self.owner == ME:
+                db.execute(f"UPDATE profile SET {columns}", values)
+            else:
+                db.execute(f"UPDATE pupils SET {columns} WHERE id = ?", (*values, self.owner))
 
     def folders(self) -> list[Path]:
         with self.database.reading() as db:
@@ -199,48 +200,5 @@ class Store:
         with self.database.writing() as db:
             db.execute("DELETE FROM folders WHERE path = ?", (os.fsencode(folder),))
 
-
-def _record(db: Connection, piece: PieceKey) -> Record:
-    identities = Identities(db)
-    displaced = tuple(mark for other in identities.displaced(piece) for mark in _marks(db, other))
-    if (found := identities.by_notes(piece)) is None:
-        return Record(displaced=displaced)
-    listing = read_listings(db, found)[found]
-    entries = read_entries(db, found)
-    edits = [
-        replace(edit_from_json(json.loads(each.text), each.anchor.edition), id=each.id)
-        for each in entries
-        if each.kind in EDIT_KINDS
-    ]
-    placed = [(e, e.anchor.bars_in(piece)) for e in entries if e.kind not in EDIT_KINDS]
-    practice = {
-        bars: Progress(*bars, State(each.kind), each.tempo)
-        for each, bars in placed
-        if bars and each.kind in list(State)
-    }
-    return Record(
-        listing.details_for(piece.parts),
-        listing.tags,
-        by_bar(mark.placed_in(piece) for mark in _marks(db, found)),
-        tuple(practice[bars] for bars in sorted(practice)),
-        _resume({each.id: (each, bars) for each, bars in placed}),
-        displaced,
-        tuple(edit.placed_in(piece) for edit in edits),
-    )
-
-
-def _marks(db: Connection, piece: int) -> list[Mark]:
-    """Not yet placed in any edition."""
-    return [
-        Mark(MARK_KINDS[each.kind], each.anchor, None, each.written_at, each.text, each.id)
-        for each in read_entries(db, piece)
-        if each.kind in MARK_KINDS
-    ]
-
-
-def _resume(placed: dict[str, tuple[Entry, BarRange | None]]) -> Resume | None:
-    if _RESUME not in placed:
-        return None
-    entry, bars = placed[_RESUME]
-    loop = placed[_LOOP][1] if _LOOP in placed else None
-    return Resume(bars[0] if bars else 0, loop, entry.tempo or 1.0)
+    def _owner_of(self, written: Mark | Edit) -> str:
+        return EVERYONE if written.is_shared or isinstance(written, PageCorrection) else self.owner

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 from core.model import words
 from core.model.annotation import AnnotationKind
 from core.model.bar_range import BarRange
+from core.store.loading import KIND_NAMES
 from core.store.records import Mark
-from core.store.store import KIND_NAMES
 from core.support.text import capitalised
 from gui.common.widgets import column, label, tooltip
 from gui.state.document import Document

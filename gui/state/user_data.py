@@ -14,6 +14,7 @@ from core.model.bar_range import BarRange
 from core.model.note_address import NoteAddress
 from core.model.player import Player
 from core.piece import Piece
+from core.store.loading import KIND_NAMES, by_bar
 from core.store.merging import merged_marks
 from core.store.records import (
     Anchor,
@@ -26,7 +27,7 @@ from core.store.records import (
     Record,
     Resume,
 )
-from core.store.store import KIND_NAMES, Store, by_bar
+from core.store.store import Store
 from core.support.errors import HardbarsError
 from gui.state.history import Change, Typing
 from gui.state.store_link import StoreLink
