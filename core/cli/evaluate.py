@@ -17,6 +17,8 @@ from core.cli.train import (
     read_training_data,
 )
 from core.difficulty.fitting.corpus import LabelledBars, Work, read_slips, read_syllabus
+from core.difficulty.fitting.grade_table import grade_report
+from core.difficulty.shipped import shipped_models
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.outputs import is_signed
@@ -29,7 +31,7 @@ _METHODS = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_arguments(parser)
+    add_data_arguments(parser, "grades")
     add_folder_argument(parser, "syllabus", "other works, graded on another scale")
     add_folder_argument(parser, "slips", "pieces with pianists' slips counted in each bar")
     parser.add_argument(
@@ -45,19 +47,34 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.plot and not is_wanted(arguments, "difficulty"):
         raise HardbarsError("--plot draws the difficulty results, which --only leaves out.")
     editions = read_fingered(arguments)
-    if arguments.only != "fingering":
+    folder = None
+    if is_wanted(arguments, "difficulty") or is_wanted(arguments, "grades"):
+        folder = find_folder(arguments, "syllabus")
+    if arguments.only == "grades" and not folder:
+        raise HardbarsError("The table of grades needs --syllabus, a folder with a manifest.csv.")
+    graded = read_syllabus(folder) if folder else []
+    if arguments.only not in ("fingering", "grades"):
         plot = None
         if arguments.plot:
             output = output_options.read_output(arguments, "plot")
             plot = output.file("evaluation", [".png"], is_signed)
         works, marked = read_training_data(arguments)
         if is_wanted(arguments, "difficulty"):
-            _evaluate_difficulty(arguments, works, marked, plot)
+            _evaluate_difficulty(arguments, works, marked, graded, plot)
         if is_wanted(arguments, "tempo"):
             _evaluate_tempo(arguments, works, marked)
+    if graded and is_wanted(arguments, "grades"):
+        _evaluate_grades(graded)
     if editions:
         _evaluate_fingering(editions, arguments.manifest)
     return 0
+
+
+def _evaluate_grades(graded: list[Work]) -> None:
+    from core.difficulty.fitting.evaluation import level_of_work  # slow to import
+
+    levels = np.array([level_of_work(shipped_models().hardbars, work) for work in graded])
+    print(f"\n{grade_report(levels, np.array([work.level for work in graded]))}", flush=True)
 
 
 def _evaluate_fingering(editions: list[Edition], manifest: Path) -> None:
@@ -85,9 +102,12 @@ def _evaluate_tempo(
 
 
 def _evaluate_difficulty(
-    arguments: argparse.Namespace, works: list[Work], marked: list[LabelledBars], plot: Path | None
+    arguments: argparse.Namespace,
+    works: list[Work],
+    marked: list[LabelledBars],
+    graded: list[Work],
+    plot: Path | None,
 ) -> None:
-    graded = read_syllabus(folder) if (folder := find_folder(arguments, "syllabus")) else []
     slips = read_slips(folder) if (folder := find_folder(arguments, "slips")) else []
     from core.difficulty.fitting import evaluation, results  # slow to import
 

@@ -3,6 +3,7 @@
 import argparse
 
 from core.cli.bounds import bounded
+from core.difficulty import grades
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.model.player import REACHES, Player, Reach
 
@@ -10,11 +11,25 @@ from core.model.player import REACHES, Player, Reach
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("your hands and your level")
     add_reach_arguments(group, "flag chords wider than this")
-    group.add_argument(
-        "--my-level",
+    add_level_arguments(group, "my-", "give a verdict, and single out the bars above this level")
+
+
+def add_level_arguments(group: argparse._ActionsContainer, prefix: str, purpose: str) -> None:
+    """`--PREFIXlevel`, and `--PREFIXgrade`, which gives that option the grade's usual level."""
+    either = group.add_mutually_exclusive_group()
+    level = either.add_argument(
+        f"--{prefix}level",
         type=bounded(float, EASIEST, HARDEST, f"a level from {SCALE}"),
-        metavar="LEVEL",
-        help=f"single out the bars above this level, from {SCALE}",
+        metavar="N",
+        help=f"{purpose}, from {SCALE}",
+    )
+    grade = bounded(float, grades.LOWEST, grades.HIGHEST, f"a grade from {grades.SCALE}")
+    either.add_argument(
+        f"--{prefix}grade",
+        dest=level.dest,
+        type=lambda text: grades.level_of(grade(text)),
+        metavar="N",
+        help=f"the same as an approximate exam grade, from {grades.SCALE}",
     )
 
 

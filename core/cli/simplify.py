@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.cli import hand_options, output_options, score_options
-from core.cli.bounds import bounded
-from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.difficulty.skills import SKILLS
 from core.model import words
 from core.model.bar_numbers import find_ranges
@@ -37,11 +35,8 @@ def add_arguments(
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a score, which is never changed")
     output_options.add_arguments(parser, f"{outputs}, or a folder")
-    add(
-        "--level",
-        type=bounded(float, EASIEST, HARDEST, f"a level from {SCALE}"),
-        metavar="N",
-        help=f"the level to reach, from {SCALE}: that of --bars, or else of the piece",
+    hand_options.add_level_arguments(
+        parser, "", "the level for --bars, or else the piece, to reach"
     )
     add("--bars", metavar="RANGES", help="only these, by printed number, such as 9-16,40")
     add(
@@ -86,7 +81,7 @@ def work_out(arguments: argparse.Namespace) -> Outcome:
     if arguments.reach_only and (not reach or arguments.level or arguments.skill):
         raise argparse.ArgumentError(None, "--reach-only needs --reach, and no --level or --skill")
     if not (arguments.level or arguments.skill or arguments.key or reach):
-        raise argparse.ArgumentError(None, "give --level, --skill, --reach or --key")
+        raise argparse.ArgumentError(None, "give --level, --grade, --skill, --reach or --key")
     piece = open_piece(load_source(arguments.file), score_options.read_overrides(arguments))
     request = Request(
         level=arguments.level,

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output_options.add_arguments(parser, meaning, default=".")
 
 
-def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+def add_data_arguments(parser: argparse.ArgumentParser, *other_models: str) -> None:
     parser.add_argument(
         "manifest",
         type=Path,
@@ -38,7 +38,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_folder_argument(parser, "marked", "pieces with their hard bars marked")
     add_folder_argument(parser, "fingered", "scores with their editors' fingers")
-    models = ("difficulty", "tempo", "fingering")
+    models = ("difficulty", "tempo", "fingering", *other_models)
     parser.add_argument("--only", choices=models, help="this model alone")
 
 

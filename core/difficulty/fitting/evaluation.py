@@ -45,7 +45,7 @@ class Methods:
             float(models.with_bar_statistics(paper.with_bar_statistics(dm, models.whole))),
             float(models.with_bar_count(paper.with_bar_count(dm))),
             float(self._pace(_log_pace(work))),
-            work_level([_file_level(self.hardbars, file) for file in work.files]),
+            level_of_work(self.hardbars, work),
         ]
 
     def bar_scores(self, file: Sample) -> list[Floats]:
@@ -124,6 +124,10 @@ def marked_aucs(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Floats
 def slip_correlations(methods: Methods, slips: Sequence[LabelledBars]) -> Floats:
     """Pieces x BAR_METHODS."""
     return np.array([_agreement(methods, piece, _spearman) for piece in slips])
+
+
+def level_of_work(model: Model, work: Work) -> float:
+    return work_level([_file_level(model, file) for file in work.files])
 
 
 def grade_correlations(methods: Methods, graded: Sequence[Work]) -> Floats:

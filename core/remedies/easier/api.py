@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from core.difficulty import grades
 from core.difficulty.skills import SKILLS
 from core.editing.editable import open_editable
 from core.model.bar_numbers import find_ranges
@@ -26,6 +27,7 @@ def simplify(
     output: str | os.PathLike[str] | None = None,
     *,
     level: float | None = None,
+    grade: float | None = None,
     bars: str = "",
     reach: str | None = None,
     tempo: float = 1.0,
@@ -41,6 +43,10 @@ def simplify(
     reach="octave", hold="melody"`. `part` counts from 0. The result has the phrases that changed,
     the level reached, and in `shortfall` a sentence if that is not the one asked for.
     """
+    if grade is not None:
+        if level is not None or not grades.LOWEST <= grade <= grades.HIGHEST:
+            raise HardbarsError(f"Give either a level, or a grade from {grades.SCALE}.")
+        level = grades.level_of(grade)
     source = load_source(Path(path))
     overrides = Overrides(parts=() if part is None else (part,))
     span = _chosen("reach", reach, REACHES) if reach else None
