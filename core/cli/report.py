@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from core.difficulty import henle
+from core.difficulty import grades, henle
 from core.difficulty.analysis import Analysis
+from core.difficulty.examples import example_like
 from core.difficulty.paper import PAPER_FEATURES
 from core.difficulty.passages import Passage, heading
 from core.difficulty.skills import SKILLS
@@ -36,8 +38,9 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     facts = {
         "Level": f"{analysis.level:.1f} of {henle.HARDEST}, {henle.band(analysis.level)} "
         f"(likely {low:.1f} to {high:.1f})",
+        "Grade": f"{grades.describe(analysis.level)} (an estimate, and no exam board's own)",
         "Made of": ", ".join(made_of),
-        "Compare": henle.example(analysis.level),
+        "Compare": example_like(analysis, Path(name).stem).name,
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
         "Tempo": words.describe_tempo(score, analysis.tempo),
         "Parts": rated_parts_sentence(score),
@@ -46,7 +49,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         "Paper": f"level {analysis.paper_level:.1f} from {measure}",
     }
     if not score.can_be_rated:
-        facts |= dict.fromkeys(("Level", "Made of", "Compare", "Paper"), "")
+        facts |= dict.fromkeys(("Level", "Grade", "Made of", "Compare", "Paper"), "")
     adviser = Adviser(analysis, player.reach)
     passages = [
         _passage(analysis, rank, passage, adviser.steps(passage))
@@ -72,6 +75,9 @@ def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[st
     rating = {
         "level": round(analysis.level, 4),
         "level_range": _rounded(np.array(analysis.level_range)),
+        "grade": grades.whole_grade(analysis.level),
+        "grade_words": grades.describe(analysis.level),
+        "compare": example_like(analysis, Path(name).stem).name,
         "level_terms": {term.key: round(term.levels, 4) for term in analysis.piece_terms},
         "paper_level": round(analysis.paper_level, 4),
     }

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from core.difficulty.henle import SCALE
-from core.library.snapshot import Entry, LibrarySnapshot, fold
+from core.library.snapshot import Entry, LibrarySnapshot
 from core.model import words
 from core.model.score import Floats, Ints
 from core.support.files import replacing
 from core.support.spreadsheet import safe_cell
+from core.support.text import fold
 
 _DIGITS = re.compile(r"\d+")
 

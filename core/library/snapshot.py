@@ -1,8 +1,6 @@
 """The library at one moment: the catalogue joined with the user's own data, ready to query."""
 
 import os
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,22 +17,11 @@ from core.model.annotation import Details
 from core.model.player import Player, Reach
 from core.model.score import Bools, Hand, Ints
 from core.store.store import Store
+from core.support.text import fold
 from core.technique.figures import FIGURE_NAMED
 from core.technique.strokes import HANDS
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-# Letters whose accent Unicode does not part from them, and signs that are typed otherwise.
-_PLAIN = str.maketrans(
-    {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "♭": "b", "♯": "#"}
-)
 _NO_DETAILS = Details()
-
-
-def fold(text: str) -> str:
-    """Without case or accents."""
-    if text.isascii():
-        return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,16 @@
 
 import os
 import re
+import unicodedata
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
 # A score is nearly all ASCII markup, which would drown the few words that tell its encoding.
 _WORDS = re.compile(rb"[\x80-\xff][^<\n\t]*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters whose accent Unicode does not part from them, and signs that are typed otherwise.
+_PLAIN = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "♭": "b", "♯": "#"}
+)
 
 
 def decode(data: bytes) -> str:
@@ -22,3 +28,10 @@ def readable(file_name: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)

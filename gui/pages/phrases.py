@@ -2,6 +2,7 @@
 
 from core.difficulty import henle
 from core.difficulty.analysis import Analysis
+from core.difficulty.examples import example_like
 from core.difficulty.passages import Kind, Passage
 from core.model import words
 from core.readers.parts import rated_parts_sentence
@@ -24,7 +25,7 @@ def facts(sheet: Sheet) -> list[str]:
     rating = [
         f"Likely {low:.1f} to {high:.1f} of {henle.HARDEST}. "
         f"Lasts {words.duration(analysis.seconds)}.",
-        f"Compare {henle.example(analysis.level).removesuffix('.')}.",
+        f"Compare {example_like(analysis, f'{sheet.title} {sheet.composer}').name}.",
     ]
     lines = [
         *(rating if analysis.score.can_be_rated else ()),

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.difficulty import henle
+from core.difficulty.examples import example_at
 from core.model.player import REACHES, Player, Reach
 from core.support.text import capitalised
 from gui.common.widgets import column, label
@@ -47,7 +48,7 @@ class HandsForm(QWidget):
             self.right.addItem(capitalised(name), semitones)
         for level in range(henle.EASIEST, henle.HARDEST + 1):
             self.level.addItem(f"Level {level}", float(level))
-            self.level.setItemData(level, henle.example(level), Qt.ItemDataRole.ToolTipRole)
+            self.level.setItemData(level, example_at(level).name, Qt.ItemDataRole.ToolTipRole)
         self.tint.toggled.connect(only_above.setChecked)
         only_above.changed.connect(self._show)
         marks.player_changed.connect(self._show)

@@ -179,7 +179,6 @@ def test_bands_follow_the_level_as_it_is_shown():
         *["medium"] * 2,
         *["difficult"] * 2,
     ]
-    assert "Toccata" in henle.example(9)
 
 
 @needs_data
