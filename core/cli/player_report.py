@@ -1,6 +1,7 @@
 """What `analyze` adds when it is told the player's reach or level."""
 
 import textwrap
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from core.difficulty.analysis import Analysis
 from core.model import words
 from core.model.player import Player
 from core.model.score import Ints
+from core.remedies.verdict import find_verdict
 from core.remedies.wide_chords import beyond_reach
 
 _WIDTH = 96
@@ -18,6 +20,10 @@ _WIDTH = 96
 def player_report(analysis: Analysis, player: Player) -> str:
     """Sections to follow the readable report."""
     bars, lines = analysis.score.bars, []
+    if player.level is not None:
+        verdict = find_verdict(analysis, player)
+        lines += ["", f"Verdict: {verdict.kind.words}", *_indented(verdict.reason)]
+        lines += _indented(verdict.advice)
     if player.reach:
         chords = [
             f"  {words.bar_range(bars, each.bar, each.bar):9} {each.problem}: {each.suggestion}"
@@ -31,9 +37,7 @@ def player_report(analysis: Analysis, player: Player) -> str:
             words.bar_range(bars, run[0], run[-1]).split(" ", 1)[1] for run in runs if len(run)
         )
         lines += ["", f"Bars above level {player.level:g}: {len(above)} of {len(bars)}"]
-        lines += textwrap.wrap(
-            ", ".join(names), _WIDTH, initial_indent="  ", subsequent_indent="  "
-        )
+        lines += _indented(", ".join(names))
     return "".join(f"\n{printable(line)}" for line in lines)
 
 
@@ -54,7 +58,20 @@ def player_json(analysis: Analysis, player: Player) -> dict[str, Any]:
         ]
     if player.level is not None:
         added["above_my_level"] = _bars_above(analysis, player.level).tolist()
+        verdict = find_verdict(analysis, player)
+        added["verdict"] = {
+            "kind": verdict.kind.words,
+            "reason": verdict.reason,
+            "helps": [
+                asdict(each) | {"bars": [bars._asdict() for bars in each.bars]}
+                for each in verdict.helps
+            ],
+        }
     return added
+
+
+def _indented(text: str) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")
 
 
 def _bars_above(analysis: Analysis, level: float) -> Ints:

@@ -46,6 +46,11 @@ class Analysis(Rating):
         written = self.at_own_tempo.passages
         return tuple(replace(each, level=self.level_between(*each.bars)) for each in written)
 
+    @property
+    def peak_level(self) -> float:
+        """That of the hardest passage, or of the hardest bar where no passage stands out."""
+        return float(max((each.level for each in self.passages), default=self.bar_levels.max()))
+
     def at_tempo(self, factor: float) -> "Analysis":
         """The same score at `factor` times its own tempo, whatever this analysis's tempo."""
         written = self.as_written

@@ -79,6 +79,14 @@ class Rating:
         """The level of bars `first` to `last` inclusive."""
         return float(self.bar_shares(first, last) @ self.bar_levels[first : last + 1])
 
+    def level_with(self, bar_efforts: Floats) -> float:
+        """The level that the piece would have if its bars took these efforts."""
+        workload = self.workload
+        terms = self.models.hardbars.piece_terms(
+            bar_efforts, workload.bar_notes, workload.harmonies
+        )
+        return sum(term.levels for term in terms)
+
     def demands_between(self, first: int, last: int) -> Floats:
         """Hands x demands: their contributions to `level_between`."""
         table = self.demand_contributions[first : last + 1]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.analysis import analyse
 from core.difficulty.skills import SKILLS
 from core.features.similarity import SIGNATURE_LENGTH, signature
 from core.model.score import Floats
@@ -66,7 +66,7 @@ def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
         " ".join(score.composer.split()),
         len(score.parts),
         float(analysis.level),
-        _peak(analysis),
+        analysis.peak_level,
         analysis.seconds,
         tempo_unit(score)[1],
         key.name if key.is_clear else "",
@@ -98,12 +98,6 @@ def unrated(edition: Edition, title: str = "", composer: str = "") -> Summary:
         edition.fingerprint.digest,
         edition.packed,
     )
-
-
-def _peak(analysis: Analysis) -> float:
-    """In an even piece, where no passage stands out, that of the hardest bar."""
-    levels = [passage.level for passage in analysis.passages]
-    return float(max(levels) if levels else analysis.bar_levels.max())
 
 
 def _strip(levels: Floats) -> bytes:

@@ -1,5 +1,7 @@
 """Figures put as a piano teacher would say them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.model.bar_range import BarRange
@@ -58,6 +60,14 @@ def bar_range(bars: Bars, first: int, last: int) -> str:
     start, end = str(bars.label[first]), str(bars.label[last])
     is_one_bar = start == end and last - first <= 1
     return f"bar {start}" if is_one_bar else f"bars {start}–{end}"
+
+
+def bar_ranges(bars: Bars, ranges: Sequence[BarRange]) -> str:
+    """Such as "bars 3, 9–10 and 33–36"."""
+    if len(ranges) == 1:
+        return bar_range(bars, *ranges[0])
+    *others, last = (bar_range(bars, *each).split(" ", 1)[1] for each in ranges)
+    return f"bars {', '.join(others)} and {last}"
 
 
 def duration(seconds: float) -> str:

@@ -21,6 +21,7 @@ from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
 from core.technique.figures.naming import other_hand
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
+SPANS = 25  # that are counted apart; the last stands for two octaves or more
 _NEAR = 12  # semitones that a resting hand may move to help out
 _TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
 _SLACK_QUARTER = 1e-6
@@ -62,6 +63,12 @@ def widest_chords(score: Score) -> tuple[int, int]:
     spans = _unrolled_spans(strokes)
     right, left = (int(spans[strokes.hand == hand].max(initial=0)) for hand in HANDS)
     return right, left
+
+
+def count_spans(strokes: Strokes) -> Ints:
+    """Hands x SPANS: how many strokes have each width in semitones. Rolled chords have none."""
+    cells = strokes.hand * SPANS + np.minimum(_unrolled_spans(strokes), SPANS - 1)
+    return np.bincount(cells, minlength=len(HANDS) * SPANS).reshape(len(HANDS), SPANS)
 
 
 def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tuple[WideChord, ...]:
