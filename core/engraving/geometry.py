@@ -5,7 +5,7 @@ Lengths are in tenths of a millimetre on A4, from the system's top left corner.
 
 from dataclasses import dataclass
 
-FINGER_SIZE = 25.0  # the font size of the finger numbers for which the engraver keeps room
+FINGER_SPACES = 1.64  # the font size, in staff spaces, of the fingers for which room is kept
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from core.support.folders import package_folder
 from core.support.limits import MAX_DRAWN_NOTES_A_BAR, check_limit
 from core.support.markup import Element
 
+# Of Verovio's page. It is scaled to ours, so staves come out 6.1 mm or 8.4 mm tall on A4.
+_WIDTH, _LARGE_WIDTH = 2200, 1600
 OPTIONS = {
     "adjustPageHeight": True,
     "breaks": "auto",
@@ -59,7 +61,8 @@ class Layout:
         self.names = names
         self.failure = HardbarsError(f"{request.source.path.name} could not be drawn.")
         self.toolkit = verovio.toolkit()
-        self.toolkit.setOptions(OPTIONS | {"pageWidth": 2000 if request.larger else 2200})
+        width = (_LARGE_WIDTH if request.large else _WIDTH) - 200 * request.other_breaks
+        self.toolkit.setOptions(OPTIONS | {"pageWidth": width})
         self._request, self._excerpts = request, request.excerpts
 
     def __len__(self) -> int:

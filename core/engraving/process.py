@@ -56,11 +56,11 @@ class Engraving:
             with self._lock:
                 if self._cancelled:
                     return
-                if was_drawing and not self.request.larger:
+                if was_drawing and not self.request.other_breaks:
                     # Verovio's crashes in mid-score come from where a system happens to break.
-                    self.request = replace(self.request, larger=True)
+                    self.request = replace(self.request, other_breaks=True)
                 elif plainer := _FALLBACK.get(self.request.style):
-                    self.request = replace(self.request, style=plainer, larger=False)
+                    self.request = replace(self.request, style=plainer, other_breaks=False)
                 else:
                     raise failure
                 self._start()

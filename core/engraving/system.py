@@ -15,6 +15,7 @@ from core.support.errors import HardbarsError
 PAGE_WIDTH = 2100.0
 SYSTEM_WIDTH = 1860.0
 MARGIN = (PAGE_WIDTH - SYSTEM_WIDTH) / 2
+USUAL_SPACE = 15.2  # between two lines of a staff
 TEXT_FONT = "Liberation Serif"
 SECOND_INK = "#35589c"  # the left hand of a piano roll; all other music is black
 
@@ -48,7 +49,8 @@ class EngravingRequest:
     # First and last `Bars.written_id` of each excerpt to engrave by itself; none means the whole.
     excerpts: tuple[tuple[int, int], ...] = ()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
-    larger: bool = False  # slightly, so that the systems break at other bars
+    large: bool = False  # staves over a third taller, for young or older eyes
+    other_breaks: bool = False  # the staves grow slightly, so that systems break at other bars
     fingers: tuple[PrintedFinger, ...] = ()  # each gets a `FingerPlace`, but not in a piano roll
 
 
@@ -87,6 +89,12 @@ class System:
     is_draft: bool = False
     # Such as "12–15", where our own notation stands in for a line that would have been misread.
     redrawn_bars: str = ""
+
+    @property
+    def staff_space(self) -> float:
+        """From one line of a staff to the next, by which fingers and rings are sized."""
+        staves = self.boxes[0].staves if self.boxes and self.style is not Style.PIANO_ROLL else ()
+        return max((staff.bottom - staff.top for staff in staves), default=0) / 4 or USUAL_SPACE
 
     def in_grey(self) -> "System":
         return replace(self, ink=self.ink.in_grey())

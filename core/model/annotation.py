@@ -1,4 +1,4 @@
-"""What is written on the page beside the music and its heat."""
+"""Comments, marks and rings on some bars, and the user's own title and level for a piece."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -13,6 +13,7 @@ class AnnotationKind(Enum):
     REACH = auto()  # a chord beyond the user's hand
     HAND = auto()  # notes that the user has given to the other hand
     EASIER = auto()  # bars that have an easier version, with the notes that differ
+    RING = auto()  # notes that the user has ringed; it has no text
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from gui.common.theme import INK, QUIET
 from gui.pages.fingers import paint_fingers
 from gui.pages.ink import vector_ink
 from gui.pages.layout import Block, room
-from gui.pages.remarks import remark_blocks, remark_colour
+from gui.pages.remarks import remark_blocks
+from gui.pages.rings import paint_ring
 from gui.pages.text import font, width_of, write
 from gui.state.sheet import Look, Sheet
 
@@ -31,7 +32,6 @@ _LEVELS = 33.0
 _STAFF_PADDING = 26.0
 _HEAD = 18.0  # about a note head's width
 _PASSAGE = QColor("#a3322a")
-_CHANGE, _GREY_CHANGE = QColor("#7fdca4"), QColor("#c4c4c4")
 _HATCH = QColor("#c9c9c9")
 
 
@@ -41,8 +41,8 @@ def music_blocks(
     for system in systems:
         block = SystemBlock(system.in_grey() if sheet.grey else system, sheet, page_height, ink)
         yield block
-        here = (remark for remark in sheet.annotations if block.holds(remark.first, remark.last))
-        spans = [(remark, block.span(remark.first, remark.last)) for remark in here]
+        remarks = (each for each in sheet.annotations if each.kind is not AnnotationKind.RING)
+        spans = [(each, block.span(*each.bars)) for each in remarks if block.holds(*each.bars)]
         # An excerpt can open in the middle of a commented range.
         yield from remark_blocks(spans, block.bars.start if system.index else 0)
 
@@ -119,6 +119,11 @@ class SystemBlock(Block):
         paint_fingers(painter, self.system, sheet)
         self._ink(painter, self.system)
 
+    @property
+    def _space(self) -> float:
+        """Between two lines of a staff."""
+        return self.system.staff_space * self._scale
+
     def _point(self, head: NoteHead) -> QPointF:
         return QPointF(head.x * self._scale, self._y(head.y))
 
@@ -184,15 +189,8 @@ class SystemBlock(Block):
     def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:
         for remark in sheet.annotations:
             if remark.notes and self.holds(remark.first, remark.last):
-                colour = remark_colour(remark.kind, sheet)
-                if remark.kind is AnnotationKind.EASIER:  # too many for rings
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(_GREY_CHANGE if sheet.grey else _CHANGE)
-                else:
-                    painter.setPen(QPen(colour, 3))
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
                 for centre in self.heads(frozenset(remark.notes)):
-                    painter.drawEllipse(centre, 17, 15)
+                    paint_ring(painter, remark.kind, centre, self._space, sheet)
 
     def _paint_passages(self, painter: QPainter, sheet: Sheet) -> None:
         colour, y, face = INK if sheet.grey else _PASSAGE, self._top - 7, font(23)

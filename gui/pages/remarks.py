@@ -20,6 +20,7 @@ _COLOURS = {
     AnnotationKind.REACH: "#7a36a8",
     AnnotationKind.HAND: "#1f56ad",
     AnnotationKind.EASIER: "#0b7a45",
+    AnnotationKind.RING: "#d0261c",
 }
 _CAPTIONS = {AnnotationKind.HARD: "Marked as hard", AnnotationKind.NOT_HARD: "Marked as not hard"}
 _SIZE = 25

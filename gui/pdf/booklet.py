@@ -9,6 +9,7 @@ from PySide6.QtGui import QPageSize, QPainter
 
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, System
+from core.model.annotation import AnnotationKind
 from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import paint_foot, title_blocks
@@ -25,6 +26,8 @@ from gui.pdf.practice import PracticeSheet
 from gui.pdf.summary import PassageRow, summary_blocks
 from gui.state.shading import Shading
 from gui.state.sheet import Look, Sheet
+
+_ALWAYS_PRINTED = (AnnotationKind.REACH, AnnotationKind.HAND, AnnotationKind.EASIER)
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
     return replace(
         sheet,
         shading=Shading(shading.analysis, shading.as_written, view),
-        annotations=tuple(each for each in sheet.annotations if options.marks or each.notes),
+        annotations=tuple(a for a in sheet.annotations if options.marks or a.kind in _ALWAYS_PRINTED),
         own_fingers=sheet.own_fingers if options.marks else {},
         easier=sheet.easier if options.version is Version.BOTH else (),
         pupil=options.pupil,

@@ -81,7 +81,7 @@ class Reader:
 
     def outcome(self, path):
         request = EngravingRequest(load_source(path.absolute()))
-        for attempt in (request, replace(request, larger=True)):
+        for attempt in (request, replace(request, other_breaks=True)):
             try:
                 return self._ask(attempt)
             except (JobDied, JobFault):
