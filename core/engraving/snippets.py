@@ -10,12 +10,12 @@ from core.support.job import Job, JobDied, JobFault
 
 
 @lru_cache(maxsize=1)  # a preview is made up again for each option that changes
-def engrave_snippets(sources: tuple[Source, ...]) -> dict[Source, list[System]]:
+def engrave_snippets(sources: tuple[Source, ...], large: bool) -> dict[Source, list[System]]:
     if not sources:
         return {}
     job = Job(_engrave_each, patience_seconds=PATIENCE_SECONDS, quiet=True)
     try:
-        job.ask(sources)
+        job.ask(sources, large)
         return dict(zip(sources, job.answer(), strict=True))
     except (JobDied, JobFault):
         raise HardbarsError("The exercises could not be drawn.") from None
@@ -23,7 +23,7 @@ def engrave_snippets(sources: tuple[Source, ...]) -> dict[Source, list[System]]:
         job.kill()
 
 
-def _engrave_each(sources: tuple[Source, ...]) -> list[list[System]]:
+def _engrave_each(sources: tuple[Source, ...], large: bool) -> list[list[System]]:
     from core.engraving.engraver import engrave  # only the engraver's process loads Verovio
 
-    return [list(engrave(EngravingRequest(source))) for source in sources]
+    return [list(engrave(EngravingRequest(source, large=large))) for source in sources]

@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--bars", default="", metavar="RANGES", help="by printed number, such as 9-16,40")
     add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     add("--grey", "--gray", action="store_true", help="for a black-and-white printer")
+    add("--large", action="store_true", help="large staves, for young or older eyes")
     add("--pupil", default="", metavar="NAME", help="printed under the title")
     add("--heat", choices=METRICS, default="level", metavar="WHAT", help=", ".join(METRICS))
     add("--no-heat", action="store_true", help="no tints or levels on the music")
@@ -75,32 +76,28 @@ def _targets(paths: list[Path], arguments: Namespace) -> list[Path]:
 
 def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
     overrides, style = score_options.read_overrides(arguments), _NOTATIONS[arguments.notation]
-    whole = EngravingRequest(source, style, overrides.on_notes)
+    whole = EngravingRequest(source, style, overrides.on_notes, large=arguments.large)
     if not (arguments.practice_sheet or arguments.bars) and can_start_early(whole):
         engraver.start(whole)  # it works while Qt loads and the piece is rated
     start_qt()
     from core.piece import open_piece
     from core.store.store import Store
     from gui.common.heat import HeatView
-    from gui.pdf.booklet import make_booklet
     from gui.pdf.options import Fingers, PrintOptions, Version
     from gui.pdf.output import write_pdf
+    from gui.pdf.piece import make_printout
     from gui.pdf.sheets import sheet_for
 
     player = hand_options.read_player(arguments)
-    heat = HeatView(
-        arguments.heat,
-        arguments.by_hand,
-        arguments.absolute,
-        player.level,
-        is_off=arguments.no_heat,
-    )
+    heat = HeatView(arguments.heat, arguments.by_hand, arguments.absolute, player.level)
     piece = open_piece(source, overrides, None if arguments.no_marks else Store().load)
     sheet = sheet_for(piece, heat, player, arguments.tempo)
     options = PrintOptions(
         practice_sheet=arguments.practice_sheet,
         letter=arguments.paper == "letter",
         grey=arguments.grey,
+        heat=not arguments.no_heat,
+        large=arguments.large,
         pupil=arguments.pupil,
         ranges=find_ranges(piece.score.bars, arguments.bars),
         summary=not arguments.no_summary,
@@ -108,4 +105,4 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
         version=Version[arguments.version.upper()],
         style=style,
     )
-    write_pdf(make_booklet(sheet, options, engraver), target)
+    write_pdf(make_printout(sheet, options, engraver), target)

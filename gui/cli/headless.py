@@ -42,8 +42,8 @@ def pdf_target(arguments: Namespace) -> Path | None:
 def print_to(target: Path, sheet: Sheet, options: PrintOptions) -> None:
     start_qt()
     from core.engraving.batch import BatchEngraver
-    from gui.pdf.booklet import make_booklet
     from gui.pdf.output import write_pdf
+    from gui.pdf.piece import make_printout
 
     with closing(BatchEngraver()) as engraver:
-        write_pdf(make_booklet(sheet, options, engraver), target)
+        write_pdf(make_printout(sheet, options, engraver), target)

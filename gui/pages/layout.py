@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 A4_HEIGHT = 2970.0
 TOP = 90.0
 FOOT = 150.0
+RULE = QColor("#c6c6c6")
 
 
 class Block(ABC):

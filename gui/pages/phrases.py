@@ -1,6 +1,6 @@
 """Sentences about a piece that both the window and the PDFs use."""
 
-from core.difficulty import henle
+from core.difficulty import grades, henle
 from core.difficulty.analysis import Analysis
 from core.difficulty.examples import example_like
 from core.difficulty.passages import Kind, Passage
@@ -11,6 +11,17 @@ from gui.state.sheet import Sheet
 
 EVEN_PIECE = "No passage stands out."
 LIVE = "This is a live recording, so its bars are only slices of time."
+LEVELS_AND_GRADES = (
+    f"Levels run from {henle.SCALE}. Grades are estimates from the level, and no exam board's own."
+)
+
+
+def rating(sheet: Sheet) -> str:
+    """Such as "level 3.4, about grade 4". The user's own level for the piece comes first."""
+    if sheet.own_level is None and not sheet.analysis.score.can_be_rated:
+        return ""
+    level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
+    return f"level {level:.1f}, {grades.describe(level)}"
 
 
 def headline(analysis: Analysis) -> str:

@@ -1,189 +1,111 @@
-"""Makes up the pages of a printout, for the preview, a PDF or a printer alike."""
+"""A pupil's pieces as one printout: a contents page, and then each piece with its marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QPageSize, QPainter
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from core.engraving.batch import BatchEngraver
-from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, System
-from core.model.annotation import AnnotationKind
-from gui.common.theme import QUIET
+from core.engraving.system import SYSTEM_WIDTH
+from core.store.assignments import Status
+from core.support.cancellation import check_cancelled
+from core.support.errors import HardbarsError
+from gui.common.theme import INK, QUIET
 from gui.pages import phrases
-from gui.pages.header_footer import paint_foot, title_blocks
-from gui.pages.ink import page_ink
-from gui.pages.layout import Block, Placed, paginate, paint_placed, paragraph
-from gui.pages.music import SystemBlock, music_blocks
-from gui.pages.printed import PrintedPage, is_printed, printed_pages
-from gui.pages.remarks import remark_text
-from gui.pages.text import font
-from gui.pdf.alternatives import alternatives, easier_sheet, with_alternatives
-from gui.pdf.excerpts import engrave_excerpts
-from gui.pdf.options import PrintOptions, Version
-from gui.pdf.practice import PracticeSheet
-from gui.pdf.summary import PassageRow, summary_blocks
-from gui.state.shading import Shading
-from gui.state.sheet import Look, Sheet
+from gui.pages.layout import RULE, Block, Line, Placed, paginate, paragraph
+from gui.pages.text import font, wrapped, write
+from gui.pdf.options import PrintOptions
+from gui.pdf.piece import make_printout
+from gui.pdf.printout import Bookmark, Printout, after, height_of, pages_in
+from gui.state.sheet import Sheet
 
-_ALWAYS_PRINTED = (AnnotationKind.REACH, AnnotationKind.HAND, AnnotationKind.EASIER)
+_STATUS_WIDTH, _PAGE_NUMBER_WIDTH = 200.0, 170.0
+_LONGEST_TITLE = 300
 
 
 @dataclass(frozen=True)
-class Bookmark:
-    name: str
-    target: Placed
-    link: Placed | None = None  # a row that leads there when clicked
+class BookletEntry:
+    title: str  # stands in the contents if the piece cannot be opened
+    load: Callable[[], Sheet]  # called off the GUI thread; it may raise HardbarsError
+    status: Status = Status.PLANNED
+    note: str = ""
+    # One line. As a function it is given the loaded sheet, also off the GUI thread.
+    verdict: str | Callable[[Sheet], str] = ""
 
 
-@dataclass(frozen=True)
-class Booklet:
-    sheet: Sheet
-    paper: QPageSize
-    placed: Sequence[Placed]
-    bookmarks: Sequence[Bookmark]
-
-    @property
-    def page_count(self) -> int:
-        return self.placed[-1].page + 1
-
-    @property
-    def page_height(self) -> float:
-        return _height(self.paper)
-
-    @cached_property
-    def printed(self) -> dict[int, PrintedPage]:
-        """The pages that are the publisher's own."""
-        return {p.page: p.block for p in self.placed if isinstance(p.block, PrintedPage)}
-
-    def scale(self, page: int, size: QSizeF) -> float:
-        height = self.printed[page].height if page in self.printed else self.page_height
-        return min(size.width() / PAGE_WIDTH, size.height() / height)
-
-    def paint(self, painter: QPainter, page: int, area: QRectF, layer_only: bool = False) -> None:
-        """With `layer_only`, a publisher's page is left out from under what we write on it."""
-        scale = self.scale(page, area.size())
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(area.topLeft())
-        painter.scale(scale, scale)
-        for placed in self.placed:
-            if placed.page == page:
-                paint_placed(painter, placed, self.sheet)
-        if page not in self.printed:
-            paint_foot(painter, self.sheet, page, self.page_height)
-        elif not layer_only:
-            painter.translate(MARGIN, 0)
-            page_ink(painter, self.printed[page].ink)
-        painter.restore()
+def booklet_title(pupil: str) -> str:
+    return f"Pieces for {pupil}" if pupil else "My pieces"
 
 
-def area_of(placed: Placed) -> QRectF:
-    return QRectF(MARGIN, placed.top, SYSTEM_WIDTH, placed.block.height)
+def make_booklet(
+    entries: Sequence[BookletEntry], options: PrintOptions, engravers: Sequence[BatchEngraver]
+) -> Printout:
+    """Each entry has an engraver. One that fails is named in the contents and in `left_out`."""
+    options = replace(options, practice_sheet=False, ranges=(), summary=False)
+    cover = Sheet(title=booklet_title(options.pupil))
+    blocks: list[Block] = [*paragraph(cover.title, font(64, serif=True), align=0.5, space_above=40)]
+    blocks += paragraph(" ", font(40))
+    pieces: dict[_Heading, Printout] = {}
+    left_out = []
+    for entry, engraver in zip(entries, engravers, strict=True):
+        check_cancelled()
+        try:
+            sheet = entry.load()
+            piece = make_printout(sheet, options, engraver)
+        except HardbarsError as error:
+            left_out.append(str(error))
+            heading, facts = (
+                _Heading(entry.title, entry.status),
+                ["This piece could not be opened."],
+            )
+        else:
+            heading = _Heading(sheet.title, entry.status)
+            verdict = entry.verdict if isinstance(entry.verdict, str) else entry.verdict(sheet)
+            facts = [" · ".join(filter(None, (sheet.composer, phrases.rating(sheet)))), verdict]
+            pieces[heading] = piece
+        blocks += [heading, *_details(facts, entry.note)]
+    blocks += paragraph(phrases.LEVELS_AND_GRADES, font(22), QUIET, space_above=60)
+
+    placed = paginate(blocks, height_of(options.paper))
+    rows, sheets = {each.block: each for each in placed}, [cover] * pages_in(placed)
+    bookmarks = [Bookmark("Contents", placed[0])]
+    for heading, piece in pieces.items():
+        pages: list[Placed] = after(placed, piece.placed)
+        heading.page = pages[0].page
+        bookmarks.append(Bookmark(piece.sheet.title, pages[0], rows[heading]))
+        placed, sheets = placed + pages, [*sheets, *piece.sheets]
+    return Printout(sheets, options.paper, placed, bookmarks, True, left_out)
 
 
-def make_booklet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    if sheet.easier and options.version is Version.EASIER:
-        sheet = easier_sheet(sheet, Look.FULL)
-    sheet = _for_print(sheet, options)
-    if options.practice_sheet:
-        return _practice_sheet(sheet, options, engraver)
-    return _annotated_score(sheet, options, engraver)
+def _details(facts: Sequence[str], note: str) -> list[Line]:
+    def lines(text: str, face: QFont, colour: QColor) -> list[Line]:
+        return [*paragraph(text, face, colour, indent=_STATUS_WIDTH, space_above=4)]
+
+    quiet = [line for fact in facts for line in lines(fact, font(27), QUIET)]
+    return quiet + lines(note.strip(), font(31, serif=True, italic=True), INK)
 
 
-def _for_print(sheet: Sheet, options: PrintOptions) -> Sheet:
-    shading = sheet.shading
-    assert shading is not None
-    view = replace(shading.view, grey=options.grey)
-    return replace(
-        sheet,
-        shading=Shading(shading.analysis, shading.as_written, view),
-        annotations=tuple(a for a in sheet.annotations if options.marks or a.kind in _ALWAYS_PRINTED),
-        own_fingers=sheet.own_fingers if options.marks else {},
-        easier=sheet.easier if options.version is Version.BOTH else (),
-        pupil=options.pupil,
-        brackets=not options.practice_sheet,
-        # A cheap printer dithers grey, which would blur the notes. A drill is hard throughout.
-        bands=options.grey or options.practice_sheet,
-    )
+class _Heading(Block):
+    """A piece's first row in the contents: its status, its title and its page."""
 
+    def __init__(self, title: str, status: Status) -> None:
+        self.page: int | None = None  # once the piece has been placed
+        self._status, self._face = Status(status), font(40, serif=True, bold=True)
+        width = SYSTEM_WIDTH - _STATUS_WIDTH - _PAGE_NUMBER_WIDTH
+        self._lines = wrapped(" ".join(title.split())[:_LONGEST_TITLE], self._face, width)
+        self.height = 52 + 48 * max(len(self._lines), 1)
 
-def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    engraved = engrave_excerpts(sheet, options.ranges, options, engraver)
-    sheet, height = engraved.sheet, _height(options.paper)
-    has_summary = options.summary and sheet.has_heat
-    front = paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if has_summary else []
-    if is_printed(engraved.systems) and not options.ranges:
-        music = _own_pages(engraved.systems, sheet, options)
-    else:
-        systems = [*music_blocks(engraved.systems, sheet, height)]
-        blocks = with_alternatives(systems, sheet, options, height)
-        notice = (
-            paragraph(engraved.notice, font(23), QUIET, space_above=20) if engraved.notice else ()
-        )
-        music = paginate([*title_blocks(sheet), *blocks, *notice], height)
-    music = _after(front, music)
-    bookmarks = [Bookmark("Summary", front[0])] if front else []
-    bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]
-    return Booklet(sheet, options.paper, front + music, bookmarks)
-
-
-def _own_pages(systems: Sequence[System], sheet: Sheet, options: PrintOptions) -> list[Placed]:
-    """The publisher's pages, and after them what has no room there: long remarks, easier bars."""
-    pages, height = list(printed_pages(systems, sheet, None)), _height(options.paper)
-    blocks: list[Block] = []
-    for remark in sheet.annotations:
-        if (text := remark_text(remark)) and any(
-            p.is_crowded and p.holds(*remark.bars) for p in pages
-        ):
-            text = f"{phrases.bars_name(sheet.analysis, *remark.bars)}: {text}"
-            blocks += paragraph(text, font(27), space_above=14, keep_with_previous=False)
-    for easier in alternatives(
-        sheet, [each.bars for each in sheet.easier], options, height
-    ).values():
-        easier[0].keep_with_previous = False
-        blocks += easier
-    placed = [Placed(page, number, 0) for number, page in enumerate(pages)]
-    return placed + _after(placed, paginate(blocks, height))
-
-
-def _after(before: Sequence[Placed], placed: Sequence[Placed]) -> list[Placed]:
-    offset = before[-1].page + 1 if before else 0
-    return [replace(each, page=each.page + offset) for each in placed]
-
-
-def _passage_bookmarks(
-    sheet: Sheet, front: list[Placed], music: list[Placed]
-) -> Iterator[Bookmark]:
-    rows = {p.block.rank: (p.block, p) for p in front if isinstance(p.block, PassageRow)}
-    for rank, passage in enumerate(sheet.passages):
-        for placed in music:
-            block = placed.block
-            if isinstance(block, SystemBlock | PrintedPage) and block.holds(
-                passage.first, passage.last
-            ):
-                row, link = rows.get(rank, (None, None))
-                if row:
-                    row.page = placed.page
-                yield Bookmark(phrases.passage_name(sheet, rank), placed, link)
-                break
-
-
-def _practice_sheet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Booklet:
-    height = _height(options.paper)
-    practice = PracticeSheet(sheet, options, engraver, height)
-    blocks: list[Block] = [*title_blocks(sheet)]
-    blocks += paragraph("Practice sheet", font(28), QUIET, align=0.5, space_above=4)
-    names = {}
-    for name, entry in practice.entries():
-        names[len(blocks)] = name
-        blocks += entry
-    placed = paginate(blocks, height)
-    bookmarks = [Bookmark(name, placed[number]) for number, name in names.items()]
-    return Booklet(practice.sheet, options.paper, placed, bookmarks)
-
-
-def _height(paper: QPageSize) -> float:
-    size = paper.sizePoints()
-    return PAGE_WIDTH * size.height() / size.width()
+    def paint(self, painter: QPainter, sheet: Sheet) -> None:
+        painter.setPen(QPen(RULE, 1.5))
+        painter.drawLine(QLineF(0, 26, SYSTEM_WIDTH, 26))
+        is_current = self._status is Status.CURRENT
+        if is_current:
+            painter.setPen(QPen(INK, 2.5))
+            painter.drawRoundedRect(QRectF(1, 54, 158, 48), 10, 10)
+        name, colour = self._status.value.capitalize(), INK if is_current else QUIET
+        write(painter, 80, 87, name, font(26, bold=is_current), colour, align=0.5)
+        for number, line in enumerate(self._lines):
+            write(painter, _STATUS_WIDTH, 89 + 48 * number, line, self._face)
+        if self.page is not None:
+            write(painter, SYSTEM_WIDTH, 89, f"page {self.page + 1}", font(28), align=1.0)

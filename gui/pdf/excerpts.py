@@ -36,7 +36,12 @@ def engrave_excerpts(
     written_ids = score.bars.written_id.tolist()
     excerpts = tuple((written_ids[first], written_ids[last]) for first, last in ranges)
     request = EngravingRequest(
-        piece.source, options.style, piece.overrides.on_notes, excerpts, fingers=sheet.finger_room
+        piece.source,
+        options.style,
+        piece.overrides.on_notes,
+        excerpts,
+        large=options.large,
+        fingers=sheet.finger_room,
     )
     return Excerpts(sheet, engraver.systems(request), engraver.notice)
 

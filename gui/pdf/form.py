@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.engraving.system import Style
 from core.model.bar_numbers import find_ranges
 from core.model.bar_range import BarRange
 from core.remedies.marked_passages import sheet_passages
@@ -27,28 +26,39 @@ class OptionsForm(QWidget):
     changed = Signal()
 
     def __init__(
-        self, sheet: Sheet | None, selected: BarRange | None, style: Style, fingers: Fingers
+        self,
+        start: PrintOptions,
+        sheet: Sheet | None = None,
+        selected: BarRange | None = None,
+        is_booklet: bool = False,
     ) -> None:
-        """Without a sheet, the choices are for many pieces at once."""
+        """Without a sheet, the choices are for many pieces at once.
+
+        `start` gives the notation, the fingering, the heat and the pupil. Paper, grey and the
+        size of the staves are as they were last time.
+        """
         super().__init__()
-        self._sheet, self._style = sheet, style
+        self._sheet, self._style, self._is_booklet = sheet, start.style, is_booklet
         settings = QSettings()
         self.kind, self.paper = QComboBox(), QComboBox()
         self.kind.addItems(["Annotated score", "Practice sheet"])
         self.paper.addItems(["A4", "Letter"])
         american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         self.paper.setCurrentText(str(settings.value("pdf/paper", "Letter" if american else "A4")))
-        self.pupil = QLineEdit(placeholderText="Name, if you like", maxLength=100)
+        self.pupil = QLineEdit(start.pupil, placeholderText="Name, if you like", maxLength=100)
         self.bars = QLineEdit(placeholderText="All, or a range like 9-16")
         self.passages = named(QListWidget(), "Passages to practise")
         self._ranges = self._list_passages(sheet, selected) if sheet else []
         self.fingers = QComboBox()
         self.fingers.addItems([each.value for each in Fingers])
-        self.fingers.setCurrentText(fingers.value)
+        self.fingers.setCurrentText(start.fingers.value)
         self.version = Choice("Version", [(each.value, each) for each in Version])
         self.version.choose(Version.BOTH)
         self.grey = QCheckBox("Greyscale")
         self.grey.setChecked(bool(settings.value("pdf/grey", False, bool)))
+        self.heat, self.large = QCheckBox("Heat and levels"), QCheckBox("Large staves")
+        self.heat.setChecked(start.heat)
+        self.large.setChecked(bool(settings.value("pdf/large", False, bool)))
         self.summary, self.marks = (
             QCheckBox("Summary page"),
             QCheckBox("My comments, marks and fingers"),
@@ -59,6 +69,7 @@ class OptionsForm(QWidget):
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow("&Make", self.kind)
+        self._rows.setRowVisible(self.kind, not is_booklet)
         self._rows.addRow("&Version", self.version)
         self._rows.setRowVisible(self.version, sheet is None or bool(sheet.easier))
         self._rows.addRow("&Bars", self.bars)
@@ -66,7 +77,7 @@ class OptionsForm(QWidget):
         self._rows.addRow("&Fingering", self.fingers)
         self._rows.addRow("P&upil", self.pupil)
         self._rows.addRow("Pap&er", self.paper)
-        for box in (self.grey, self.marks, self.summary):
+        for box in (self.heat, self.large, self.grey, self.marks, self.summary):
             self._rows.addRow("", box)
             box.toggled.connect(self._change)
         for signal in (
@@ -83,6 +94,8 @@ class OptionsForm(QWidget):
             practice_sheet=self._is_practice,
             letter=self.paper.currentText() == "Letter",
             grey=self.grey.isChecked(),
+            heat=self.heat.isChecked(),
+            large=self.large.isChecked(),
             pupil=self.pupil.text().strip(),
             ranges=self._chosen_ranges(),
             summary=self.summary.isChecked(),
@@ -95,6 +108,7 @@ class OptionsForm(QWidget):
     def remember(self) -> None:
         QSettings().setValue("pdf/paper", self.paper.currentText())
         QSettings().setValue("pdf/grey", self.grey.isChecked())
+        QSettings().setValue("pdf/large", self.large.isChecked())
 
     @property
     def _is_practice(self) -> bool:
@@ -129,7 +143,7 @@ class OptionsForm(QWidget):
     def _change(self) -> None:
         self._rows.setRowVisible(self.bars, self._sheet is not None)
         self._rows.setRowVisible(self.passages, bool(self._ranges) and self._is_practice)
-        self._rows.setRowVisible(self.summary, not self._is_practice)
+        self._rows.setRowVisible(self.summary, not (self._is_practice or self._is_booklet))
         hint = "Others, like 9-16, 40" if self._is_practice else "All, or a range like 9-16"
         self.bars.setPlaceholderText(hint)
         self.changed.emit()

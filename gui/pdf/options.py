@@ -34,6 +34,8 @@ class PrintOptions:
     practice_sheet: bool = False
     letter: bool = False  # else A4
     grey: bool = False
+    heat: bool = True  # else no tints or levels, whatever the sheet's own view
+    large: bool = False  # staves; a publisher's pages keep their own size
     pupil: str = ""
     # Ranges of bar positions. None given means the whole score, or every hard passage.
     ranges: tuple[BarRange, ...] = ()

@@ -9,35 +9,38 @@ from PySide6.QtCore import QSizeF
 
 from core.engraving.system import PAGE_WIDTH
 from core.readers.pdf.document import is_picture, rewritten
-from core.support.errors import HardbarsError
-from gui.pdf.booklet import Booklet
+from gui.pdf.printout import Printout
 
 _MULTIPLY = NameObject("/HardbarsMultiply")
 
 
-def has_originals(booklet: Booklet) -> bool:
-    """A picture has no page to keep, so it is painted like everything else."""
-    return any(not is_picture(page.ink.data) for page in booklet.printed.values())
+def original_pages(printout: Printout) -> set[int]:
+    """The pages that can be kept. A picture has none, so it is painted like everything else."""
+    return {n for n, page in printout.printed.items() if not is_picture(page.ink.data)}
 
 
-def with_originals(painted: bytes, booklet: Booklet) -> PdfWriter:
+def with_originals(painted: bytes, printout: Printout) -> PdfWriter | None:
+    """None if some of the pages are too damaged to be copied."""
     layers, writer = PdfReader(BytesIO(painted)), PdfWriter()
     writer.add_metadata(layers.metadata or {})
+    kept = original_pages(printout)
+    sources: dict[int, PdfReader] = {}  # by sheet: a piece that comes twice needs its pages twice
     try:
-        source = PdfReader(BytesIO(rewritten(next(iter(booklet.printed.values())).ink.data)))
         for number, layer in enumerate(layers.pages):
-            if number not in booklet.printed:
+            if number not in kept:
                 writer.add_page(layer)
                 continue
-            original = source.pages[booklet.printed[number].ink.page]
-            page = writer.add_page(original, excluded_keys=["/AA", "/B"])
+            ink, piece = printout.printed[number].ink, id(printout.sheets[number])
+            if piece not in sources:
+                sources[piece] = PdfReader(BytesIO(rewritten(ink.data)))
+            page = writer.add_page(sources[piece].pages[ink.page], excluded_keys=["/AA", "/B"])
             size = QSizeF(layer.mediabox.width, layer.mediabox.height)
-            width = PAGE_WIDTH * booklet.scale(number, size)
+            width = PAGE_WIDTH * printout.scale(number, size)
             _multiply(layer)
             page.merge_transformed_page(layer, _onto(page, width, size.height()))
             page.compress_content_streams()
     except (PyPdfError, LookupError, ValueError):
-        raise HardbarsError("The pages of that PDF are too damaged to be copied.") from None
+        return None
     return writer
 
 

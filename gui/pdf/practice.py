@@ -56,7 +56,9 @@ class PracticeSheet:
         adviser = Adviser(analysis, sheet.player.reach, fingering_of(sheet))
         self._steps = [adviser.steps(passage) for passage in self._passages]
         exercises = (step.exercise for steps in self._steps for step in steps)
-        self._exercises = engrave_snippets(tuple(each.source for each in exercises if each))
+        self._exercises = engrave_snippets(
+            tuple(each.source for each in exercises if each), options.large
+        )
 
     def entries(self) -> Iterator[tuple[str, list[Block]]]:
         """The name and the blocks of each passage."""

@@ -11,12 +11,11 @@ from core.engraving.system import SYSTEM_WIDTH
 from gui.common.chip import paint_chip
 from gui.common.theme import INK, QUIET
 from gui.pages import phrases
-from gui.pages.layout import Block, paragraph
+from gui.pages.layout import RULE, Block, paragraph
 from gui.pages.text import font, width_of, wrapped, write
 from gui.plots import charts
 from gui.state.sheet import Sheet
 
-_RULE = QColor("#c6c6c6")
 _TEXT_WIDTH = SYSTEM_WIDTH - 240
 
 
@@ -111,12 +110,12 @@ class _Radars(Block):
 def _paint_radar(painter: QPainter, chart: _Chart, centre: QPointF, grey: bool) -> None:
     place = QTransform(195, 0, 0, 195, centre.x(), centre.y())
     write(painter, centre.x(), 60, chart.title, font(28, bold=True), align=0.5)
-    painter.setPen(QPen(_RULE, 1.5))
+    painter.setPen(QPen(RULE, 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for radius in charts.RINGS:
         painter.drawPolygon(place.map(charts.polygon([radius] * len(chart.axes))))
     for axis, tip in zip(chart.axes, charts.polygon([1.0] * len(chart.axes)).toList(), strict=True):
-        painter.setPen(QPen(_RULE, 1.5))
+        painter.setPen(QPen(RULE, 1.5))
         painter.drawLine(QLineF(centre, place.map(tip)))
         at = place.map(tip * 1.1)
         align = 0.5 if abs(tip.x()) < 0.1 else float(tip.x() < 0)

@@ -1,9 +1,7 @@
 import json
 import shutil
-import subprocess
 
 import pytest
-from pypdf import PdfReader
 
 from core.library.samples import samples
 from core.model.annotation import AnnotationKind, Details
@@ -11,24 +9,10 @@ from core.readers.read import read_score
 from core.readers.source import load_source
 from core.store.records import Anchor, Mark, PieceKey
 from core.store.store import Store
+from tests.gui.pdf.pdfs import export, pixels_of, text_of
 from tests.support import CASES, hardbars
 
 RAG, EXAMPLE = samples()[0].path, CASES / "worked-example.musicxml"
-
-
-def export(source, target, *options):
-    result = hardbars("export", source, "-o", target, *options)
-    assert (result.returncode, result.stderr) == (0, "")
-    return PdfReader(target)
-
-
-def text_of(*pages):
-    return " ".join(" ".join(page.extract_text() for page in pages).split())
-
-
-def pixels_of(path):
-    command = ["pdftoppm", "-r", "60", "-singlefile", path]
-    return subprocess.run(command, capture_output=True, check=True).stdout.split(b"\n", 3)[3]
 
 
 def mark(path, *marks):

@@ -11,7 +11,7 @@ from tests.support import CASES
 def dialog_of(user):
     user.until(lambda: user.window.findChild(ExportDialog))
     dialog = user.window.findChild(ExportDialog)
-    user.until(lambda: dialog.preview.booklet)
+    user.until(lambda: dialog.preview.printout)
     return dialog
 
 
@@ -23,16 +23,16 @@ def test_the_preview_follows_the_choices_and_the_pdf_matches_the_screen(user, po
     user.open(polonaise).document.set_tempo(0.5)
     user.press(Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
     dialog = dialog_of(user)
-    assert dialog.preview.booklet.page_count > 2
+    assert dialog.preview.printout.page_count > 2
     user.qtbot.keyClicks(dialog.form.bars, "3-40")
     user.until(lambda: "no bar “40”" in dialog.status.text())
     assert not dialog.save_button.isEnabled()
     user.qtbot.keyClick(dialog.form.bars, Qt.Key.Key_Backspace)
     user.qtbot.keyClicks(dialog.form.pupil, "<b>Ann</b>")
     user.until(
-        lambda: dialog.preview.booklet and dialog.preview.booklet.sheet.pupil == "<b>Ann</b>"
+        lambda: dialog.preview.printout and dialog.preview.printout.sheet.pupil == "<b>Ann</b>"
     )
-    assert dialog.preview.booklet.page_count == 2
+    assert dialog.preview.printout.page_count == 2
     dialog.save([tmp_path / "out.pdf"])
     user.until(user.window.banner.isVisible)
     text = text_of(tmp_path / "out.pdf")
@@ -80,12 +80,14 @@ def test_saving_the_file_again_does_not_change_an_export_under_way(user, tmp_pat
     dialog = dialog_of(user)
     write(path, tune(1) * 3)
     user.until(lambda: len(user.document.analysis.bar_levels) == 48)
-    shown, dialog.preview.booklet = dialog.preview.booklet, None
+    shown, dialog.preview.printout = dialog.preview.printout, None
     dialog.form.bars.setText("1-")
-    user.until(lambda: dialog.preview.booklet)
-    for booklet in (shown, dialog.preview.booklet):
-        systems = [each.block for each in booklet.placed if isinstance(each.block, SystemBlock)]
+    user.until(lambda: dialog.preview.printout)
+    for printout in (shown, dialog.preview.printout):
+        systems = [each.block for each in printout.placed if isinstance(each.block, SystemBlock)]
         assert (
-            sum(len(each.boxes) for each in systems) == len(booklet.sheet.analysis.bar_levels) == 16
+            sum(len(each.boxes) for each in systems)
+            == len(printout.sheet.analysis.bar_levels)
+            == 16
         )
     dialog.reject()
