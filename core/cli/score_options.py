@@ -5,6 +5,7 @@ import math
 
 from core.cli.bounds import bounded
 from core.difficulty.analysis import FASTEST, SLOWEST
+from core.model import note_names
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.overrides import Overrides
 
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=bounded(
             float, SLOWEST_QPM, FASTEST_QPM, f"a tempo from {SLOWEST_QPM} to {FASTEST_QPM}"
         ),
-        help="the opening tempo in quarter notes a minute, where the score's is missing or wrong",
+        help=f"the opening tempo in {note_names.notes(1)} a minute, in place of the score's",
     )
     parser.add_argument(
         "--part",
@@ -32,6 +33,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N[,N...]",
         help="the player's parts, counted from 1 at the top (default: the piano's)",
     )
+    parser.add_argument(
+        "--note-names",
+        choices=[each.value for each in note_names.Terms],
+        action=_UseTerms,
+        help="say crotchet (british) or quarter note (american) (default: by the locale)",
+    )
+
+
+class _UseTerms(argparse.Action):
+    def __call__(self, _: object, __: object, terms: object, ___: str | None = None) -> None:
+        note_names.use_terms(note_names.Terms(str(terms)))
 
 
 def read_overrides(arguments: argparse.Namespace) -> Overrides:

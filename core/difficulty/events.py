@@ -6,7 +6,7 @@ Each function gives None where the hand has no such thing in those bars.
 import numpy as np
 
 from core.difficulty.observations import HandBars, Observation
-from core.model import words
+from core.model import note_names, words
 from core.model.reach import WIDEST_CHORD
 from core.model.score import NoteFlag
 from core.model.tonality import outside_signature
@@ -127,7 +127,8 @@ def long_run(h: HandBars) -> Observation | None:
         if m.until_next_quarter[rows[-1]] < 1.2 * m.strokes.gap_quarter[rows[-1]]
         else rows[:-1]
     )
-    values = values if values.endswith("th notes") and values[0].isalpha() else "notes"
+    # "A run of 24 32nd notes" would be hard to read.
+    values = values if values in (note_names.notes(0.5), note_names.notes(0.25)) else "notes"
     start = f"starting on {m.letter(m.line_note[rows[0]])}{h.place(rows[0])}"
     text = f"a run of {words.number(len(rows))} {values} without a break, {start}"
     strength = min(0.5 + len(rows) / 48, 1)

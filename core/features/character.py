@@ -7,7 +7,7 @@ import numpy as np
 from core.features.context import statistics as stats
 from core.features.context.view import View, Work
 from core.features.families.rhythm import is_tuplet
-from core.model import words
+from core.model import note_names, words
 from core.model.pitch import class_name, note_name, spelling_in_key
 from core.model.score import Floats, Hand, Score
 from core.model.tonality import Mode, outside_key
@@ -23,14 +23,7 @@ _MOVES = {
     "8ve+": "octaves or more",
 }
 _MOVE_EDGES = [1, 2, 3, 5, 7]  # steps on the staff
-_VALUES = {
-    "1/32": "32nds or shorter",
-    "1/16": "sixteenths",
-    "1/8": "eighths",
-    "1/4": "quarters",
-    "1/2": "halves",
-    "1": "whole notes or longer",
-}
+_VALUES = {"1/32": 0.125, "1/16": 0.25, "1/8": 0.5, "1/4": 1, "1/2": 2, "1": 4}  # in quarter notes
 _THICKEST = 6
 
 
@@ -131,7 +124,10 @@ def _values(view: View) -> Chart:
     doublings = np.log2(view.notes.duration_quarter * 8)
     written = np.where(is_tuplet(view), np.ceil(doublings), np.floor(doublings + 1e-3))
     shares = stats.shares(np.maximum(written, 0).astype(np.int64), len(_VALUES))
-    columns = _columns(_VALUES, shares)
+    names = {label: note_names.notes(quarters) for label, quarters in _VALUES.items()}
+    names["1/32"] += " or shorter"
+    names["1"] += " or longer"
+    columns = _columns(names, shares)
     commonest = columns[shares.argmax()]
     return Chart(f"{'Mostly' if commonest.share > 0.5 else 'Often'} {commonest.name}", columns)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.model import note_names
 from core.model.bar_range import BarRange
 from core.model.score import Bars, Score, TempoChange, TempoOrigin
 
@@ -17,8 +18,6 @@ _NUMBERS = (
     "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve",
 )  # fmt: skip
-
-_VALUES = {4: "whole", 2: "half", 1: "quarter", 0.5: "eighth", 0.25: "sixteenth", 0.125: "32nd"}
 
 
 def number(count: int) -> str:
@@ -38,13 +37,6 @@ def interval(semitones: int) -> str:
         return _INTERVALS[semitones]
     octaves, rest = divmod(semitones, 12)
     return f"{number(octaves)} octaves" + (f" and {_INTERVALS[rest]}" if rest else "")
-
-
-def note_value(quarters: float) -> str:
-    """Such as "half" or "dotted eighth". Empty where no one symbol has that length."""
-    if dotted := _VALUES.get(quarters / 1.5):
-        return f"dotted {dotted}"
-    return _VALUES.get(quarters, "")
 
 
 def rate(per_second: float, things: str = "") -> str:
@@ -82,7 +74,7 @@ def tempo_unit(score: Score, position: int = 0) -> tuple[str, float]:
     """The note in which to show or ask for a bar's tempo: ("dotted quarter", 1.5) in 6/8."""
     qpm = float(score.tempo.qpm_at(score.bars.start_quarter[position]))
     quarters = score.bars.metres[position].tempo_unit_quarter(qpm)
-    return (name, quarters) if (name := note_value(quarters)) else ("quarter", 1.0)
+    return (name, quarters) if (name := note_names.value(quarters)) else (note_names.value(1), 1.0)
 
 
 def metronome_mark(score: Score, bars: BarRange | None = None, factor: float = 1.0) -> str:

@@ -3,6 +3,7 @@
 from core.difficulty.analysis import Analysis
 from core.difficulty.metrics import METRICS
 from core.difficulty.paper import PAPER_FEATURES
+from core.model import note_names
 from gui.common.widgets import column, label
 from gui.inspector.tab import Tab
 from gui.plots.charts import FEATURE_AXES, feature_shapes
@@ -37,4 +38,4 @@ class MeasureTab(Tab):
         for key, text in self.values.items():
             metric = METRICS[key]
             value = metric.form.format(metric.values(analysis)[bars].mean())
-            text.setText(f"{metric.name}: {value} {metric.unit}")
+            text.setText(f"{metric.name}: {value} {note_names.reworded(metric.unit)}")

@@ -37,7 +37,7 @@ from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.snapshot import Entry
 from core.library.summary import STRIP_STEPS
-from core.model.words import note_value
+from core.model import note_names
 from gui.common.chip import paint_chip, paint_swatch
 from gui.common.heat import level_tint, tint
 from gui.common.widgets import tooltip
@@ -245,7 +245,7 @@ def _explained(entry: Entry, column: Column) -> str:
         return f"{text}\nYour own entry. The score says: {entry.names[1] or 'nothing'}"
     if column in (columns.LEVEL, columns.LENGTH) and details.qpm:
         beat = entry.summary.beat_quarter
-        return f"At your own tempo, {note_value(beat)} = {details.qpm / beat:.0f}"
+        return f"At your own tempo, {note_names.value(beat)} = {details.qpm / beat:.0f}"
     if column is columns.SKILL and entry.figures:
         return f"{column.meaning}.\nIt has {', '.join(entry.figures)}."
     return text if column in _SHARES else column.meaning

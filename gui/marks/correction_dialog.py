@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
-from core.model import words
+from core.model import note_names, words
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM, Metre
 from core.piece import Piece
 from core.readers.pdf.transcription import Clef, Correction, Place
@@ -45,7 +45,7 @@ class CorrectionDialog(QDialog):
             form.addRow("Upper clef" if number == 0 else "Lower clef", clef)
         form.addRow("Key signature", self.key)
         form.addRow("Metre", self.metre)
-        form.addRow("Quarter notes a minute", self.tempo)
+        form.addRow(f"{note_names.notes(1).capitalize()} a minute", self.tempo)
         form.addRow(closing_buttons(self, "Correct"))
 
     def corrections(self) -> list[Correction]:

@@ -13,15 +13,15 @@ from PySide6.QtWidgets import (
 )
 
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
+from core.model import note_names
 from core.model.annotation import Details
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
-from core.model.words import note_value
 from gui.common.dialogs import closing_buttons
 from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
 _NOTE = (
-    f"Level is from {SCALE}, and tempo in {{beat}} notes a minute. Put commas between tags. "
+    f"Level is from {SCALE}, and tempo in {{beat}} a minute. Put commas between tags. "
     "An empty field goes back to the score's own; the score file is never changed."
 )
 
@@ -91,7 +91,7 @@ class DetailsDialog(QDialog):
             fault = f"A level is a number from {SCALE}."
         elif not self.tempo.is_sound:
             fault = "A tempo is from {} to {} beats a minute.".format(*self._rates)
-        self.note.setText(fault or _NOTE.format(beat=note_value(self._beat_quarter)))
+        self.note.setText(fault or _NOTE.format(beat=note_names.notes(self._beat_quarter)))
         self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)
         self.save.setEnabled(not fault)
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from core.difficulty.analysis import Analysis
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.metrics import METRICS, own_range
+from core.model import note_names
 from core.model.score import Hand
 from gui.common.heat import HeatView, tint
 
@@ -36,7 +37,8 @@ class Shading:
 
     @cached_property
     def caption(self) -> str:
-        words = self.metric.name + (f" ({self.metric.unit})" if self.metric.unit else "")
+        unit = note_names.reworded(self.metric.unit)
+        words = self.metric.name + (f" ({unit})" if unit else "")
         if self.is_by_hand:
             words += ", each hand"
         if self.view.only_above is not None:

@@ -13,6 +13,7 @@ from core.engraving.process import Engraving
 from core.support.folders import data_folder, package_folder
 from gui.pages.text import register_score_font
 from gui.pages.tiles import CACHE_KILOBYTES
+from gui.state.note_terms import restore_note_terms
 from gui.window.main import MainWindow
 
 
@@ -47,6 +48,7 @@ def run_window(
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.excepthook = _on_fault
     configure()
+    restore_note_terms()
     window = application.window = MainWindow()
     window.show()
     window.opener.open(score, engraving)

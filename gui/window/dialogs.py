@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from core.difficulty.henle import SCALE
-from core.model import words
+from core.model import note_names, words
 from core.model.bar_numbers import find_bars
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
@@ -48,8 +48,9 @@ def go_to_bar(parent: QWidget, document: Document) -> None:
 
 def ask_for_tempo(parent: QWidget, score: Score) -> float | None:
     """Asked in the metre's beat, and given in quarter notes a minute. 0 means the score's own."""
-    name, quarters = words.tempo_unit(score)
-    question = f"{name.capitalize()} notes a minute at the start (0 restores the score's own):"
+    _, quarters = words.tempo_unit(score)
+    notes = note_names.notes(quarters).capitalize()
+    question = f"{notes} a minute at the start (0 restores the score's own):"
     now, most = round(score.tempo.qpm[0] / quarters), int(FASTEST_QPM / quarters)
     rate, accepted = QInputDialog.getInt(parent, "Set the piece's tempo", question, now, 0, most)
     return (rate and max(rate * quarters, SLOWEST_QPM)) if accepted else None

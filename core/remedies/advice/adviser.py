@@ -10,7 +10,7 @@ from core.difficulty.analysis import Analysis
 from core.difficulty.observations import HandBars
 from core.difficulty.passages import Passage
 from core.difficulty.reasons import Explanation, explain
-from core.model import words
+from core.model import note_names, words
 from core.model.bar_range import BarRange
 from core.model.player import Reach
 from core.model.score import Hand, Score
@@ -173,6 +173,6 @@ def _metronome(score: Score, bar: int, factor: float) -> str:
     name, unit = words.tempo_unit(score, bar)
     qpm = factor * float(score.tempo.qpm_at(score.bars.start_quarter[bar]))
     part = unit / (3 if name.startswith("dotted") else 2)
-    if qpm / unit < _SLOWEST_CLICK and words.note_value(part):
-        name, unit = words.note_value(part), part
+    if qpm / unit < _SLOWEST_CLICK and note_names.value(part):
+        name, unit = note_names.value(part), part
     return f"{name} = {max(round(qpm / unit), 1)}"

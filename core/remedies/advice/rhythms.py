@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.model import words
+from core.model import note_names, words
 from core.model.metre import Metre
 from core.model.score import Hand
 from core.remedies.advice.exercise import Key, Sketch
@@ -106,8 +106,8 @@ def hands_apart(spot: Spot) -> Step:
 
 
 def _values(quarters: float) -> str:
-    name = words.note_value(2.0 ** round(np.log2(quarters)) if quarters % 0.75 else quarters)
-    return f"{name} notes" if name else "the shortest notes"
+    name = note_names.notes(2.0 ** round(np.log2(quarters)) if quarters % 0.75 else quarters)
+    return name or "the shortest notes"
 
 
 def _over_pulse(spot: Spot, unit: float) -> Sketch:

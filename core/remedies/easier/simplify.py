@@ -139,5 +139,5 @@ def _shortfall(
     sentence = f"Level {target:.1f} cannot be reached: {level:.1f} is the easiest that {limit}."
     if tempo is None:
         return f"{sentence} No slower tempo would do the rest."
-    qpm = float(rating.score.tempo.qpm[0]) * tempo
-    return f"{sentence} Playing it at {tempo:.0%} of the tempo (quarter = {qpm:.0f}) does the rest."
+    mark = words.metronome_mark(rating.score, factor=tempo)
+    return f"{sentence} Playing it at {tempo:.0%} of the tempo ({mark}) does the rest."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.model import words
+from core.model import note_names, words
 from core.model.pitch import letter_and_alteration, staff_step
 from core.model.score import Hand, Ints
 from core.technique.figures.motion import OCTAVE, SLACK_QUARTER, Motion
@@ -13,14 +13,7 @@ _STEPS = (
     "a semitone", "a second", "a third", "a fourth", "a fifth", "a sixth", "a seventh", "an octave",
     "a ninth", "a tenth", "an eleventh", "a twelfth", "a thirteenth", "nearly two octaves",
 )  # fmt: skip
-_PLURALS = {
-    0.5: "eighth notes",
-    0.25: "sixteenth notes",
-    0.125: "32nd notes",
-    0.0625: "64th notes",
-    1 / 3: "triplets",
-    1 / 6: "sixteenth-note triplets",
-}
+_QUICK_VALUES = (0.5, 0.25, 0.125, 0.0625)  # in quarter notes
 
 
 def letters(m: Motion, notes: Ints | Sequence[int]) -> str:
@@ -66,7 +59,9 @@ def note_values(m: Motion, links: Ints) -> str:
     lengths = s.end_quarter[links - 1] - s.onset_quarter[links - 1]
     if np.abs(gaps - gap).max() > SLACK_QUARTER or lengths.min() < 0.7 * gap:
         return ""
-    return next((name for value, name in _PLURALS.items() if abs(value - gap) < 0.004), "")
+    names = {value: note_names.notes(value) for value in _QUICK_VALUES}
+    names |= {1 / 3: "triplets", 1 / 6: note_names.triplets(0.25)}
+    return next((name for value, name in names.items() if abs(value - gap) < 0.004), "")
 
 
 def accidental(m: Motion, note: int) -> str:

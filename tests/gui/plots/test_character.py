@@ -47,7 +47,7 @@ def test_a_passage_has_its_own_key_and_triplets_their_written_value(panel, tmp_p
     panel.show_bars(read_score(tmp_path / "p.krn"), 1, 1)
 
     assert spoken(panel)["Key"].startswith("D major.")
-    assert spoken(panel)["Note values"].startswith("Mostly eighths.")
+    assert spoken(panel)["Note values"].startswith("Mostly eighth notes.")
 
 
 def test_the_plots_take_their_colour_from_the_palette(panel):
