@@ -1,4 +1,7 @@
-"""Builds the download into dist/: a folder that needs no Python, and an archive of it."""
+"""Builds the download into dist/: a folder that needs no Python, and an archive of it.
+
+The archive is made only once the folder has passed `check.py`.
+"""
 
 import ast
 import platform
@@ -10,9 +13,11 @@ from collections.abc import Iterator
 from importlib.metadata import distributions
 from pathlib import Path
 
+from check import check
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from slimming import slim
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD, DIST = ROOT / "build", ROOT / "dist"
@@ -31,6 +36,10 @@ def main() -> None:
     collect_licences(licences)
     if sys.platform == "darwin":  # adding the licences broke the signature that PyInstaller made
         subprocess.run(["codesign", "--force", "--deep", "--sign", "-", product], check=True)
+    elif sys.platform == "linux":
+        slim(product)
+    programs = product / "Contents/MacOS" if sys.platform == "darwin" else product
+    check(programs / ("hardbars-cli.exe" if sys.platform == "win32" else "hardbars-cli"))
     kind = "zip" if sys.platform == "win32" else "gztar"
     name = DIST / archive_name()
     archive = Path(shutil.make_archive(str(name), kind, DIST, product.name))

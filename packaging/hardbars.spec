@@ -23,20 +23,20 @@ UNUSED_MODULES = [
     *("tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
     *("torch", "core.readers.pdf.scan.training"),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "cryptography"),
-    *("readline", "pyarrow.flight", "pyarrow.dataset", "pyarrow.acero", "pyarrow.substrait"),
-    *(f"pyarrow._{name}" for name in ("flight", "substrait", "acero", "s3fs", "gcsfs", "azurefs")),
-    *(f"pyarrow._dataset{name}" for name in ("", "_orc", "_parquet", "_parquet_encryption")),
+    *("readline", "curses", "pyarrow", "PIL._avif", "PIL._webp", "PIL._imagingtk"),
+    *("PIL._imagingft", "PIL._imagingcms", "lxml.objectify", "lxml.html", "lxml.isoschematron"),
+    *("scipy.signal", "scipy.cluster", "sklearn.cluster", "sklearn.manifold", "pydoc_data"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "PySide6.QtDBus"),
     *("PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtQml", "PySide6.QtQuick"),
 ]
 UNUSED_FILES = re.compile(
-    # The host's GTK must be the host's own, or file dialogs crash.
-    r"libqgtk|virtualkeyboard|egldeviceintegrations|qeglfs"
+    # The host's GTK must be the host's own, or file dialogs crash. A host that prints has CUPS.
+    r"libqgtk|libcups\.so|virtualkeyboard|egldeviceintegrations|qeglfs"
     r"|libq(vnc|linuxfb|minimalegl|vkkhr)|plugins/(tls|generic|networkinformation)"
     r"|imageformats/(lib)?q(?!svg|ico)|Qt/translations|PySide6/translations"
-    r"|pyarrow/(include|src|tests)|\.(pxd|pxi|pyx|pyi)$"
+    r"|\.(pxd|pxi|pyx|pyi)$|verovio/data/(Gootville|Leland|Petaluma)"
     r"|sklearn/datasets/"
-    r"|pyqtgraph/colors/maps|mpl-data/(sample|images)"
+    r"|pyqtgraph/colors/maps|mpl-data/(sample|images|fonts/(?!ttf/(DejaVuSans\.|LastResort|LICENSE)))"
 )
 
 analysis = Analysis(
@@ -66,6 +66,7 @@ analysis = Analysis(
         *copy_metadata("hardbars"),
     ],
     excludes=UNUSED_MODULES,
+    optimize=2,  # the libraries' docstrings are a third of all the code
     hooksconfig={"matplotlib": {"backends": "Agg"}},  # for `evaluate --plot`
     # music21 finds its own folder through the first of these, and looks in it for the second.
     # The ABC converter is under the LGPL, so it stays a file that can be replaced.

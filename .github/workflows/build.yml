@@ -23,12 +23,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y xvfb
       - run: python packaging/bootstrap.py build
-      - name: Try the build
-        run: |
-          dist/Hardbars/hardbars-cli analyze tests/cases/worked-example.musicxml
-          dist/Hardbars/hardbars-cli export tests/cases/worked-example.musicxml -o example.pdf
-          dist/Hardbars/hardbars-cli render tests/cases/worked-example.musicxml -o example.wav
       - uses: actions/upload-artifact@v4
         with:
           name: Hardbars-${{ matrix.os }}

@@ -1,15 +1,12 @@
-"""Installs the project elsewhere, as users do. Its dependencies are borrowed, to save minutes."""
+"""Installs the project as users do: into an empty environment, with only what it declares."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 
 import pytest
-from pypdf import PdfReader
 
 from gui.window.desktop import register_on_linux
 from tests.support import CASES, ROOT
@@ -17,32 +14,28 @@ from tests.support import CASES, ROOT
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-@pytest.mark.skipif(os.name == "nt" or not shutil.which("git"), reason="needs git and POSIX paths")
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installed_copy_does_the_main_job(tmp_path, way):
-    if way == "git" and not (ROOT / ".git").exists():
-        pytest.skip("this copy is not a git checkout")
-    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
-    alone = ["--no-deps", "--no-build-isolation", "--no-index"]
-    source = f"git+{ROOT.as_uri()}" if way == "git" else ROOT
-    run(*pip, "wheel", *alone, "--wheel-dir", tmp_path, source)
+@pytest.mark.install
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX paths")
+def test_an_installed_copy_does_every_kind_of_work(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.chdir(tmp_path)
     home = tmp_path / "venv"
-    venv.create(home)
-    run(*pip, "--python", home / "bin/python", "install", *alone, *tmp_path.glob("*.whl"))
-    (packages,) = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    venv.create(home, with_pip=True)
+    # Most of the libraries' modules are never imported, and compiling them takes a minute.
+    install = [home / "bin/pip", "install", "--no-compile", "--disable-pip-version-check"]
+    run(*install, ROOT)
+    where = run(home / "bin/python", "-c", "import hardbars; print(hardbars.__file__)")
+    assert where.startswith(str(home))
+    run(sys.executable, ROOT / "packaging" / "check.py", home / "bin/hardbars")
 
-    score = CASES / "worked-example.musicxml"
-    where = run(home / "bin/python", "-c", "import hardbars; print(hardbars.__file__)", cwd=home)
-    assert where.startswith(str(packages))
-    report = json.loads(run(home / "bin/hardbars", "analyze", "--json", score, cwd=home))
-    assert [bar["dm"]["notes"] for bar in report["bars"]] == [8, 6, 2, 0]
-    run(home / "bin/hardbars", "export", score, "-o", "out.pdf", cwd=home)
-    assert len(PdfReader(home / "out.pdf").pages) == 2
+    if shutil.which("git") and (ROOT / ".git").exists():
+        run(*install, "--no-deps", "--force-reinstall", f"git+{ROOT.as_uri()}")
+        run(home / "bin/hardbars", "export", CASES / "worked-example.musicxml", "-o", "out.pdf")
+    shutil.rmtree(home)  # pytest would keep its gigabyte for three runs
 
 
 def test_the_desktop_entry_quotes_the_programs_path(tmp_path):
