@@ -6,6 +6,7 @@ here is only what pieces of that level usually have: it is never a board's grade
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 
 LOWEST, HIGHEST = 0, 10
 FIRST_EXAM, LAST_EXAM = 1, 8
@@ -27,6 +28,7 @@ def grade_of(level: float, table: Table = MEDIANS) -> float:
     return _interpolated(level, table)
 
 
+@lru_cache(maxsize=256)  # the library asks for each of its pieces
 def whole_grade(level: float) -> int:
     """The nearest grade to the level as it is shown, so that two pieces at "3.4" never differ."""
     return int(grade_of(round(level, 1)) + 0.5)
@@ -37,19 +39,18 @@ def level_of(grade: float) -> float:
     return round(_interpolated(grade, [(grade, level) for level, grade in MEDIANS]), 1)
 
 
-def name(grade: int) -> str:
-    """Such as "grade 4", "below grade 1" or "above grade 8"."""
+def about(grade: int) -> str:
+    """Such as "about grade 4", "below grade 1" or "above grade 8"."""
     if grade < FIRST_EXAM:
         return f"below grade {FIRST_EXAM}"
     if grade > LAST_EXAM:
         return f"{'well ' * (grade == HIGHEST)}above grade {LAST_EXAM}"
-    return f"grade {grade}"
+    return f"about grade {grade}"
 
 
 def describe(level: float) -> str:
-    """Such as "about grade 4", "below grade 1" or "above grade 8"."""
-    grade = whole_grade(level)
-    return f"{'about ' * (FIRST_EXAM <= grade <= LAST_EXAM)}{name(grade)}"
+    """A level's grade, in the words of `about`."""
+    return about(whole_grade(level))
 
 
 def _interpolated(x: float, points: Table) -> float:

@@ -1,23 +1,21 @@
 """The library table's columns: what each shows, how it sorts, and the table as CSV."""
 
 import csv
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from core.difficulty import grades
 from core.difficulty.henle import SCALE
 from core.library.snapshot import Entry, LibrarySnapshot
 from core.model import words
 from core.model.score import Floats, Ints
+from core.remedies.verdict_kind import VerdictKind
 from core.support.files import replacing
 from core.support.spreadsheet import safe_cell
-from core.support.text import fold
-
-_DIGITS = re.compile(r"\d+")
+from core.support.text import capitalised, natural_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +25,7 @@ class Column:
     text: Callable[[Entry], str]
     figure: Callable[[Entry], float] | None = None  # to sort by, in place of the text
     is_own: Callable[[Entry], bool] = lambda _: False  # the user's word, or follows from it
+    is_optional: bool = False  # shown only on request
 
 
 def _clock(entry: Entry) -> str:
@@ -42,17 +41,36 @@ def _stretch(entry: Entry) -> str:
     return words.interval(entry.stretch).removeprefix("an ").removeprefix("a ")
 
 
+def _grade(entry: Entry) -> str:
+    """Such as "about 4" or "above 8"."""
+    return "" if entry.grade is None else grades.about(entry.grade).replace("grade ", "")
+
+
+def _verdict(entry: Entry) -> str:
+    return "" if entry.verdict is VerdictKind.UNKNOWN else capitalised(entry.verdict.words)
+
+
 TITLE = Column("Title", "", lambda e: e.title, is_own=lambda e: bool(e.details.title))
 COMPOSER = Column("Composer", "", lambda e: e.composer, is_own=lambda e: bool(e.details.composer))
+FOLDER = Column("Folder", "", lambda e: e.folder)
 LEVEL = Column(
     "Level",
     f"The estimate, from {SCALE}, at your own tempo and part if you have set them",
     lambda e: f"{e.summary.level:.1f}" if e.summary.level else "",
     lambda e: e.summary.level or np.nan,
 )
+GRADE = Column(
+    "Grade", grades.CAVEAT, _grade, lambda e: e.level or np.nan, lambda e: bool(e.details.level)
+)
+VERDICT = Column(
+    "Verdict",
+    "For the current player's level and reach. Open the piece for the reason, and what would help",
+    _verdict,
+    lambda e: np.nan if e.verdict is VerdictKind.UNKNOWN else e.verdict + (e.level or 0) / 10,
+)
 OWN_LEVEL = Column(
     "Yours",
-    "Your own level for the piece. Filters and suggestions use it in place of the estimate",
+    "Your own level for the piece. Grades, verdicts and filters use it in place of the estimate",
     lambda e: f"{e.details.level:g}" if e.details.level else "",
     lambda e: e.details.level or np.nan,
     lambda _: True,
@@ -62,6 +80,7 @@ PEAK = Column(
     "The level of the hardest passage",
     lambda e: f"{e.summary.peak:.1f}" if e.summary.level else "",
     lambda e: e.summary.peak or np.nan,
+    is_optional=True,
 )
 STRIP = Column(
     "Start to end",
@@ -73,20 +92,41 @@ LENGTH = Column(
     "Minutes", "Without repeats", _clock, lambda e: e.summary.seconds, lambda e: bool(e.details.qpm)
 )
 KEY = Column("Key", "Estimated from the notes", lambda e: e.summary.key)
+METRE = Column("Metre", "That of most of its bars", lambda e: e.summary.metre)
 STRETCH = Column(
-    "Stretch",
+    "Widest chord",
     "The widest chord that one hand strikes. Rolled chords do not count",
     _stretch,
     lambda e: e.stretch,
+    is_optional=True,
 )
 SKILL = Column(
     "Main skill",
     "What it asks for more than your other pieces of its level do",
     lambda e: e.main_skill.name if e.summary.level else "",
+    is_optional=True,
 )
 TAGS = Column("Tags", "", lambda e: ", ".join(e.tags), is_own=lambda _: True)
 
-COLUMNS = (TITLE, COMPOSER, LEVEL, OWN_LEVEL, PEAK, STRIP, LENGTH, KEY, STRETCH, SKILL, TAGS)
+COLUMNS = (
+    *(TITLE, COMPOSER, FOLDER, LEVEL, OWN_LEVEL, GRADE, VERDICT, PEAK, STRIP),
+    *(LENGTH, KEY, METRE, STRETCH, SKILL, TAGS),
+)
+
+
+def columns_to_show(snapshot: LibrarySnapshot, with_optional: bool) -> list[Column]:
+    """Without those that have nothing to tell in this library."""
+    has_something = {
+        FOLDER: len(snapshot.tree) > 1,
+        OWN_LEVEL: any(entry.details.level for entry in snapshot.entries),
+        VERDICT: snapshot.player.level is not None,
+        TAGS: bool(snapshot.tags),
+    }
+    return [
+        column
+        for column in COLUMNS
+        if has_something.get(column, True) and (with_optional or not column.is_optional)
+    ]
 
 
 class Order:
@@ -104,14 +144,10 @@ def _ranks(snapshot: LibrarySnapshot, column: Column) -> Floats:
     if column.figure:
         return np.array(list(map(column.figure, snapshot.entries)), dtype=float)
     texts = list(map(column.text, snapshot.entries))
-    places = {text: place for place, text in enumerate(sorted(set(texts) - {""}, key=_natural))}
+    places = {
+        text: place for place, text in enumerate(sorted(set(texts) - {""}, key=natural_order))
+    }
     return np.array([places.get(text, np.nan) for text in texts], dtype=float)
-
-
-@lru_cache(maxsize=50_000)
-def _natural(text: str) -> str:
-    """So that no. 2 comes before no. 10."""
-    return _DIGITS.sub(lambda number: number[0].zfill(8), fold(text).lstrip("\"'“«([ "))
 
 
 def write_csv(target: Path, entries: Iterable[Entry]) -> None:
@@ -142,4 +178,10 @@ _CSV: dict[str, Callable[[Entry], str | float | None]] = {
     "Tags": TAGS.text,
     "File": lambda e: e.path,
     "Figures": lambda e: ", ".join(e.figures),
+    "Approximate grade": lambda e: e.grade,
+    "Verdict": VERDICT.text,
+    "Metre": lambda e: (
+        e.summary.metre and f"{e.summary.metre} time"
+    ),  # or a spreadsheet sees a date
+    "Folder": FOLDER.text,
 }

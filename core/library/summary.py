@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from core.readers.books import file_of
 from core.readers.find import is_other_pdf
 from core.readers.read import read_or_unread
 from core.readers.source import load_source
-from core.remedies.wide_chords import widest_chords
+from core.remedies.wide_chords import SPANS, count_spans, widest_chords
 from core.store.fingerprint import Edition
 from core.store.records import PieceKey, Record
+from core.technique.strokes import HANDS
 
 STRIP_STEPS = 20  # of a level
 _STRIP_CELLS = 48
@@ -30,20 +32,22 @@ class Summary:
 
     title: str
     composer: str
-    parts: int
-    level: float  # 0 where it has none
-    peak: float  # the hardest passage's level
-    seconds: float
-    beat_quarter: float  # the note in which its tempo is given
-    key: str  # empty where none is clear
-    figures: str  # the keys of those that it features, with spaces between
-    right_span: int  # the widest unrolled chord, in semitones
-    left_span: int
-    skills: bytes  # float32, hands x SKILLS: the levels that each adds
-    strip: bytes  # the hardest bar of each stretch of the piece, in STRIP_STEPS
-    signature: bytes  # float32
     digest: str
     edition: bytes  # `Edition.packed`
+    parts: int = 1
+    level: float = 0.0  # 0 where it has none
+    peak: float = 0.0  # the hardest passage's level
+    seconds: float = 0.0
+    beat_quarter: float = 1.0  # the note in which its tempo is given
+    key: str = ""  # empty where none is clear
+    metre: str = ""  # that of most bars, such as "3/4"; empty for a recording
+    figures: str = ""  # the keys of those that it features, with spaces between
+    right_span: int = 0  # the widest unrolled chord, in semitones
+    left_span: int = 0
+    span_counts: bytes = bytes(4 * len(HANDS) * SPANS)  # int32, as `count_spans` gives them
+    skills: bytes = bytes(4 * len(HANDS) * len(SKILLS))  # float32: the levels that each adds
+    strip: bytes = bytes(1)  # the hardest bar of each stretch of the piece, in STRIP_STEPS
+    signature: bytes = bytes(4 * SIGNATURE_LENGTH)  # float32
 
 
 def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
@@ -61,43 +65,32 @@ def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
     analysis = analyse(score)
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
+    right_span, left_span = widest_chords(score)
     return Summary(
-        " ".join(score.title.split()),
-        " ".join(score.composer.split()),
-        len(score.parts),
-        float(analysis.level),
-        analysis.peak_level,
-        analysis.seconds,
-        tempo_unit(score)[1],
-        key.name if key.is_clear else "",
-        " ".join(analysis.figures.featured()),
-        *widest_chords(score),
-        np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
-        _strip(analysis.bar_levels),
-        signature(score).tobytes(),
-        edition.fingerprint.digest,
-        edition.packed,
+        title=" ".join(score.title.split()),
+        composer=" ".join(score.composer.split()),
+        digest=edition.fingerprint.digest,
+        edition=edition.packed,
+        parts=len(score.parts),
+        level=float(analysis.level),
+        peak=analysis.peak_level,
+        seconds=analysis.seconds,
+        beat_quarter=tempo_unit(score)[1],
+        key=key.name if key.is_clear else "",
+        metre="" if score.is_live else "{}/{}".format(*mode(score.bars.metres)),
+        figures=" ".join(analysis.figures.featured()),
+        right_span=right_span,
+        left_span=left_span,
+        span_counts=count_spans(analysis.workload.strokes).astype(np.int32).tobytes(),
+        skills=np.tensordot(shares, analysis.contributions, 1).astype(np.float32).tobytes(),
+        strip=_strip(analysis.bar_levels),
+        signature=signature(score).tobytes(),
     )
 
 
 def unrated(edition: Edition, title: str = "", composer: str = "") -> Summary:
     """For pages that are still to be read, or that could not be read well enough."""
-    skills, nothing = np.zeros((2, len(SKILLS)), np.float32), np.zeros(SIGNATURE_LENGTH, np.float32)
-    figures = (0, 0, skills.tobytes(), bytes(1), nothing.tobytes())
-    return Summary(
-        title,
-        composer,
-        1,
-        0.0,
-        0.0,
-        0.0,
-        1.0,
-        "",
-        "",
-        *figures,
-        edition.fingerprint.digest,
-        edition.packed,
-    )
+    return Summary(title, composer, edition.fingerprint.digest, edition.packed)
 
 
 def _strip(levels: Floats) -> bytes:

@@ -3,10 +3,12 @@
 import os
 import re
 import unicodedata
+from functools import lru_cache
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
 # A score is nearly all ASCII markup, which would drown the few words that tell its encoding.
 _WORDS = re.compile(rb"[\x80-\xff][^<\n\t]*")
+_DIGITS = re.compile(r"\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters whose accent Unicode does not part from them, and signs that are typed otherwise.
 _PLAIN = str.maketrans(
@@ -35,3 +37,9 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
+
+
+@lru_cache(maxsize=50_000)
+def natural_order(text: str) -> str:
+    """A key by which no. 2 sorts before no. 10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(8), fold(text).lstrip("\"'“«([ "))

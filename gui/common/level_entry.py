@@ -20,7 +20,7 @@ class LevelEntry(QWidget):
     def __init__(self, name: str, unset: str | None = "Not set") -> None:
         super().__init__()
         choices = [
-            (capitalised(grades.describe(grades.level_of(grade))), grade)
+            (capitalised(grades.about(grade)), grade)
             for grade in range(grades.LOWEST, grades.HIGHEST + 1)
         ]
         self.grade_box = Choice(f"{name}, as a grade", [(unset, None)] if unset else [])

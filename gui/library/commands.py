@@ -17,7 +17,7 @@ class Commands:
         self.compare = make("Compare", "See two or three pieces side by side: Ctrl-click to select")
         self.next = make("Next piece", "Find a piece a little harder than this one, in one skill")
         self.similar = make("Similar pieces", "Find the pieces that lie most like this one")
-        self.tags = make("Tags…", "Tag the selected pieces, with a pupil's name for example")
+        self.tags = make("Tags…", "Tag the selected pieces, such as “Christmas” or “duet”")
         self.details = make("Details…", "Give your own title, composer, level or tempo", "F2")
         self.pdfs = make("Export PDFs…", "Write a PDF of each selected piece")
         self.add_folder = make("Add folder…", "Add a folder of scores, with the folders in it")
@@ -25,20 +25,27 @@ class Commands:
         self.table, self.features = make("", ""), make("", "")
         self.search = make("Search", "", "Ctrl+F")
         self.back = make("Back", "", "Esc")
-        self.on_selection = (
-            *(self.open, self.compare, self.next, self.similar),
-            *(self.tags, self.details, self.pdfs),
-        )
+        self.all_columns = make("Show more columns", "")
+        self.all_columns.setCheckable(True)
+        self.as_buttons = (self.open, self.compare, self.next, self.similar)
+        self.in_menu = (self.tags, self.details, self.pdfs)
+        self.for_any_selection = [self.tags, self.pdfs]
         self.removable = QMenu("Remove a folder", panel)
+        self.sorting = QMenu("Sort by", panel)
         self.more = QMenu(panel)
-        self.more.addActions([self.table, self.features])
-        self.more.addSeparator()
-        self.more.addActions([self.rescan, self.removable.menuAction()])
+        for group in (
+            self.in_menu,
+            (self.sorting.menuAction(), self.all_columns),
+            (self.table, self.features),
+            (self.rescan, self.removable.menuAction()),
+        ):
+            self.more.addSeparator()
+            self.more.addActions(group)
 
     def enable(self, shown: int, selected: int) -> None:
         for action in (self.open, self.next, self.similar, self.details):
             action.setEnabled(selected == 1)
-        for action in (self.tags, self.pdfs):
+        for action in self.for_any_selection:
             action.setEnabled(selected > 0)
         self.compare.setEnabled(2 <= selected <= MOST_COMPARED)
         for action, what in ((self.table, "table"), (self.features, "features")):
@@ -54,9 +61,17 @@ class Commands:
 
 
 def button_for(action: QAction) -> QPushButton:
-    button = QPushButton(action.text())
-    button.setToolTip(action.toolTip())
-    button.setEnabled(action.isEnabled())
+    """A button that follows its action's text, and whether that is enabled and visible."""
+
+    def follow() -> None:
+        button.setText(action.text())
+        button.setToolTip(action.toolTip())
+        button.setEnabled(action.isEnabled())
+        if button.parent():  # without one, showing it would make it a window
+            button.setVisible(action.isVisible())
+
+    button = QPushButton()
     button.clicked.connect(action.trigger)
-    action.enabledChanged.connect(button.setEnabled)
+    action.changed.connect(follow)
+    follow()
     return button

@@ -30,7 +30,7 @@ class TagsDialog(QDialog):
         self.setWindowTitle("Tags")
         self.setMinimumWidth(380)
         self._known, self._entries = known, entries
-        self.new = QLineEdit(placeholderText="New tag, such as a pupil's name")
+        self.new = QLineEdit(placeholderText="New tag, such as Christmas")
         self.new.setAccessibleName("New tags, with commas between them")
         self.listing = QListWidget()
         self.listing.setAccessibleName("Your tags")

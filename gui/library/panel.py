@@ -1,14 +1,15 @@
 """The library as a page of the window. It wires the parts together."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QWidget
 
-from core.library.columns import COLUMNS
+from core.library.columns import columns_to_show
 from core.library.scan import piece_of
 from core.library.snapshot import Query
 from core.model.words import plural
@@ -53,10 +54,11 @@ class LibraryPanel(QWidget):
         self.failures.hide()
         self._asked_for: Path | None = None  # the folder last given to `add_folder`
         self._trouble = ""  # why there is no snapshot
+        self._buttons = QHBoxLayout()  # for the selected rows
         self._lay_out()
         self._connect()
         self.setFocusProxy(self.filters.search)
-        self._show_rows()
+        self._show_snapshot()
 
     def add_folder(self, folder: Path) -> None:
         """Add it, unless a folder of the library holds it already, and show only what is in it."""
@@ -68,6 +70,21 @@ class LibraryPanel(QWidget):
         self.filters.folder.choose(folder)
         self.library.change_folders(lambda store: store.add_folder(folder))
 
+    def add_selection_action(self, text: str, handle: Callable[[list[Path]], object]) -> QAction:
+        """Offer a button and a menu item that give `handle` the paths of the selected pieces.
+
+        Both follow the action's text and visibility.
+        """
+        action, last = QAction(text, self), self._buttons.itemAt(self._buttons.count() - 1)
+        action.triggered.connect(lambda: handle(self._selected_paths()))
+        self.do.for_any_selection.append(action)
+        self.table.insertAction(self.do.in_menu[0], action)
+        self._buttons.addWidget(button := button_for(action))
+        if last and (neighbour := last.widget()):
+            self.setTabOrder(neighbour, button)
+        self._show_count()
+        return action
+
     def showEvent(self, event: QShowEvent) -> None:
         self.library.watch(True)
 
@@ -77,26 +94,25 @@ class LibraryPanel(QWidget):
     def _lay_out(self) -> None:
         more = QPushButton("More")
         more.setMenu(self.do.more)
-        self.filters.first_row.addSpacing(12)
-        self.filters.first_row.addWidget(self.failures)
-        self.filters.first_row.addWidget(button_for(self.do.add_folder))
-        self.filters.first_row.addWidget(more)
         foot = QHBoxLayout()
         browsing = QWidget()
         rows = column(browsing, margin=12, spacing=8)
         for part in (self.filters, self.suggestions, self.table):
             rows.addWidget(part)
         rows.addLayout(foot)
-        for action in self.do.on_selection:
-            foot.addWidget(button_for(action))
+        foot.addLayout(self._buttons)
+        for action in self.do.as_buttons:
+            self._buttons.addWidget(button_for(action))
+        foot.addWidget(more)
         foot.addSpacing(8)
         foot.addWidget(self.count, 1)
-        foot.addWidget(self.scanning)
-        foot.addWidget(self.exports.activity)
+        for widget in (self.scanning, self.exports.activity, self.failures):
+            foot.addWidget(widget)
+        foot.addWidget(button_for(self.do.add_folder))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(browsing)
         self._pages.addWidget(self.comparison)
-        self.table.addActions(self.do.on_selection)
+        self.table.addActions([*self.do.as_buttons, *self.do.in_menu])
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _connect(self) -> None:
@@ -108,7 +124,8 @@ class LibraryPanel(QWidget):
             (do.similar, lambda: self._suggest(is_next=False)),
             (do.tags, self._edit_tags),
             (do.details, self._edit_details),
-            (do.pdfs, self._export_pdfs),
+            (do.pdfs, lambda: self.export_pdfs_requested.emit(self._selected_paths())),
+            (do.all_columns, self._show_columns),
             (do.add_folder, self._ask_for_folder),
             (do.rescan, lambda: library.rescan()),
             (do.table, lambda: self.exports.table(table.entries)),
@@ -139,7 +156,12 @@ class LibraryPanel(QWidget):
         self.filters.show_snapshot(snapshot, self._asked_for)
         self.failures.setText(f"⚠ {len(snapshot.failures):,} could not be read")
         self.failures.setVisible(bool(snapshot.failures))
+        self._show_columns()
         self._show_rows()
+
+    def _show_columns(self) -> None:
+        with_optional = self.do.all_columns.isChecked()
+        self.table.show_columns(columns_to_show(self.library.snapshot, with_optional))
 
     def _show_trouble(self, message: str) -> None:
         self._trouble = message
@@ -151,8 +173,7 @@ class LibraryPanel(QWidget):
         origin = snapshot.rows.get(self.suggestions.origin or "")
         if origin is None:
             self.suggestions.end()  # if its file has gone
-            descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
-            rows = self.library.order.sort(rows, COLUMNS[header.sortIndicatorSection()], descending)
+            rows = self.library.order.sort(rows, *self.table.sorting)
         else:
             rows = np.append(origin, self.suggestions.rows(snapshot, origin, rows))
         header.setSortIndicatorShown(origin is None)
@@ -256,8 +277,8 @@ class LibraryPanel(QWidget):
             write(lambda store: store.change_tags([piece], entry.tags, tags))
         dialog.deleteLater()
 
-    def _export_pdfs(self) -> None:
-        self.export_pdfs_requested.emit([Path(entry.path) for entry in self.table.selected])
+    def _selected_paths(self) -> list[Path]:
+        return [Path(entry.path) for entry in self.table.selected]
 
     def _ask_for_folder(self) -> None:
         if folder := ask_for_folder(self, "Add a folder"):
@@ -269,6 +290,7 @@ class LibraryPanel(QWidget):
         menu.setEnabled(bool(folders))
         for folder in folders:
             menu.addAction(literal(str(folder)), partial(self._remove_folder, folder))
+        self.table.fill_sort_menu(self.do.sorting)
         self.do.features.setEnabled(bool(self.table.entries) and not self.exports.describer.is_busy)
 
     def _remove_folder(self, folder: Path) -> None:

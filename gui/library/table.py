@@ -1,57 +1,44 @@
 """The table of pieces."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from statistics import median
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRectF,
     Qt,
     Signal,
 )
 from PySide6.QtGui import (
-    QBrush,
-    QImage,
+    QFocusEvent,
     QKeyEvent,
     QPainter,
     QPaintEvent,
-    QPalette,
     QResizeEvent,
-    QTransform,
 )
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
+    QMenu,
     QTableView,
 )
 
 from core.library import columns
 from core.library.columns import COLUMNS, Column
 from core.library.snapshot import Entry
-from core.library.summary import STRIP_STEPS
-from core.model import note_names
-from gui.common.chip import paint_chip, paint_swatch
-from gui.common.heat import level_tint, tint
-from gui.common.widgets import tooltip
+from gui.library.cells import PADDING, CellPainter, PieceRows
 
-Index = QModelIndex | QPersistentModelIndex
-
-_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
-_ROOT = QModelIndex()
-_CENTRED = (columns.LEVEL, columns.OWN_LEVEL, columns.PEAK, columns.LENGTH)
-_SHARES = {columns.TITLE: 0.55, columns.COMPOSER: 0.28, columns.TAGS: 0.17}  # of the spare width
-_SAMPLE_TEXT = {columns.STRIP: "W" * 9, columns.KEY: "C♯ minor", columns.STRETCH: "2+ octaves"}
-_SAMPLE_TEXT[columns.SKILL] = "Coordination"
-_PADDING = 8
-_SPIKE_LEVELS = 3.0  # the span of a strip's colours
+# The columns of text share the width that the others leave.
+_SHARES = {columns.TITLE: 5, columns.COMPOSER: 3, columns.FOLDER: 2.5, columns.TAGS: 1.5}
+_SAMPLE_TEXT = {
+    columns.GRADE: "well above 8",
+    columns.VERDICT: "Comfortable",
+    columns.STRIP: "W" * 8,
+    columns.KEY: "C♯ minor",
+    columns.SKILL: "Coordination",
+}
+_LEAST_SHARE = 36  # pixels
+_TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class PieceTable(QTableView):
@@ -61,11 +48,12 @@ class PieceTable(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAlternatingRowColors(True)
-        self.pieces = _Pieces(self)
+        self.pieces = PieceRows(self)
         self.notice = ""  # stands under the rows, where there are few or none
         self._fitted_width = 0
+        self._columns: Sequence[Column] = COLUMNS
         self.setModel(self.pieces)
-        self.setItemDelegate(_Cell(self))
+        self.setItemDelegate(CellPainter(self, self.pieces))
         self.setAccessibleName("Pieces")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
@@ -95,6 +83,32 @@ class PieceTable(QTableView):
         rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         return [self.entries[row] for row in sorted(rows)]
 
+    @property
+    def sorting(self) -> tuple[Column, bool]:
+        """The column, and whether it descends."""
+        header = self.horizontalHeader()
+        is_descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        return COLUMNS[header.sortIndicatorSection()], is_descending
+
+    def fill_sort_menu(self, menu: QMenu) -> None:
+        """For the keyboard, which cannot reach the headings. A second choice reverses the order."""
+        menu.clear()
+        menu.setEnabled(self.horizontalHeader().sectionsClickable())
+        for column in self._columns:
+            is_reversed = self.sorting == (column, False)
+            order = Qt.SortOrder.DescendingOrder if is_reversed else Qt.SortOrder.AscendingOrder
+            sort = partial(self.horizontalHeader().setSortIndicator, COLUMNS.index(column), order)
+            action = menu.addAction(column.heading, sort)
+            action.setCheckable(True)
+            action.setChecked(column is self.sorting[0])
+
+    def show_columns(self, shown: Sequence[Column]) -> None:
+        if shown != self._columns:
+            self._columns = shown
+            for place, column in enumerate(COLUMNS):
+                self.setColumnHidden(place, column not in shown)
+            self._fit_columns()
+
     def show_entries(self, entries: Sequence[Entry], leading: Entry | None = None) -> None:
         """The same pieces stay selected. `leading` is the one that the others are measured by."""
         selected = {entry.path for entry in self.selected}
@@ -108,6 +122,11 @@ class PieceTable(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
         self.picked.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in _TABS and not self.selectionModel().hasSelection():
+            self.selectRow(0)  # or nothing would show where the keyboard now is
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -127,7 +146,9 @@ class PieceTable(QTableView):
             room = self.viewport().rect().adjusted(40, self.verticalHeader().length(), -40, 0)
             with QPainter(self.viewport()) as painter:
                 painter.setPen(self.palette().placeholderText().color())
-                painter.drawText(room, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.notice)
+                painter.drawText(
+                    room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.notice
+                )
 
     def _select(self, paths: set[str], current: str | None) -> None:
         runs: list[list[int]] = []
@@ -148,104 +169,14 @@ class PieceTable(QTableView):
     def _fit_columns(self) -> None:
         width_of = self.fontMetrics().horizontalAdvance
         widths = {
-            column: max(width_of(column.heading) + 14, width_of(_SAMPLE_TEXT.get(column, "")))
-            + 2 * _PADDING
-            for column in COLUMNS
+            column: max(width_of(column.heading) + 14, width_of(_SAMPLE_TEXT.get(column, "")) + 2)
+            + 2 * PADDING
+            for column in self._columns
             if column not in _SHARES
         }
         spare = self.width() - self.verticalScrollBar().sizeHint().width() - sum(widths.values())
-        widths |= {column: int(max(spare - 4, 360) * share) for column, share in _SHARES.items()}
-        for place, column in enumerate(COLUMNS):
-            self.setColumnWidth(place, widths[column])
-
-
-class _Pieces(QAbstractTableModel):
-    def __init__(self, table: PieceTable) -> None:
-        super().__init__(table)
-        self.entries: Sequence[Entry] = ()
-        self.leading: Entry | None = None
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.entries)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(COLUMNS)
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role == _Role.DisplayRole:
-            return COLUMNS[index.column()].text(self.entries[index.row()])
-        if role == _Role.ToolTipRole:
-            return tooltip(_explained(self.entries[index.row()], COLUMNS[index.column()]))
-        return None
-
-    def headerData(self, section: int, way: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if way is not Qt.Orientation.Horizontal:
-            return None
-        column = COLUMNS[section]
-        if role == _Role.DisplayRole:
-            return column.heading if column in _CENTRED else f" {column.heading}"
-        if role == _Role.TextAlignmentRole:
-            return _alignment(column)
-        return column.meaning if role == _Role.ToolTipRole else None
-
-
-class _Cell(QStyledItemDelegate):
-    def __init__(self, table: PieceTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, column = self._table.entries[index.row()], COLUMNS[index.column()]
-        palette, area = self._table.palette(), QRectF(option.rect)
-        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        painter.save()
-        if is_selected:
-            painter.fillRect(area, palette.highlight())
-        area.adjust(_PADDING, 4, -_PADDING, -4)
-        is_own = column.is_own(entry)
-        role = QPalette.ColorRole.Link if is_own else QPalette.ColorRole.Text
-        ink = palette.color(QPalette.ColorRole.HighlightedText if is_selected else role)
-        font = self._table.font()
-        font.setBold(column is columns.LEVEL or entry is self._table.pieces.leading)
-        if column is columns.STRIP and entry.summary.level:
-            _paint_strip(painter, area, entry.summary.strip)
-        elif column is columns.LEVEL and entry.summary.level:
-            chip = QRectF(0, 0, min(round(area.height() * 1.8), area.width()), area.height())
-            chip.moveCenter(area.center())
-            paint_chip(painter, chip, level_tint(entry.summary.level), column.text(entry), font)
-        else:
-            painter.setFont(font)
-            painter.setPen(ink)
-            fitting = painter.fontMetrics().elidedText
-            text = fitting(column.text(entry), Qt.TextElideMode.ElideRight, int(area.width()))
-            painter.drawText(area, _alignment(column) | Qt.TextFlag.TextSingleLine, text)
-        painter.restore()
-
-
-def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return _Align.AlignCenter if column in _CENTRED else _Align.AlignLeft | _Align.AlignVCenter
-
-
-def _paint_strip(painter: QPainter, area: QRectF, strip: bytes) -> None:
-    """Heat is against the piece's own middling bars, and a level is the same step in every row."""
-    ordinary, cells = median(strip), QImage(len(strip), 1, QImage.Format.Format_RGB32)
-    for cell, value in enumerate(strip):
-        cells.setPixelColor(cell, 0, tint(0.2 + (value - ordinary) / STRIP_STEPS / _SPIKE_LEVELS))
-    brush = QBrush(cells.scaled(int(area.width()), 1))
-    brush.setTransform(QTransform.fromTranslate(area.left(), 0))
-    paint_swatch(painter, area.adjusted(0, 3, 0, -3), brush)
-
-
-def _explained(entry: Entry, column: Column) -> str:
-    details, text = entry.details, column.text(entry)
-    if column is columns.TITLE:
-        own = f"Your title for “{entry.names[0]}”" if details.title else ""
-        return "\n".join(filter(None, (text, own, str(Path(entry.path)))))
-    if column is columns.COMPOSER and details.composer:
-        return f"{text}\nYour own entry. The score says: {entry.names[1] or 'nothing'}"
-    if column in (columns.LEVEL, columns.LENGTH) and details.qpm:
-        beat = entry.summary.beat_quarter
-        return f"At your own tempo, {note_names.value(beat)} = {details.qpm / beat:.0f}"
-    if column is columns.SKILL and entry.figures:
-        return f"{column.meaning}.\nIt has {', '.join(entry.figures)}."
-    return text if column in _SHARES else column.meaning
+        shares = {column: _SHARES[column] for column in self._columns if column in _SHARES}
+        unit = max((spare - 4) / sum(shares.values()), _LEAST_SHARE)
+        widths |= {column: int(unit * share) for column, share in shares.items()}
+        for column, width in widths.items():
+            self.setColumnWidth(COLUMNS.index(column), width)

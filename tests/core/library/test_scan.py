@@ -1,17 +1,25 @@
 import multiprocessing
 import os
 import shutil
+from itertools import product
+from pathlib import Path
 
 import pytest
 
 from core.difficulty.analysis import analyse
 from core.library import scan as scanning
 from core.library.scan import apply_settings, scan
-from core.library.snapshot import load_snapshot
+from core.library.snapshot import Query, load_snapshot
 from core.model.annotation import Details
+from core.model.player import Player, Reach
+from core.piece import open_piece
 from core.readers.read import read_score
+from core.readers.source import load_source
+from core.remedies.verdict import find_verdict
+from core.remedies.verdict_kind import VerdictKind
 from core.store.store import Store
 from tests.core.store.tunes import comment, piece_at, placed, tune, write
+from tests.support import CASES
 
 
 @pytest.fixture
@@ -110,3 +118,48 @@ def test_her_own_tempo_applies_to_the_level(folder):
     assert not snapshot.is_unsettled
     assert summary.seconds == pytest.approx(16 * 4 * 60 / 200)
     assert summary.level == pytest.approx(analyse(read_score(path), tempo=2).level)
+
+
+def test_subfolders_are_listed_and_searched(folder):
+    def found(text):
+        return [snapshot.entries[row].folder for row in snapshot.matching(Query(text))]
+
+    write(folder / "Études 10" / "b.krn", tune(3))
+    write(folder / "Études 2" / "c.krn", tune(4))
+    (folder / "empty").mkdir()
+    snapshot = scanned()
+    tree = [("scores", 0), ("deep", 1), ("er", 2), ("Études 2", 1), ("Études 10", 1)]
+    assert [(each.name, each.depth) for each in snapshot.tree] == tree
+    assert (found("etudes 10"), found("deep"), found("scores")) == (
+        ["Études 10"],
+        ["deep / er"],
+        [],
+    )
+
+    write(folder.parent / "other" / "scores" / "d.krn", tune(5))
+    Store().add_folder(folder.parent / "other" / "scores")
+    snapshot = scanned()
+    assert found("deep") == ["scores / deep / er"]
+    assert str(folder) in [each.name for each in snapshot.tree]
+
+
+def test_the_verdict_is_that_of_the_opened_piece(folder):
+    for name in ("edits/mary-alberti.musicxml", "two-note-tremolo.musicxml", "held-chord.mid"):
+        shutil.copy(CASES / name, folder)
+    store, kinds = Store(), set()
+    scanned()
+    store.change_details(piece_at(folder / "a.krn"), Details(), Details(qpm=300))
+    store.change_details(piece_at(folder / "held-chord.mid"), Details(), Details(level=3))
+    store.set_player(Player(level=2))
+    waiting = load_snapshot(store)
+    assert waiting.entries[waiting.rows[str(folder / "a.krn")]].verdict is VerdictKind.UNKNOWN
+    list(apply_settings(store))
+    pieces = [open_piece(load_source(Path(path)), saved=store.load) for path in waiting.rows]
+    for level, reach in product(
+        [None, *(n / 10 for n in range(10, 45, 3))], [Reach(), Reach(5, 5)]
+    ):
+        store.set_player(player := Player(reach, level))
+        opened = [find_verdict(p.analysis, player, p.record.details.level).kind for p in pieces]
+        assert [entry.verdict for entry in load_snapshot(store).entries] == opened
+        kinds.update(opened)
+    assert kinds == set(VerdictKind)

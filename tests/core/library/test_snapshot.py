@@ -83,6 +83,26 @@ def test_filters_combine():
     assert found(entries, **conditions)[3:] == ["other hand"]
 
 
+def test_key_metre_and_grade():
+    entries = [
+        entry("waltz", key="A minor", metre="3/4", level=3),
+        entry("march", key="A♭ major", metre="2/4", level=1),
+        entry("jig", own=Details(level=3), key="A major", metre="6/8", level=6),
+        entry("unread", key="", metre="", level=0),
+    ]
+    assert found(entries, key="A major") == ["jig"]
+    assert found(entries, key="major") == ["march", "jig"]
+    assert found(entries, metre="3/4") == ["waltz"]
+    assert found(entries, grade=4) == ["waltz", "jig"]
+    assert found(entries, grade=0) == ["march"]
+
+
+def test_the_metre_is_that_of_most_bars(tmp_path):
+    path = tmp_path / "a.krn"
+    path.write_text("**kern\n*M2/4\n=1\n2c\n=2\n*M3/4\n2.d\n=3\n2.e\n*-\n")
+    assert summarise({}, path).metre == "3/4"
+
+
 def test_tag_and_folder_match_whole_names():
     entries = [
         entry("a", tags=("Ann",), folder="bach"),

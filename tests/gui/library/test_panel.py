@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
 
 from core.library import scan as scanning
+from core.library.columns import COLUMNS
 from core.library.samples import samples
 from core.model.player import Player, Reach
+from core.remedies.verdict_kind import VerdictKind
 from core.store.store import Store
 from gui.common.worker import close_workers
 from gui.library.dialogs import FailuresDialog, TagsDialog
@@ -199,3 +201,57 @@ def test_pieces_are_found_by_a_figure(qtbot, folder, new_panel):
     settle(qtbot, new_panel)
     new_panel.filters.figure.choose("alberti")
     assert [Path(entry.path).stem for entry in new_panel.table.entries] == ["mary-alberti"]
+
+
+def headings(panel):
+    return [c.heading for n, c in enumerate(COLUMNS) if not panel.table.isColumnHidden(n)]
+
+
+def test_subfolders_and_the_rarer_filters(panel, folder):
+    filters = panel.filters
+    filters.folder.choose(folder / "more")
+    assert titles(panel) == ["Chorale"]
+    assert (filters.key.isVisible(), filters.more.text()) == (False, "More filters")
+    filters.more.click()
+    assert filters.key.isVisible()
+    filters.clear()
+    filters.key.choose("C major")
+    filters.metre.choose("4/4")
+    assert filters.more.text() == "More filters (2)"
+    assert "Prelude in C major, BWV 846" in titles(panel)
+    filters.grade.choose(10)
+    assert titles(panel) == []
+
+
+def test_verdicts_come_and_go_with_the_players_level(panel, qtbot):
+    assert "Verdict" not in headings(panel)
+    Store().set_player(Player(level=1))
+    qtbot.waitUntil(panel.filters.verdict.isVisible)
+    assert "Verdict" in headings(panel)
+    assert not panel.table.horizontalScrollBar().isVisible()
+    panel.filters.verdict.choose((VerdictKind.COMFORTABLE,))
+    assert titles(panel) == ["Air", "<b>Bourrée"]
+    Store().set_player(Player())
+    qtbot.waitUntil(lambda: len(titles(panel)) == 3)
+
+
+def test_sorting_and_more_columns_from_the_menu(panel):
+    panel.do.all_columns.trigger()
+    assert "Main skill" in headings(panel)
+    for expected in (["<b>Bourrée", "Air", "Chorale"], ["Chorale", "Air", "<b>Bourrée"]):
+        panel.do.more.aboutToShow.emit()
+        panel.do.sorting.actions()[0].trigger()
+        assert titles(panel) == expected
+
+
+def test_an_added_action_gets_the_selected_paths(panel, folder):
+    given = []
+    action = panel.add_selection_action("Add", given.append)
+    action.setText("Add to Anna's pieces")
+    (button,) = (each for each in panel.findChildren(QPushButton) if each.text() == action.text())
+    assert not button.isEnabled()
+    select(panel, "Air", "Chorale")
+    button.click()
+    assert given == [[folder / "a.krn", folder / "more" / "c.krn"]]
+    action.setVisible(False)
+    assert button.isHidden()
