@@ -1,8 +1,6 @@
 """Reads the command line, then opens the window or runs a command."""
 
 import argparse
-import atexit
-import gc
 import importlib
 import io
 import os
@@ -10,6 +8,7 @@ import signal
 import sys
 
 from core.support.errors import HardbarsError
+from core.support.garbage import collect_garbage_seldom
 
 COMMANDS = {
     "analyze": ("core.cli.analyze", "report levels and hard passages"),
@@ -28,9 +27,7 @@ COMMANDS = {
 def main() -> int:
     # NumPy's thread pool costs more to start than it ever saves on tables of this size.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # By default, imports set off several full collections, each of which holds the GIL for 40 ms.
-    gc.set_threshold(20_000, 5, 200)
-    atexit.register(gc.freeze)  # and there is no use in one more on the way out
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a title need not fit the terminal's encoding
     words = sys.argv[1:]

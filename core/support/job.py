@@ -21,6 +21,7 @@ from typing import Any
 
 from core.support.cancellation import POLL_SECONDS, check_cancelled
 from core.support.errors import HardbarsError
+from core.support.garbage import collect_garbage_seldom
 
 _starting = threading.Lock()
 
@@ -143,6 +144,7 @@ def _serve(
     # Jobs already fill the cores. This is why the function arrives pickled: NumPy reads the
     # setting as it is imported.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    collect_garbage_seldom()
     nowhere = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2) if quiet else ():
         os.dup2(nowhere, stream)

@@ -1,5 +1,6 @@
 """Other formats as MusicXML. Each file is converted once, and the result kept by its content."""
 
+import gc
 import hashlib
 from contextlib import suppress
 
@@ -48,6 +49,7 @@ def _in_another_process(data: bytes, suffix: str) -> bytes:
 
 
 def _convert(data: bytes, suffix: str) -> bytes:
+    gc.collect()  # the last file's music, which can be hundreds of megabytes
     if suffix == ".abc":
         from core.readers.conversion.from_abc import abc_to_musicxml
 

@@ -52,14 +52,14 @@ def _export(read: Callable[[], Any], name: str, mend: bool = True) -> bytes:
     from music21.musicxml.m21ToXml import GeneralObjectExporter
     from music21.stream import Opus
 
+    from core.readers.conversion.quick_export import export_as_it_stands
+
     # converter21 4.0.1 calls this method by the name that it had before music21 10.5.
     Metadata._convertValue = staticmethod(Metadata.convertValue)  # type: ignore[attr-defined]
     try:
         music = read()
         scores = music.scores if isinstance(music, Opus) else [music]
-        exporter = GeneralObjectExporter()
-        exporter.makeNotation = mend
-        exported = [exporter.parse(score) for score in scores]
+        exported = list(map(GeneralObjectExporter().parse if mend else export_as_it_stands, scores))
     except Exception as error:  # damaged input raises exceptions of every type
         cause = f"its {name} is damaged, or uses notation that cannot be converted"
         raise HardbarsError(cause) from error
