@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from lxml import etree
 
+from core.editing.tempo_marks import write_tempo
 from core.model.note_address import TICKS
 from core.model.overrides import Overrides
 from core.model.score import NoteFlag, Score
 from core.notation.musicxml import to_musicxml
 from core.readers.conversion.convert import converted
 from core.readers.formats import Format
+from core.readers.musicxml.tree import musicxml_root
 from core.readers.read import read_source
 from core.readers.source import Source
 from core.support.errors import HardbarsError
@@ -27,7 +30,9 @@ class Editable:
 
 
 def as_musicxml(source: Source) -> Source:
-    """MusicXML stays as it is. Other formats get the richest MusicXML that has the same notes."""
+    """MusicXML stays as it is. Other formats get the richest MusicXML that has the same notes,
+    and the same tempo unless a printed number stands in the way.
+    """
     if source.content.format is Format.MUSICXML:
         return source
     return open_editable(source, Overrides()).source
@@ -36,27 +41,44 @@ def as_musicxml(source: Source) -> Source:
 @lru_cache(maxsize=2)  # a rewrite is tried many times on one piece
 def open_editable(source: Source, overrides: Overrides) -> Editable:
     """The piece as its user has set it up, in the MusicXML that `as_musicxml` describes."""
+    if overrides.qpm and source.content.format is not Format.MUSICXML:
+        own = open_editable(source, replace(overrides, qpm=None))
+        return _at_tempo(own, overrides.qpm)
     score = read_source(source, overrides)
     if source.content.format is Format.MUSICXML:
         return Editable(source, overrides, score)
     name = source.path.with_suffix(".musicxml")
     if source.content.format is Format.KERN and not overrides.parts:  # converted, parts may differ
         with suppress(HardbarsError):
-            rich = _reopened(Source(name, converted(source.content.data, ".krn")), overrides, score)
+            rich = _opened(Source(name, converted(source.content.data, ".krn")), overrides)
             if _struck(rich.score) == _struck(score):
-                return rich
+                return _with_tempo_of(score, rich)
     others = sorted(set(score.notes.part.tolist()) - set(score.played_parts))
     accompanied = [read_source(source, Overrides(parts=(part,))) for part in others]
     pianist = (len(others),) if others else ()
     plain = Source(name, to_musicxml(score, accompanied))
-    return _reopened(plain, replace(overrides, parts=pianist, hands=()), score)
+    return _with_tempo_of(score, _opened(plain, replace(overrides, parts=pianist, hands=())))
 
 
-def _reopened(source: Source, overrides: Overrides, original: Score) -> Editable:
-    score, qpm = read_source(source, overrides), float(original.tempo.qpm[0])
-    if abs(score.tempo.qpm[0] / qpm - 1) < _SAME_TEMPO:
-        return Editable(source, overrides, score)
-    return Editable(source, replace(overrides, qpm=qpm), score.with_tempo(qpm))
+def _opened(source: Source, overrides: Overrides) -> Editable:
+    return Editable(source, overrides, read_source(source, overrides))
+
+
+def _with_tempo_of(original: Score, copy: Editable) -> Editable:
+    """Converted, a tempo can be lost, or be taken for an editor's default and give way to words."""
+    wanted, found = original.tempo, copy.score.tempo
+    onsets = np.union1d(wanted.onset_quarter, found.onset_quarter)
+    if np.allclose(found.qpm_at(onsets), wanted.qpm_at(onsets), rtol=_SAME_TEMPO):
+        return copy
+    root = musicxml_root(copy.source.data)
+    write_tempo(root, copy.score.bars, wanted, onsets)
+    copy = _opened(Source(copy.source.path, etree.tostring(root, encoding="utf-8")), copy.overrides)
+    is_kept = np.isclose(copy.score.tempo.qpm[0], wanted.qpm[0], rtol=_SAME_TEMPO)
+    return copy if is_kept else _at_tempo(copy, float(wanted.qpm[0]))
+
+
+def _at_tempo(copy: Editable, qpm: float) -> Editable:
+    return Editable(copy.source, replace(copy.overrides, qpm=qpm), copy.score.with_tempo(qpm))
 
 
 def _struck(score: Score) -> set[tuple[int, ...]]:

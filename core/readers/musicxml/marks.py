@@ -103,6 +103,7 @@ def read_direction(
     printed = playback = None
     pedal: list[bool] = []  # each move, True for down
     signs: list[Sign] = []
+    dynamics: list[str] = []
     for element in direction.iter():
         tag = element.tag
         if tag not in _READ:
@@ -112,10 +113,10 @@ def read_direction(
             run = element.text or ""
             text += f" {run}" if element.get("font-family") and _NOTE_LETTER.match(run) else run
         elif tag == "dynamics":
-            draft.dynamics += [Placed(bar, offset, part, each) for each in dynamic_signs(element)]
+            dynamics += dynamic_signs(element)
         elif tag == "wedge":
             if hairpin := _HAIRPINS.get(element.get("type", "")):
-                draft.dynamics.append(Placed(bar, offset, part, hairpin))
+                dynamics.append(hairpin)
         elif tag == "sound":
             playback = number(element.get("tempo"), 0) or playback
             signs += [
@@ -136,10 +137,13 @@ def read_direction(
             text += _SYMBOLS.get(element.text or "", "")
     if text:
         text = " ".join(text[:200].split())
-        draft.dynamics += [Placed(bar, offset, part, each) for each in dynamics_in(text)]
+        dynamics += dynamics_in(text)
         pedal = pedal or _PEDAL_WORDS.get(text, [])
         if Sign.DAL_SEGNO not in signs and (sign := sign_in(text)):
             signs.append(sign)
+    if dynamics:
+        at = max(offset + _offset(direction, only_heard=True) / divisions, 0.0)
+        draft.dynamics += [Placed(bar, at, part, each) for each in dynamics]
     if pedal:
         at = max(offset + _offset(direction) / divisions, 0.0)
         draft.directions.pedal += [(bar, at, part, is_down) for is_down in pedal]
@@ -154,7 +158,14 @@ def read_direction(
 
 
 def _offset(direction: Element, only_heard: bool = False) -> float:
-    """In divisions. Unless the file says that it is heard, an offset only moves the ink."""
+    """In divisions. Unless the file says that it is heard, an offset only moves the ink.
+
+    A sound element's own offset is always heard, and overrules its direction's.
+    """
+    if (
+        own := direction.find("offset" if direction.tag == "sound" else "sound/offset")
+    ) is not None:
+        return number(own.text, 0)
     offset = next(direction.iterchildren("offset"), None)
     if offset is None or (only_heard and offset.get("sound") != "yes"):
         return 0.0

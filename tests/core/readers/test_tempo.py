@@ -197,6 +197,23 @@ def test_an_offset_delays_a_tempo_if_it_sounds(tmp_path, sounds, onset):
 
 
 @pytest.mark.parametrize(
+    ("offset", "onset"),
+    [
+        ('<offset sound="yes">24</offset>', 6),
+        ("<offset>24</offset>", 4),
+        ('<offset sound="yes">24</offset><sound dynamics="50"><offset>12</offset></sound>', 5),
+    ],
+)
+@pytest.mark.parametrize(
+    "sign", ["<dynamics><p/></dynamics>", '<wedge type="crescendo"/>', "<words>dim.</words>"]
+)
+def test_an_offset_delays_a_dynamic_if_it_sounds(tmp_path, sign, offset, onset):
+    mark = f"<direction><direction-type>{sign}</direction-type>{offset}</direction>"
+    (dynamic,) = read(tmp_path, musicxml(part(WHOLE, mark + WHOLE))).dynamics
+    assert dynamic.onset_quarter == onset
+
+
+@pytest.mark.parametrize(
     ("text", "qpms"),
     [
         ("!!!OMD: Adagio / **kern / 1c", [52]),
