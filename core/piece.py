@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.difficulty.analysis import Analysis, analyse
-from core.model.annotation import Annotation
+from core.model.annotation import Annotation, AnnotationKind
+from core.model.note_address import find_notes
 from core.model.overrides import Overrides
 from core.model.score import Score
 from core.readers.own_hands import hand_annotations
@@ -50,6 +51,16 @@ class Piece:
     @cached_property
     def hand_annotations(self) -> tuple[Annotation, ...]:
         return hand_annotations(self.score, self.overrides)
+
+    def annotations_of(self, record: Record) -> tuple[Annotation, ...]:
+        """A player's comments, markings and ringed notes."""
+        from core.store.records import NoteMarkKind
+
+        notes = self.score.played
+        rows = find_notes(self.score, notes, record.values(NoteMarkKind.RING))
+        ringed = ((int(notes.bar[r]), int(notes.written_id[r])) for r in rows if r is not None)
+        rings = (Annotation(AnnotationKind.RING, bar, bar, notes=(note,)) for bar, note in ringed)
+        return (*record.annotations, *rings)
 
     def alignment_with(self, earlier: Piece | None) -> Alignment | None:
         """Where the bars of `earlier` now stand, if this is that file saved again with edits."""

@@ -50,7 +50,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     }
     if not score.can_be_rated:
         facts |= dict.fromkeys(("Level", "Grade", "Made of", "Compare", "Paper"), "")
-    adviser = Adviser(analysis, player.reach)
+    adviser = Adviser(analysis, player)
     passages = [
         _passage(analysis, rank, passage, adviser.steps(passage))
         for rank, passage in enumerate(analysis.passages, 1)
@@ -71,7 +71,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
 
 def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[str, Any]:
     """What `hardbars analyze --json` prints for the file called `name`."""
-    score, adviser = analysis.score, Adviser(analysis, player.reach)
+    score, adviser = analysis.score, Adviser(analysis, player)
     rating = {
         "level": round(analysis.level, 4),
         "level_range": _rounded(np.array(analysis.level_range)),

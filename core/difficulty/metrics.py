@@ -19,7 +19,7 @@ _USUAL_HEAT = 0.4  # of the range, at the most
 class Group(StrEnum):
     LEVEL = "Levels"
     SKILL = "One skill"
-    FEATURE = "One feature of the paper's measure"
+    FEATURE = "One of the seven features"
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _skill(column: int, skill: Skill) -> Metric:
 def _feature(column: int, feature: PaperFeature) -> Metric:
     return Metric(
         feature.key,
-        feature.name,
+        f"{feature.name} ({feature.plain_name})",
         feature.unit,
         Group.FEATURE,
         {"accidental": "{:.0%}", "sn": "{:.1f}", "spread": "{:.1f}"}.get(feature.key, "{:.0f}"),
@@ -80,7 +80,9 @@ METRICS = {
             _level_scale,
             lambda analysis: analysis.hand_levels,
         ),
-        Metric("paper", "Paper's level", "", Group.LEVEL, "{:.1f}", _paper_levels, _level_scale),
+        Metric(
+            "paper", "Seven-feature level", "", Group.LEVEL, "{:.1f}", _paper_levels, _level_scale
+        ),
         *(_skill(column, skill) for column, skill in enumerate(SKILLS)),
         *(_feature(column, feature) for column, feature in enumerate(PAPER_FEATURES)),
     )

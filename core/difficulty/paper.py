@@ -16,30 +16,47 @@ from core.model.tonality import outside_signature
 class PaperFeature:
     key: str
     name: str
+    plain_name: str
     unit: str
     meaning: str
 
 
 PAPER_FEATURES = (
-    PaperFeature("notes", "Notes", "notes", "How many keys are struck in the bar."),
-    PaperFeature("sn", "SN", "notes at once", "How many keys go down together, on average."),
-    PaperFeature("key", "Key", "sharps or flats", "How many sharps or flats the signature has."),
     PaperFeature(
-        "accidental", "Accidental", "of the notes", "The share of notes that lie outside the key."
+        "notes", "Notes", "notes in the bar", "notes", "How many keys are struck in the bar."
+    ),
+    PaperFeature(
+        "sn", "SN", "notes at once", "notes at once", "How many keys go down together, on average."
+    ),
+    PaperFeature(
+        "key",
+        "Key",
+        "sharps or flats in the key",
+        "sharps or flats",
+        "How many sharps or flats the signature has.",
+    ),
+    PaperFeature(
+        "accidental",
+        "Accidental",
+        "notes outside the key",
+        "of the notes",
+        "The share of notes that lie outside the key.",
     ),
     PaperFeature(
         "move",
         "Move",
+        "movement from note to note",
         "semitones a quarter-bar",
         "How far the music moves from note to note, counting more where the notes are short.",
     ),
     PaperFeature(
         "spread",
         "Spread",
+        "width of chords",
         "semitones",
         "The average distance from the lowest to the highest of the keys struck together.",
     ),
-    PaperFeature("qpm", "QPM", "quarters a minute", "The tempo at the start of the bar."),
+    PaperFeature("qpm", "QPM", "tempo", "quarters a minute", "The tempo at the start of the bar."),
 )
 
 

@@ -38,3 +38,8 @@ class Reach:
 class Player:
     reach: Reach = Reach()
     level: float | None = None
+
+    def over(self, other: Player) -> Player:
+        """With whatever is not set here taken from `other`."""
+        right, left = (self.reach.right or other.reach.right, self.reach.left or other.reach.left)
+        return Player(Reach(right, left), self.level or other.level)

@@ -20,12 +20,19 @@ class Rung:
     level: float
 
 
+def tempo_at_level(analysis: Analysis, bars: BarRange, level: float) -> float:
+    """The factor at which those bars are at a player's level, or as near as slowing down comes."""
+    return max(tempo_for_level(analysis, *bars, level) or _SLOWEST, _SLOWEST)
+
+
+def first_tempo(analysis: Analysis, bars: BarRange, level: float) -> float:
+    """Where she begins to practise them: at her level, and never close to the tempo aimed at."""
+    return min(tempo_at_level(analysis, bars, level), _HIGHEST_FIRST * analysis.tempo)
+
+
 def tempo_ladder(analysis: Analysis, bars: BarRange, level: float | None = None) -> list[Rung]:
     """Up to the analysis's tempo: from half of it, or from where the bars are at `level`."""
-    first = _FIRST * analysis.tempo
-    if level is not None:
-        own = tempo_for_level(analysis, *bars, level) or _SLOWEST
-        first = min(max(own, _SLOWEST), _HIGHEST_FIRST * analysis.tempo)
+    first = _FIRST * analysis.tempo if level is None else first_tempo(analysis, bars, level)
     first_bar = BarRange(bars.first, bars.first)
     slowed = (
         analysis.at_tempo(max(tempo, SLOWEST))

@@ -6,7 +6,7 @@ count: a chord marked as rolled is never too wide, and grace notes are no part o
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -39,7 +39,8 @@ class WideChord:
     onset_quarter: float
     hand: Hand
     span: int  # semitones
-    notes: tuple[int, ...]  # `Notes.written_id`, from the lowest up
+    pitches: tuple[int, ...]
+    notes: tuple[int, ...]  # `Notes.written_id` of those that lie beyond the hand
     remedy: Remedy
     spared: str = ""  # the notes to give away or leave out, such as "top E♭"
 
@@ -85,17 +86,31 @@ def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tu
     return tuple(map(adviser.advise, wide.tolist()))
 
 
-def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
-    """One remark for each hand in each bar, so that a run of octaves does not bury the page."""
-    groups: dict[tuple[int, Hand], list[WideChord]] = defaultdict(list)
+def with_repeats(chords: Iterable[WideChord]) -> list[list[WideChord]]:
+    """Each different chord once, as all the places at which it is played."""
+    places: dict[object, list[WideChord]] = defaultdict(list)
     for chord in chords:
-        groups[chord.bar, chord.hand].append(chord)
-    return tuple(
-        Annotation(
-            AnnotationKind.REACH, bar, bar, _remark(group), sum((each.notes for each in group), ())
-        )
-        for (bar, _), group in groups.items()
-    )
+        places[chord.hand, chord.pitches, chord.suggestion].append(chord)
+    return list(places.values())
+
+
+def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
+    """One remark for each hand in each bar, so that a run of octaves does not bury the page.
+
+    Neighbouring bars that would say the same share one remark.
+    """
+    groups: dict[tuple[Hand, int], list[WideChord]] = defaultdict(list)
+    for chord in chords:
+        groups[chord.hand, chord.bar].append(chord)
+    remarks: list[Annotation] = []
+    for (_, bar), group in sorted(groups.items()):
+        notes = tuple(note for chord in group for note in chord.notes)
+        new = Annotation(AnnotationKind.REACH, bar, bar, _remark(group), notes)
+        if remarks and (remarks[-1].last + 1, remarks[-1].text) == (bar, new.text):
+            remarks[-1] = replace(remarks[-1], last=bar, notes=remarks[-1].notes + notes)
+        else:
+            remarks.append(new)
+    return tuple(sorted(remarks, key=lambda remark: remark.first))
 
 
 def _remark(chords: list[WideChord]) -> str:
@@ -142,7 +157,6 @@ class _Adviser:
         hand, onset = Hand(strokes.hand[stroke]), float(strokes.onset_quarter[stroke])
         rows = self._sounding_at(onset)
         sounding, in_chord = self._notes.take(rows), self._stroke_of_note[rows] == stroke
-        chord = sounding.take(in_chord)
         outer = strokes.high[stroke] if hand is Hand.RIGHT else strokes.low[stroke]
         too_far = in_chord & (abs(sounding.pitch_midi - outer) > (self._reach.of(hand) or 0))
         spared = sounding.take(too_far)
@@ -157,7 +171,8 @@ class _Adviser:
             onset_quarter=onset,
             hand=hand,
             span=int(strokes.span[stroke]),
-            notes=tuple(chord.written_id.tolist()),
+            pitches=tuple(sounding.pitch_midi[in_chord].tolist()),
+            notes=tuple(spared.written_id.tolist()),
             remedy=remedy,
             spared="" if remedy is Remedy.ROLL else _names(spared, hand),
         )

@@ -117,8 +117,7 @@ def adopt_pupil_file(received: PupilFile, store: Store) -> None:
 
     The list takes the file's statuses and notes. Her own marks, progress, details and level stay.
     """
-    own, sent = store.player(), received.player
-    store.set_player(Player(own.reach or sent.reach, own.level or sent.level))
+    store.set_player(store.player().over(received.player))
     assignments = Assignments(store)
     for piece in received.pieces:
         key, record = piece.key, store.load(piece.key)

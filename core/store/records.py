@@ -178,6 +178,10 @@ class State(StrEnum):
     WORKING = "working"
     DONE = "done"
 
+    @property
+    def share_done(self) -> float:
+        return list(State).index(self) / 2
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -189,6 +193,10 @@ class Progress:
     @property
     def bars(self) -> BarRange:
         return BarRange(self.first, self.last)
+
+    @property
+    def is_begun(self) -> bool:
+        return self != Progress(self.first, self.last)
 
 
 @dataclass(frozen=True)
@@ -236,6 +244,9 @@ class Record:
     def overrides(self) -> Overrides:
         hands = tuple(self.values(NoteMarkKind.HAND).items())
         return Overrides(self.details.qpm, self.details.parts, hands)
+
+    def progress(self, bars: BarRange) -> Progress:
+        return next((each for each in self.practice if each.bars == bars), Progress(*bars))
 
     def values(self, kind: NoteMarkKind) -> dict[NoteAddress, int]:
         return {m.address: m.value for m in self.note_marks if m.address and m.kind is kind}

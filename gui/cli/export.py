@@ -31,7 +31,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     add("--grey", "--gray", action="store_true", help="for a black-and-white printer")
     add("--large", action="store_true", help="large staves, for young or older eyes")
-    add("--pupil", default="", metavar="NAME", help="printed under the title")
+    add(
+        "--pupil",
+        default="",
+        metavar="NAME",
+        help="printed under the title; one of your pupils gets her own marks",
+    )
     add("--heat", choices=METRICS, default="level", metavar="WHAT", help=", ".join(METRICS))
     add("--no-heat", action="store_true", help="no tints or levels on the music")
     add("--by-hand", action="store_true", help="a tint for each hand")
@@ -81,6 +86,7 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
         engraver.start(whole)  # it works while Qt loads and the piece is rated
     start_qt()
     from core.piece import open_piece
+    from core.store.pupils import Pupils
     from core.store.store import Store
     from gui.common.heat import HeatView
     from gui.pdf.options import Fingers, PrintOptions, Version
@@ -90,7 +96,14 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
 
     player = hand_options.read_player(arguments)
     heat = HeatView(arguments.heat, arguments.by_hand, arguments.absolute, player.level)
-    piece = open_piece(source, overrides, None if arguments.no_marks else Store().load)
+    store = Store()
+    if (
+        arguments.pupil
+        and not arguments.no_marks
+        and (pupil := Pupils(store.database).named(arguments.pupil))
+    ):
+        store, player = Store(owner=pupil.id), player.over(pupil.player)
+    piece = open_piece(source, overrides, None if arguments.no_marks else store.load)
     sheet = sheet_for(piece, heat, player, arguments.tempo)
     options = PrintOptions(
         practice_sheet=arguments.practice_sheet,

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from core.engraving.process import start_early
 from core.engraving.system import EngravingRequest
+from core.library.last_piece import last_piece
 from core.library.samples import opening_sample
 from core.readers.source import load_source
+from core.readers.suffixes import PUPIL_FILE
 from core.support.errors import HardbarsError
 
 _DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
@@ -17,18 +19,19 @@ _NO_DISPLAY = "minimal"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    meaning = "a score to open, or a folder to show in the library (default: a sample)"
+    meaning = "a score to open, or a folder to show in the library (default: the last piece)"
     parser.add_argument("path", nargs="?", type=Path, metavar="FILE | FOLDER", help=meaning)
 
 
 def run(arguments: Namespace) -> int:
     given: Path | None = arguments.path and arguments.path.absolute()
     folder = given if given and given.is_dir() else None
-    score = given if given and not folder else opening_sample()
+    is_list = given is not None and given.suffix.lower() == PUPIL_FILE
+    score = given if given and not (folder or is_list) else last_piece() or opening_sample()
     if sys.platform == "linux" and not os.environ.get("QT_QPA_PLATFORM"):
         named = [name for name, variable in _DISPLAYS.items() if os.environ.get(variable)]
         if not named:
-            return _report_instead(folder or score)
+            return _report_instead(given or opening_sample())
         # Qt aborts when a display does not answer, unless it has another platform to try.
         os.environ["QT_QPA_PLATFORM"] = ";".join([*named, _NO_DISPLAY])
     engraving = None
@@ -39,8 +42,8 @@ def run(arguments: Namespace) -> int:
 
     application = Application(sys.argv[:1])
     if application.platformName() == _NO_DISPLAY:
-        return _report_instead(folder or score)
-    return run_window(application, score, engraving, folder)
+        return _report_instead(given or opening_sample())
+    return run_window(application, score, engraving, given if is_list else folder)
 
 
 def _report_instead(path: Path) -> int:

@@ -9,6 +9,7 @@ _PATHS = {
     "open": "M3 19V5h6l2 2.5h8V11M3 19l3-8h15.5L19 19z",
     "export": "M6 3h8l4 4v14H6zM14 3v4h4M12 10v7M9 14.5l3 3 3-3",
     "library": "M4 4h4v16H4zM8 7h4v13H8zM14 7.5l3.5-1 3.5 12.5-3.5 1z",
+    "pieces": "M4 6h2M9 6h11M4 12h2M9 12h11M4 18h2M9 18h11",
     "practise": "M4 5h16v14H4zM9.3 13v6M14.7 13v6M8.3 5v8h2V5M13.7 5v8h2V5",
     "play": "M8 5l11 7-11 7z",
     "stop": "M7 7h10v10H7z",
@@ -16,8 +17,6 @@ _PATHS = {
     "metronome": "M10 4h4l4 16H6zM12 16l7-9M7 16h10",
     "zoom-in": "M6 12h12M12 6v12",
     "zoom-out": "M6 12h12",
-    "fit-width": "M3 6v12M21 6v12M6 12h12M9 9l-3 3 3 3M15 9l3 3-3 3",
-    "fit-page": "M6 3h12v18H6zM9 8h6M9 12h6M9 16h6",
     "close": "M7 7l10 10M17 7L7 17",
 }
 

@@ -5,11 +5,12 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QAction, QColor, QFont, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLabel,
+    QPushButton,
     QScrollArea,
     QToolButton,
     QVBoxLayout,
@@ -87,6 +88,18 @@ def flat_button(text: str, tip: str = "") -> QToolButton:
     return button
 
 
+def link_button(text: str = "") -> QPushButton:
+    """Looks like a link in a line of text, and takes the keyboard's focus as a button does."""
+    button = QPushButton(text, flat=True, autoDefault=False)
+    button.setCursor(Qt.CursorShape.PointingHandCursor)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setStyleSheet(
+        "QPushButton { border: none; color: palette(link); text-align: left; padding: 1px 5px }"
+        "QPushButton:hover, QPushButton:focus { text-decoration: underline }"
+    )
+    return button
+
+
 class Choice(QComboBox):
     """One of several named values. Qt would turn an enum or a Path into something else."""
 
@@ -113,3 +126,20 @@ class Choice(QComboBox):
             self.addItems([name for name, _ in choices])
             self.choose(value)
             self.blockSignals(False)
+
+
+def button_for(action: QAction) -> QPushButton:
+    """A button that follows its action's text, and whether that is enabled and visible."""
+
+    def follow() -> None:
+        button.setText(action.text())
+        button.setToolTip(action.toolTip())
+        button.setEnabled(action.isEnabled())
+        if button.parent():  # without one, showing it would make it a window
+            button.setVisible(action.isVisible())
+
+    button = QPushButton()
+    button.clicked.connect(action.trigger)
+    action.changed.connect(follow)
+    follow()
+    return button

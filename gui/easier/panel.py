@@ -105,7 +105,7 @@ class EasierPanel(QWidget):
         reach = self._document.user_data.player.reach
         if self.form.is_only_reach and not reach:
             self._document.told.emit(
-                "First give each hand's reach, under Practice > My hands and level."
+                "First give each hand's reach, under Practice > Hands and level."
             )
         elif self._model.is_open:
             self._model.ask(

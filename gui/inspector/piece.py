@@ -1,79 +1,101 @@
-"""The piece's level and its hard passages."""
+"""The piece's level, whether it suits the player, and its passages to practise."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.difficulty import grades
 from core.difficulty.passages import heading
-from gui.common.widgets import column, flat_button, label, scrolling
+from core.model.bar_range import BarRange
+from core.remedies.verdict_kind import VerdictKind
+from core.store.owners import EVERYONE
+from core.store.records import State
+from gui.common.dots import progress_dot
+from gui.common.widgets import column, label, link_button, literal, scrolling
 from gui.inspector.cards import Card, Cards
 from gui.pages import phrases
 from gui.state.document import Document
 
+_MOST_ROWS = 4.5  # half a row shows that there are more
+
 
 class PiecePanel(QWidget):
-    tempo_asked = Signal()
+    verdict_asked = Signal()
+    level_asked = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.headline = label(size=1.55, bold=True)
-        self.facts = label(quiet=True)
-        self.passages = Cards("Hard passages")
-        self._even = label(phrases.EVEN_PIECE, quiet=True)
-        self._even.setMargin(5)
-        listing = QWidget()
-        rows = column(listing, margin=0)
-        rows.addWidget(self.passages)
-        rows.addWidget(self._even)
-        rows.addStretch()
-        self._scroll = scrolling(listing)
-        layout = column(self, margin=6, spacing=3)
-        self.set_tempo = flat_button("Set tempo…", "For a piece whose tempo is missing or wrong")
-        self.set_tempo.clicked.connect(self.tempo_asked)
-        top = QHBoxLayout()
-        top.setContentsMargins(5, 0, 0, 0)
-        top.addWidget(self.headline, 1)
-        top.addWidget(self.set_tempo)
-        layout.addLayout(top)
-        self._caption = label("Hard passages", bold=True)
-        for text in (self.facts, self._caption):
-            text.setContentsMargins(5, 0, 5, 3)
+        self.headline, self.cautions = label(size=1.35, bold=True), label(quiet=True)
+        self.headline.setToolTip(grades.CAVEAT)
+        self.verdict = link_button()
+        self.passages, self.caption = Cards("Passages", is_brief=True), label(bold=True)
+        self._list = scrolling(self.passages)
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        layout = column(self, margin=5, spacing=2)
+        for text in (self.headline, self.verdict, self.cautions, self.caption):
+            text.setContentsMargins(5, 0, 5, 0)
             layout.addWidget(text)
-        layout.addWidget(self._scroll, 1)
-        self.passages.chosen.connect(document.select_passage)
-        document.appearance_changed.connect(self._show)
+        layout.insertSpacing(layout.count() - 1, 4)
+        layout.addWidget(self._list)
+        self.passages.chosen.connect(self._select)
+        self.verdict.clicked.connect(self._ask)
+        for signal in (document.appearance_changed, document.record_changed):
+            signal.connect(self._show)
+        for signal in (document.fit.changed, document.players.changed):
+            signal.connect(self._show_verdict)
         document.selection_changed.connect(self._mark)
         self._show()
-
-    def show_passages(self, shown: bool) -> None:
-        self._caption.setVisible(shown)
-        self._scroll.setVisible(shown)
-        upright = QSizePolicy.Policy.Preferred if shown else QSizePolicy.Policy.Maximum
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, upright)
+        self._show_verdict()
 
     def _show(self) -> None:
-        sheet = self._document.sheet
-        assert sheet.shading is not None
-        analysis = sheet.analysis
-        self.headline.setText(phrases.headline(analysis))
-        self.facts.setText("\n".join(phrases.facts(sheet)))
-        self.passages.show_entries(
-            [
-                Card(
-                    f"{passage.level:.1f}",
-                    sheet.shading.level_colour(passage.level),
-                    phrases.passage_name(sheet, rank),
-                    phrases.passage_text(passage),
-                )
-                for rank, passage in enumerate(sheet.passages)
-            ]
-        )
-        self._caption.setText(heading(sheet.passages))
-        self._even.setVisible(not sheet.passages)
+        sheet, listed = self._document.sheet, self._document.practice_passages
+        self.headline.setText(phrases.headline(sheet.analysis))
+        self.cautions.setText(text := "\n".join(phrases.cautions(sheet)))
+        self.cautions.setVisible(bool(text))
+        self.passages.show_entries([self._card(*each) for each in enumerate(listed)])
+        states = [self._document.user_data.record.progress(bars).state for bars in listed]
+        done = f" · {states.count(State.DONE)} of {len(states)} done" * (State.DONE in states)
+        self.caption.setText(heading(sheet.passages) + done if listed else phrases.EVEN_PIECE)
+        row = self.passages.cards[0].sizeHint().height() if listed else 0
+        self._list.setFixedHeight(round(row * min(len(listed), _MOST_ROWS)))
         self._mark()
 
+    def _card(self, rank: int, bars: BarRange) -> Card:
+        sheet, progress = self._document.sheet, self._document.user_data.record.progress(bars)
+        assert sheet.shading
+        name, text = phrases.bars_name(sheet.analysis, *bars), "practised"
+        if rank < len(sheet.passages):
+            passage = sheet.passages[rank]
+            times = f" ×{len(passage.places)}" * bool(passage.again)
+            name, text = f"{rank + 1}. {name}{times}", passage.short
+        level = sheet.analysis.level_between(*bars)
+        sign = progress_dot(progress.state.share_done) if progress.is_begun else None
+        return Card(f"{level:.1f}", sheet.shading.level_colour(level), name, text, sign)
+
+    def _show_verdict(self) -> None:
+        document = self._document
+        verdict, name = document.fit.verdict, literal(document.players.name)[:30]
+        self.verdict.setVisible(document.owner != EVERYONE)
+        if verdict and verdict.kind is not VerdictKind.UNKNOWN:
+            self.verdict.setText(f"{verdict.headline} for {name or 'you'}: see why")
+        elif document.user_data.player.level is None:
+            self.verdict.setText(f"Is it right for {name or 'me'}? Set a level…")
+        else:
+            self.verdict.setText("About this piece")
+
+    def _ask(self) -> None:
+        verdict = self._document.fit.verdict
+        is_judged = verdict and verdict.kind is not VerdictKind.UNKNOWN
+        has_level = self._document.user_data.player.level is not None
+        (self.verdict_asked if is_judged or has_level else self.level_asked).emit()
+
+    def _select(self, rank: int) -> None:
+        self._document.select(*reversed(self._document.practice_passages[rank]))
+
     def _mark(self) -> None:
-        number = self._document.selected_passage
-        self.passages.mark(number)
-        if number is not None and number < len(self.passages.cards):
-            self._scroll.ensureWidgetVisible(self.passages.cards[number], 0, 0)
+        listed, selection = self._document.practice_passages, self._document.selection
+        rank = listed.index(selection.bars) if selection and selection.bars in listed else None
+        self.passages.mark(rank)
+        if rank is not None and rank < len(self.passages.cards):
+            self._list.ensureWidgetVisible(self.passages.cards[rank], 0, 0)

@@ -37,19 +37,19 @@ class StepList(QWidget):
         document.user_data.player_changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        document, reach = self._document, self._document.user_data.player.reach
+        document, player = self._document, self._document.user_data.player
         self.setVisible(document.selection is not None)
         analysis, fingering, rank = (
             document.as_written,
             document.fingering,
             document.selected_passage,
         )
-        asked = (analysis, document.bars_in_focus, reach, fingering, document.sheet.fingers)
+        asked = (analysis, document.bars_in_focus, player, fingering, document.sheet.fingers)
         if analysis and document.selection and asked != self._asked:
             self._asked = asked
             what = document.bars_in_focus if rank is None else document.sheet.passages[rank]
-            self.worker.run(partial(Adviser(analysis, reach, fingering).steps, what), self._show)
-            self._show_misfits(analysis.score, reach)
+            self.worker.run(partial(Adviser(analysis, player, fingering).steps, what), self._show)
+            self._show_misfits(analysis.score, player.reach)
 
     def _show_misfits(self, score: Score, reach: Reach) -> None:
         """Why some fingers on the page are red."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.model.words import plural
 
@@ -58,20 +58,3 @@ class Commands:
         action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._panel.addAction(action)
         return action
-
-
-def button_for(action: QAction) -> QPushButton:
-    """A button that follows its action's text, and whether that is enabled and visible."""
-
-    def follow() -> None:
-        button.setText(action.text())
-        button.setToolTip(action.toolTip())
-        button.setEnabled(action.isEnabled())
-        if button.parent():  # without one, showing it would make it a window
-            button.setVisible(action.isVisible())
-
-    button = QPushButton()
-    button.clicked.connect(action.trigger)
-    action.changed.connect(follow)
-    follow()
-    return button

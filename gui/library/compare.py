@@ -22,15 +22,16 @@ from gui.common.worker import Worker
 from gui.pages import phrases
 from gui.plots.charts import SKILL_AXES, skill_shapes
 from gui.state.shading import Shading
+from gui.state.store_link import StoreLink
 
 
 class Comparison(QWidget):
     open_requested = Signal(Path)
     closed = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, link: StoreLink) -> None:
         super().__init__()
-        self._store = store
+        self._link = link
         self.worker = Worker(self)
         self.back = QPushButton("Back to the library")
         self.back.clicked.connect(self.closed)
@@ -63,7 +64,8 @@ class Comparison(QWidget):
             self._grid.setColumnStretch(place, 1)
         self.worker.stream(
             lambda: (
-                (place, entry, _read(entry, self._store)) for place, entry in enumerate(entries)
+                (place, entry, _read(entry, self._link.store))
+                for place, entry in enumerate(entries)
             ),
             lambda read: self._show(*read),
         )

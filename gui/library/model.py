@@ -26,7 +26,6 @@ class LibraryModel(QObject):
     def __init__(self, link: StoreLink, parent: QObject) -> None:
         super().__init__(parent)
         self.link = link
-        self.store = self.link.store
         self.snapshot = LibrarySnapshot()
         self.order = Order(self.snapshot)
         self.is_loaded = False
@@ -46,6 +45,11 @@ class LibraryModel(QObject):
         for worker in (self._scanner, self._adjuster, self._loader):
             worker.failed.connect(self._fail)
         self.link.outdated.connect(self._store_changed)
+
+    @property
+    def store(self) -> Store:
+        """The present player's."""
+        return self.link.store
 
     @property
     def is_reading(self) -> bool:

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QWidget
 
 from core.library.columns import columns_to_show
 from core.library.scan import piece_of
-from core.library.snapshot import Query
+from core.library.snapshot import Entry, Query
 from core.model.words import plural
 from gui.common.dialogs import ask_for_folder
-from gui.common.widgets import column, literal, status_line
+from gui.common.widgets import button_for, column, literal, status_line
 from gui.library.activity import Activity
-from gui.library.commands import Commands, button_for
+from gui.library.commands import Commands
 from gui.library.compare import Comparison
 from gui.library.dialogs import FailuresDialog, TagsDialog
 from gui.library.exports import Exports
@@ -47,7 +47,7 @@ class LibraryPanel(QWidget):
             Commands(self),
         )
         self.filters, self.suggestions, self.table = Filters(), Suggestions(), PieceTable()
-        self.comparison = Comparison(link.store)
+        self.comparison = Comparison(link)
         self.count = status_line()
         self.scanning = Activity("Progress of the scan")
         self.failures = QPushButton(flat=True)
@@ -70,20 +70,18 @@ class LibraryPanel(QWidget):
         self.filters.folder.choose(folder)
         self.library.change_folders(lambda store: store.add_folder(folder))
 
-    def add_selection_action(self, text: str, handle: Callable[[list[Path]], object]) -> QAction:
-        """Offer a button and a menu item that give `handle` the paths of the selected pieces.
-
-        Both follow the action's text and visibility.
-        """
-        action, last = QAction(text, self), self._buttons.itemAt(self._buttons.count() - 1)
-        action.triggered.connect(lambda: handle(self._selected_paths()))
+    def add_selection_action(
+        self, action: QAction, handle: Callable[[list[Entry]], object]
+    ) -> None:
+        """Offer it as a button and a menu item, which give `handle` the selected pieces."""
+        last = self._buttons.itemAt(self._buttons.count() - 1)
+        action.triggered.connect(lambda: handle(self.table.selected))
         self.do.for_any_selection.append(action)
         self.table.insertAction(self.do.in_menu[0], action)
         self._buttons.addWidget(button := button_for(action))
         if last and (neighbour := last.widget()):
             self.setTabOrder(neighbour, button)
         self._show_count()
-        return action
 
     def showEvent(self, event: QShowEvent) -> None:
         self.library.watch(True)

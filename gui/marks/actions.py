@@ -144,7 +144,7 @@ class MarksActions(QObject):
         path = ask_what_to_open(self._window, "Restore a backup", "Hardbars backup", _BACKUP_FILE)
         if path and confirm(
             self._window,
-            f"Replace all your marks, tags, details and practice with those in {path.name}? "
+            f"Replace all your marks, pupils, tags and practice with those in {path.name}? "
             "A copy of what you have now is kept.",
             "Restore",
         ):
@@ -159,10 +159,10 @@ class MarksActions(QObject):
 
 
 def _counted(marks: Sequence[Mark], edits: Sequence[Edit]) -> str:
-    """Such as "2 marks" or "1 mark, fingers or hands on 12 notes, 1 easier phrase"."""
+    """Such as "2 marks" or "1 mark, 1 easier phrase"."""
     record, parts = Record(edits=tuple(edits)), [plural(len(marks), "mark")]
     if notes := {mark.address for mark in record.note_marks if mark.address}:
-        parts.append(f"fingers or hands on {plural(len(notes), 'note')}")
+        parts.append(f"fingers, hands or rings on {plural(len(notes), 'note')}")
     if record.easier:
         parts.append(plural(len(record.easier), "easier phrase"))
     return ", ".join(parts)

@@ -49,7 +49,7 @@ class DetailsDialog(QDialog):
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
         self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
         self.tempo = _OwnFigure(old.qpm and old.qpm / beat_quarter, "The score's own", *self._rates)
-        self.tags = QLineEdit(", ".join(tags), placeholderText="Such as a pupil's name")
+        self.tags = QLineEdit(", ".join(tags), placeholderText="Such as recital, duet")
         buttons = closing_buttons(self, "Save")
         self.save = buttons.buttons()[0]
         form = QFormLayout(self)

@@ -1,4 +1,4 @@
-"""Showing fingering, and giving the selected notes a finger or a hand."""
+"""Showing fingering, and giving the selected notes a finger, a hand or a ring."""
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -19,6 +19,9 @@ class NoteActions(QObject):
         self.other_hand = QAction("Give these notes to the other &hand", self)
         self.other_hand.setShortcut("X")
         self.other_hand.triggered.connect(self._give_to_other_hand)
+        self.ring = QAction("Ri&ng these notes", self)
+        self.ring.setShortcut("O")
+        self.ring.triggered.connect(self._toggle_rings)
         self.fingers = FingerModel(document, self)
         self.show_fingering = QAction("&Fingering", self, checkable=True)
         self.show_fingering.setShortcut("F")
@@ -77,8 +80,7 @@ class NoteActions(QObject):
     def _give_to_other_hand(self) -> None:
         """Where both hands' notes are selected, the hand with fewer of them takes them all."""
         document = self._document
-        if not (document.piece and document.selected_notes):
-            document.told.emit("First click a note. Ctrl-click or Shift-click selects several.")
+        if not (self._has_notes() and document.piece):
             return
         given = document.user_data.record.values(NoteMarkKind.HAND)
         read = document.piece.score.played.hand[list(document.selected_notes)].tolist()
@@ -88,8 +90,24 @@ class NoteActions(QObject):
         taker = min(Hand.RIGHT, Hand.LEFT, key=list(hands.values()).count)
         moving = [note for note, hand in hands.items() if hand != taker]
         # Giving a note back leaves nothing to remember.
-        changes = {note: None if note in given else int(taker) for note in moving}
+        marks = document.user_data.record.note_marks
+        shared = {m.address for m in marks if m.is_shared and m.kind is NoteMarkKind.HAND}
+        changes = {note: None if note in given.keys() - shared else int(taker) for note in moving}
         document.user_data.mark_notes(NoteMarkKind.HAND, changes)
+
+    def _toggle_rings(self) -> None:
+        if self._has_notes():
+            user_data, notes = self._document.user_data, self._addresses()
+            are_ringed = user_data.record.values(NoteMarkKind.RING).keys() >= set(notes)
+            user_data.mark_notes(NoteMarkKind.RING, dict.fromkeys(notes, None if are_ringed else 1))
+
+    def _has_notes(self) -> bool:
+        """Tells her if none is selected."""
+        if not self._document.selected_notes:
+            self._document.told.emit(
+                "First click a note. Ctrl-click or Shift-click selects several."
+            )
+        return bool(self._document.selected_notes)
 
     def _addresses(self) -> list[NoteAddress]:
         assert self._document.piece

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QUndoStack
 from PySide6.QtWidgets import (
+    QCheckBox,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
@@ -15,6 +16,7 @@ from core.model import words
 from core.model.annotation import AnnotationKind
 from core.model.bar_range import BarRange
 from core.store.loading import KIND_NAMES
+from core.store.owners import EVERYONE
 from core.store.records import Mark
 from core.support.text import capitalised
 from gui.common.widgets import column, label, tooltip
@@ -38,6 +40,8 @@ class MarksPanel(QWidget):
         for button in (self.hard, self.not_hard):
             button.setCheckable(True)
             button.setToolTip(f"Mark these bars as {button.text().lower()}, whatever the estimate")
+        self.shared = QCheckBox("For everyone")
+        self.shared.setToolTip("Every pupil sees this mark, and has it on her printouts")
         self.unsaved = label("Not saved yet: Hardbars cannot write to the disk.", bold=True)
         self.unsaved.setVisible(marks.link.is_failing)
         self.listing = QListWidget()
@@ -61,9 +65,12 @@ class MarksPanel(QWidget):
         self.not_hard.clicked.connect(lambda: self._toggle(AnnotationKind.NOT_HARD))
         self.listing.currentItemChanged.connect(self._choose)
         self.listing.itemClicked.connect(self._choose)
+        self.shared.clicked.connect(self._share)
         self.place.clicked.connect(self._place)
         self.delete.clicked.connect(self._delete)
         marks.changed.connect(self._refresh)
+        marks.switched.connect(lambda: self._choose(None))
+        document.players.changed.connect(self._refresh)
         marks.link.saving_failed.connect(self.unsaved.setVisible)
         self._document.selection_changed.connect(self._refresh)
         self._refresh()
@@ -78,6 +85,7 @@ class MarksPanel(QWidget):
         for button in (self.hard, self.not_hard):
             button.setMaximumWidth(button.fontMetrics().horizontalAdvance(button.text()) + 20)
             top.addWidget(button)
+        bottom.addWidget(self.shared)
         bottom.addWidget(self.place, 1)
         bottom.addStretch()
         bottom.addWidget(self.delete)
@@ -106,11 +114,15 @@ class MarksPanel(QWidget):
         bars, chosen = self._bars, self._chosen_mark
         # An unplaced mark stays chosen while she selects the bars to put it on.
         if chosen is None or chosen.bars not in (None, bars):
-            here = (mark for mark in self._marks.record.marks if bars and mark.bars == bars)
-            chosen = next(here, None)
+            # Never one for everyone, unasked: what she types next is meant for this player.
+            own = (mark for mark in self._marks.record.marks if not mark.is_shared)
+            chosen = next((mark for mark in own if bars and mark.bars == bars), None)
         self._chosen = chosen.id if chosen else None
         self._show_selection(bars, chosen)
         self._show_list()
+        players = self._document.players
+        self.shared.setVisible(bool(players.pupils and chosen) and players.owner != EVERYONE)
+        self.shared.setChecked(bool(chosen and chosen.is_shared))
         self.delete.setEnabled(chosen is not None)
         self.place.setVisible(chosen is not None and chosen.bars is None)
         self.place.setEnabled(bars is not None)
@@ -125,10 +137,13 @@ class MarksPanel(QWidget):
             button.setEnabled(bars is not None)
             button.setChecked(bool(bars and self._marks.at(bars, kind)))
         comments = self._marks.at(bars, AnnotationKind.COMMENT) if bars else []
-        self._comment = chosen if chosen in comments else next(iter(comments), None)
+        is_comment = chosen and (chosen.kind, chosen.bars) == (AnnotationKind.COMMENT, bars)
+        self._comment = chosen if is_comment else next(iter(comments), None)
         self.editor.setEnabled(bars is not None)
+        players = self._document.players
+        reader = "everyone" if players.owner == EVERYONE else players.name
         self.editor.setPlaceholderText(
-            "Write a comment. It is saved as you type."
+            f"Write a comment{reader and ' for '}{reader}. It is saved as you type."
             if bars
             else "Click a bar to comment on it, or shift-click for a range."
         )
@@ -158,7 +173,7 @@ class MarksPanel(QWidget):
             text = f"{text[:_LONGEST_PREVIEW].rstrip()}…"
         font = self.listing.font()
         font.setItalic(mark.bars is None)
-        item.setText(f"{capitalised(where)}: {text}")
+        item.setText(f"{capitalised(where)}{', for everyone' * mark.is_shared}: {text}")
         item.setFont(font)
         item.setToolTip(tooltip(mark.text))
         item.setData(_MARK, mark.id)
@@ -181,6 +196,10 @@ class MarksPanel(QWidget):
     def _place(self) -> None:
         if (mark := self._chosen_mark) and (bars := self._bars):
             self._marks.place(mark, bars)
+
+    def _share(self, is_shared: bool) -> None:
+        if mark := self._chosen_mark:
+            self._marks.set_shared(mark, is_shared)
 
     def _delete(self) -> None:
         if mark := self._chosen_mark:

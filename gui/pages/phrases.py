@@ -27,26 +27,31 @@ def rating(sheet: Sheet) -> str:
 def headline(analysis: Analysis) -> str:
     if not analysis.score.can_be_rated:
         return "No level"
-    return f"Level {analysis.level:.1f} · {henle.band(analysis.level)}"
+    return f"Level {analysis.level:.1f} · {grades.describe(analysis.level)}"
 
 
 def facts(sheet: Sheet) -> list[str]:
+    return [*piece_facts(sheet), *cautions(sheet)]
+
+
+def piece_facts(sheet: Sheet) -> list[str]:
     analysis = sheet.analysis
     low, high = analysis.level_range
-    rating = [
-        f"Likely {low:.1f} to {high:.1f} of {henle.HARDEST}. "
-        f"Lasts {words.duration(analysis.seconds)}.",
+    estimate = [
+        f"{capitalised(henle.band(analysis.level))}: likely {low:.1f} to {high:.1f} of "
+        f"{henle.HARDEST}. Lasts {words.duration(analysis.seconds)}.",
         f"Compare {example_like(analysis, f'{sheet.title} {sheet.composer}').name}.",
     ]
-    lines = [
-        *(rating if analysis.score.can_be_rated else ()),
-        words.doubt_sentence(analysis.score),
-        _tempo(analysis),
-        *analysis.score.guesses,
-    ]
     return list(
-        filter(None, (own_level(sheet.own_level), *lines, rated_parts_sentence(analysis.score)))
+        filter(None, [*(estimate if analysis.score.can_be_rated else ()), _tempo(analysis)])
     )
+
+
+def cautions(sheet: Sheet) -> list[str]:
+    """What the reader must know to make sense of the level."""
+    score, own = sheet.analysis.score, own_level(sheet.own_level)
+    lines = (own, words.doubt_sentence(score), *score.guesses, rated_parts_sentence(score))
+    return list(filter(None, lines))
 
 
 def own_level(level: float | None) -> str:

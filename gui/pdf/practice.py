@@ -53,7 +53,7 @@ class PracticeSheet:
         self._music = engrave_excerpts(sheet, engraved, options, engraver)
         self.sheet, self._page_height = self._music.sheet, page_height
         self._easier = alternatives(sheet, ranges, options, page_height)
-        adviser = Adviser(analysis, sheet.player.reach, fingering_of(sheet))
+        adviser = Adviser(analysis, sheet.player, fingering_of(sheet))
         self._steps = [adviser.steps(passage) for passage in self._passages]
         exercises = (step.exercise for steps in self._steps for step in steps)
         self._exercises = engrave_snippets(

@@ -16,7 +16,7 @@ from gui.state.sheet import Sheet
 
 def sheet_for(piece: Piece, heat: HeatView, player: Player, tempo: float = 1.0) -> Sheet:
     shading = Shading(piece.analysis.at_tempo(tempo), piece.analysis, heat)
-    annotations = piece.record.annotations + piece.hand_annotations
+    annotations = piece.annotations_of(piece.record) + piece.hand_annotations
     annotations += reach_annotations(beyond_reach(piece.score, player.reach))
     sheet = Sheet.of(piece, shading, piece.record.details, annotations)
     return replace(

@@ -34,7 +34,9 @@ class PracticeActions:
             (None, "&Both hands", "Both"),
             (Hand.RIGHT, "Ri&ght hand alone", "Right"),
         ):
-            action = self.hands.addAction(switch(text, f"Hear {text.replace('&', '').lower()}"))
+            key = f"Shift+{short[0]}"
+            action = switch(text, f"Hear {text.replace('&', '').lower()} ({key})")
+            self.hands.addAction(action).setShortcut(key)
             action.setIconText(short)
             action.setChecked(hand is None)
             self._hand_of[action] = hand
@@ -42,16 +44,23 @@ class PracticeActions:
         self.only_above = switch(
             "Tint &only what is above my level", "Leave the bars that you can play white", "tint"
         )
-        self.player = QAction("My &hands and level…", owner)
         self.export = QAction("&Export passage as WAV or MIDI…", owner)
         self.choose_font = QAction("Choose a &SoundFont…", owner)
         self.default_font = QAction("&Use the standard piano", owner)
+
+    @property
+    def hand(self) -> Hand | None:
+        """That is heard alone."""
+        return self._hand_of[self.hands.checkedAction()]
+
+    def choose_hand(self, hand: Hand | None) -> None:
+        for action, its_hand in self._hand_of.items():
+            action.setChecked(its_hand == hand)
 
     def fill(self, menu: QMenu) -> None:
         for group in (
             [self.loop, self.trainer, self.count_in, self.metronome],
             self.hands.actions(),
-            [self.player, self.only_above],
             [self.export, self.choose_font, self.default_font],
         ):
             menu.addSeparator()
@@ -60,7 +69,7 @@ class PracticeActions:
     def options(self, tempo: float) -> Options:
         return Options(
             tempo=tempo,
-            hand=self._hand_of[self.hands.checkedAction()],
+            hand=self.hand,
             count_in=self.count_in.isChecked() and self.count_in.isEnabled(),
             metronome=self.metronome.isChecked() and self.metronome.isEnabled(),
             loop=self.loop.isChecked(),

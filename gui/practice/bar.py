@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 from core.model import words
 from core.model.score import Hand
 from core.support.text import capitalised
+from gui.common.dots import dot
 from gui.common.icons import icon
 from gui.common.widgets import column, status_line
-from gui.practice.dots import dot
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
 

@@ -51,6 +51,7 @@ class Companion(QWidget):
         document.selection_changed.connect(self._drop_exercise)
         document.appearance_changed.connect(self._share_look)
         document.opened.connect(self.put_away)
+        document.resumed.connect(self.put_away)
 
     @property
     def look(self) -> Look | None:

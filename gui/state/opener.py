@@ -63,13 +63,15 @@ class Opener(QObject):
         self._drop_waiting()
         self._await(started)
         self.reading, saved_at = path, _saved_at(path)
-        database, earlier = self._document.database, self._document.piece
+        owner, earlier = self._document.owner, self._document.piece
+        saved = partial(_saved_record, self._document.database, owner)
 
         def read() -> Iterator[Callable[[], None]]:
             source = load_source(next(iter(pieces_in(path)), path))  # a book opens at its first
             yield partial(self._start_engraving, source)
             yield from self.preview.steps(source) if source.is_pages else [self.preview.end]
-            yield partial(self._accept, _read(source, Overrides(), database, earlier), saved_at)
+            piece = _read(source, Overrides(), saved, earlier)
+            yield partial(self._accept, piece, owner, saved_at)
 
         self._reader.stream(read, lambda step: step())
         self.progressed.emit()
@@ -80,6 +82,10 @@ class Opener(QObject):
         self.reading = None
         self.preview.end()
         self.progressed.emit()
+
+    def reload(self) -> None:
+        if path := self.reading or self._document.path:
+            self.open(path)
 
     def set_style(self, style: Style) -> None:
         self.style = style
@@ -110,7 +116,10 @@ class Opener(QObject):
         is_new = source.path != self._document.path
         return EngravingRequest(source, self.style, overrides.on_notes, draft=is_new)
 
-    def _accept(self, piece: Piece, saved_at: int | None) -> None:
+    def _accept(self, piece: Piece, owner: str, saved_at: int | None) -> None:
+        if owner != self._document.owner:  # another player was chosen while it was being read
+            self.open(piece.source.path)
+            return
         path, request = piece.source.path, self._request(piece.source, piece.overrides)
         if self._waiting and self._waiting.request.overrides != request.overrides:
             self._drop_waiting()
@@ -178,25 +187,23 @@ class Opener(QObject):
 def _read(
     source: Source,
     overrides: Overrides,
-    database: Database | None = None,
+    saved: Callable[[PieceKey], Record] | None = None,
     earlier: Piece | None = None,
 ) -> Piece:
     """On a worker, which also loads NumPy and works out what would stall the GUI thread."""
     from core.piece import open_piece
 
-    piece = open_piece(
-        source, overrides, partial(_saved_record, database) if database else None, even_unread=True
-    )
+    piece = open_piece(source, overrides, saved, even_unread=True)
     _ = piece.analysis.passages, piece.key.fingerprint, piece.alignment_with(earlier)
     return piece
 
 
-def _saved_record(database: Database, key: PieceKey) -> Record:
+def _saved_record(database: Database, owner: str, key: PieceKey) -> Record:
     from core.store.records import Record
     from core.store.store import Store
 
     try:
-        return Store(database).load(key)
+        return Store(database, owner).load(key)
     except HardbarsError:  # scores still open, and the document reports the damaged library
         return Record()
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from core.model.bar_range import BarRange
 
 if TYPE_CHECKING:
-    from core.piece import Piece
     from core.store.alignment import Alignment
+    from core.store.records import Record
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ def moved_selection(selection: Selection | None, alignment: Alignment) -> Select
     )
 
 
-def resumed(piece: Piece) -> tuple[float, Selection | None]:
+def resumed(record: Record) -> tuple[float, Selection | None]:
     """The practice tempo and the selection with which she left the piece."""
-    if (resume := piece.record.resume) is None:
+    if (resume := record.resume) is None:
         return 1.0, None
     if resume.loop:
         return resume.tempo, Selection(resume.loop.last, resume.loop.first)

@@ -24,10 +24,10 @@ class StoreLink(QObject):
     saving_failed = Signal(bool)  # false once what waited has been saved
     _answered = Signal(object)
 
-    def __init__(self, database: QueuedDatabase, parent: QObject) -> None:
+    def __init__(self, database: QueuedDatabase, owner: str, parent: QObject) -> None:
         super().__init__(parent)
         self.database = database
-        self.store = Store(database)  # for reading: it shows the changes that wait too
+        self.store = Store(database, owner)  # for reading: it shows the changes that wait too
         self._revision: int | None = None
         self.is_failing = False
         self._is_open = True
@@ -39,8 +39,15 @@ class StoreLink(QObject):
 
     def write(self, change: Callable[[Store], object], supersedes: Hashable = None) -> None:
         """A change that still waits under the same `supersedes` is dropped for this one."""
-        self.database.defer(lambda transaction: change(Store(transaction)), supersedes)
+        owner = self.store.owner
+        key = None if supersedes is None else (owner, supersedes)
+        self.database.defer(lambda transaction: change(Store(transaction, owner)), key)
         self._tick()
+
+    def turn_to(self, owner: str) -> None:
+        """From now on, `store` and every write are that player's."""
+        self.store = Store(self.database, owner)
+        self.outdated.emit()
 
     def ask(self, task: Callable[[], T], done: Callable[[T], object]) -> None:
         """Run `task` after the writes so far, and give its answer to `done` on the GUI thread."""

@@ -1,9 +1,10 @@
-"""The user's data on the piece on show, kept in step with the store."""
+"""The player's data on the piece on show, kept in step with the store."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
@@ -26,11 +27,14 @@ from core.store.records import (
     Progress,
     Record,
     Resume,
+    new_id,
 )
 from core.store.store import Store
 from core.support.errors import HardbarsError
 from gui.state.history import Change, Typing
 from gui.state.store_link import StoreLink
+
+Shareable = TypeVar("Shareable", Mark, Edit)
 
 _OPPOSITE = {
     AnnotationKind.HARD: AnnotationKind.NOT_HARD,
@@ -42,7 +46,9 @@ class UserData(QObject):
     """A change shows in `record` at once, and is written on another thread."""
 
     changed = Signal()  # `record`
-    player_changed = Signal()
+    player_changed = Signal()  # her level or reach
+    switched = Signal()  # to another player. It comes before those two
+    refused = Signal(str)
 
     def __init__(self, link: StoreLink, parent: QObject) -> None:
         super().__init__(parent)
@@ -72,8 +78,27 @@ class UserData(QObject):
         self._read()
         self.link.ask(lambda: _follow(self.link.store, key), lambda _: None)
 
+    def switch_to(self, owner: str) -> None:
+        """Until her data has been read, all that is shown and written stays the last player's."""
+
+        def take(key: PieceKey | None, read: tuple[Record, Player]) -> None:
+            if key != self.key:
+                self.switch_to(owner)
+            elif owner != self.link.store.owner:
+                self.record, self.player = read
+                self._edits += 1
+                self.history.clear()
+                self.link.turn_to(owner)
+                for signal in (self.switched, self.changed, self.player_changed):
+                    signal.emit()
+
+        store = Store(self.link.database, owner)
+        self.link.ask(partial(_read, store, self.key), partial(take, self.key))
+
     def at(self, bars: BarRange, kind: AnnotationKind) -> list[Mark]:
-        return [mark for mark in self.record.marks if mark.bars == bars and mark.kind is kind]
+        """The player's own."""
+        marks = self.record.marks
+        return [m for m in marks if m.bars == bars and m.kind is kind and not m.is_shared]
 
     def comment(self, bars: BarRange, text: str, old: Mark | None = None) -> Mark | None:
         """Write a comment, or reword `old`. Without text, there is no comment."""
@@ -105,38 +130,61 @@ class UserData(QObject):
         self.history.push(Change("deleting a mark", self._swap_marks, marks, []))
 
     def place(self, mark: Mark, bars: BarRange) -> None:
-        placed = replace(self._new(mark.kind, bars), text=mark.text, id=mark.id)
+        new = self._new(mark.kind, bars)
+        placed = replace(mark, anchor=new.anchor, bars=bars, written_at=new.written_at)
         self.history.push(Change("placing a mark", self._swap_marks, [mark], [placed]))
+
+    def set_shared(self, mark: Mark, is_shared: bool) -> None:
+        """Make a mark everyone's, or this player's alone."""
+        changed = replace(mark, is_shared=is_shared)
+        self.history.push(
+            Change("changing whom a mark is for", self._swap_marks, [mark], [changed])
+        )
+
+    def share(self, bars: BarRange) -> int:
+        """Make all that the player has on those bars everyone's, and say how much that was."""
+        record = self.record
+        marks = [m for m in record.marks if m.bars and m.bars.overlaps(bars) and not m.is_shared]
+        on_bars: list[Edit] = [
+            *(m for m in record.note_marks if m.address and m.address.bar in bars.positions),
+            *(each for each in record.easier if each.bars.overlaps(bars)),
+        ]
+        edits = [edit for edit in on_bars if not edit.is_shared]
+        if marks or edits:
+            self.history.beginMacro("giving marks to everyone")
+            self.history.push(Change("", self._swap_marks, marks, _with_sharing(marks)))
+            self.history.push(Change("", self._swap_edits, edits, _with_sharing(edits)))
+            self.history.endMacro()
+        return len(marks) + len(edits)
 
     def adopt(self, marks: Sequence[Mark], edits: Sequence[Edit] = ()) -> list[Mark]:
         """Add what the piece does not have yet, as one step, and give the new marks on bars."""
-        had = {(mark.kind, mark.bars, mark.text) for mark in self.record.marks}
-        new = [mark for mark in marks if (mark.kind, mark.bars, mark.text) not in had]
-        given = Record(edits=tuple(edits))
-        said = {(mark.kind, mark.address, mark.value) for mark in self.record.note_marks}
-        on_notes = [m for m in given.note_marks if (m.kind, m.address, m.value) not in said]
-        rewrites = {each.rewrite for each in self.record.easier}
-        phrases = [each for each in given.easier if each.rewrite not in rewrites]
-        fixes = [e for e in given.page_corrections if e.correction not in self.record.corrections]
-        if new or on_notes or phrases or fixes:
+        marks, edits = self.record.new_among(marks, edits)
+        if marks or edits:
             self.history.beginMacro("importing marks")
-            self.history.push(Change("", self._swap_marks, [], new))
-            self.change_edits("", [*on_notes, *phrases, *fixes])
+            self.history.push(Change("", self._swap_marks, [], marks))
+            self.change_edits("", edits)
             self.history.endMacro()
-        return new
+        return marks
 
     def change_edits(self, name: str, add: Sequence[Edit], remove: Sequence[Edit] = ()) -> None:
-        """What is added takes the place of whatever she had on the same note, or the same bars."""
+        """What is added takes the place of whatever she had on the same note, or the same bars.
+
+        What is everyone's is only overruled, and stays as it is for the other players.
+        """
         assert self.key
+        add = [replace(e, id=new_id(), is_shared=False) if e.is_shared else e for e in add]
         new = Record(edits=tuple(edit.placed_in(self.key) for edit in add))
         notes = {(mark.kind, mark.address) for mark in new.note_marks if mark.address}
         old = [*remove, *(m for m in self.record.note_marks if (m.kind, m.address) in notes)]
         old += (a for a in self.record.easier if any(a.bars.overlaps(b.bars) for b in new.easier))
-        if old or add:
-            self.history.push(Change(name, self._swap_edits, old, add))
+        if (own := [edit for edit in old if not edit.is_shared]) or add:
+            self.history.push(Change(name, self._swap_edits, own, add))
+        elif old:
+            self.refused.emit("That is for everyone. To take it off, switch to “Everyone”.")
 
     def mark_notes(self, kind: NoteMarkKind, values: Mapping[NoteAddress, int | None]) -> None:
-        """Give each note a hand or a finger, in place of any that she gave it. None clears."""
+        """Give each note a hand, finger or ring, in place of any that it had. None clears."""
         assert self.key
         edition = self.key.fingerprint
         old = [m for m in self.record.note_marks if m.kind is kind and m.address in values]
@@ -211,10 +259,8 @@ class UserData(QObject):
         self.link.write(change, supersedes)
 
     def _read(self) -> None:
-        key, store = self.key, self.link.store
         self.link.ask(
-            lambda: (store.load(key) if key else Record(), store.player()),
-            partial(self._receive, self._edits),
+            partial(_read, self.link.store, self.key), partial(self._receive, self._edits)
         )
 
     def _receive(self, edits: int, read: tuple[Record, Player]) -> None:
@@ -237,3 +283,11 @@ class UserData(QObject):
 def _follow(store: Store, key: PieceKey) -> None:
     with suppress(HardbarsError):  # the next change that is saved does the same
         store.follow([key])
+
+
+def _read(store: Store, key: PieceKey | None) -> tuple[Record, Player]:
+    return store.load(key) if key else Record(), store.player()
+
+
+def _with_sharing(written: Sequence[Shareable]) -> list[Shareable]:
+    return [replace(each, is_shared=True) for each in written]

@@ -41,8 +41,9 @@ def configure() -> None:
 
 
 def run_window(
-    application: Application, score: Path, engraving: Engraving | None, folder: Path | None
+    application: Application, score: Path, engraving: Engraving | None, besides: Path | None
 ) -> int:
+    """`besides` is a folder or a pupil's file, which is shown in front of the score."""
     # Every call into Qt gives up the GIL, and by default waits 5 ms to get it back from a worker.
     sys.setswitchinterval(0.0002)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -52,8 +53,8 @@ def run_window(
     window = application.window = MainWindow()
     window.show()
     window.opener.open(score, engraving)
-    if folder:
-        window.open(folder)
+    if besides:
+        window.open(besides)
     return application.exec()
 
 

@@ -1,4 +1,4 @@
-"""What can be done with the selected bars, in the Why tab and on a right click."""
+"""What can be done with the selected bars, in the Advice tab and on a right click."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton
 
 from gui.practice.practice import Practice
+from gui.practice.progress import ProgressButton
 from gui.window.frame import Frame
 
 
@@ -25,13 +26,17 @@ class BarTools(QObject):
         self.loop.triggered.connect(self._loop)
         self._remedies = [self.loop, *remedies]
         self.menu = QMenu(window)
+        self.progress = ProgressButton(window.document)
         self.menu.addActions(self._remedies)
+        self.menu.addMenu(self.progress.menu())
         self.menu.addSeparator()
         self.menu.addActions(others)
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._view.customContextMenuRequested.connect(self._pop_up)
         for signal in (practice.transport.playing_changed, practice.actions.loop.toggled):
             signal.connect(self._check)
+        self._document.selection_changed.connect(self._offer_progress)
+        self._document.fit.paced.connect(self._name_tempo)
 
     def fill(self, row: QHBoxLayout) -> None:
         for action in self._remedies:
@@ -39,6 +44,8 @@ class BarTools(QObject):
             button.setDefaultAction(action)
             row.addWidget(button)
         row.addStretch()
+        row.addWidget(self.progress)
+        self._offer_progress()
 
     def _loop(self, wanted: bool) -> None:
         if wanted:
@@ -47,6 +54,15 @@ class BarTools(QObject):
         else:
             self._practice.transport.stop()
             self._practice.actions.loop.setChecked(False)
+
+    def _offer_progress(self) -> None:
+        is_selected = self._document.selection is not None
+        self.progress.menu().menuAction().setVisible(is_selected)
+        self.progress.setVisible(is_selected and self.progress.parentWidget() is not None)
+
+    def _name_tempo(self) -> None:
+        tempo = self._document.fit.start_tempo(self._document.bars_in_focus)
+        self.loop.setText(f"Loop at {tempo:.0%}" if tempo and tempo != 1 else "Loop")
 
     def _check(self) -> None:
         practice = self._practice

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from core.engraving.system import Style
 from core.library.samples import samples
+from core.model.note_names import Terms, current_terms
 from gui.common.theme import Theme, apply_theme
 from gui.common.widgets import literal
 from gui.state.document import Document
+from gui.state.note_terms import set_note_terms
 from gui.window.actions import fill_choices
 
 _MOST_RECENT = 10
@@ -89,6 +91,16 @@ def offer_themes(menu: QMenu) -> None:
     group.triggered.connect(lambda action: choose(list(Theme)[action.data()]))
     QApplication.styleHints().colorSchemeChanged.connect(lambda: apply_theme(current()))
     apply_theme(current())
+
+
+def offer_note_names(menu: QMenu, changed: Callable[[], None]) -> None:
+    def choose(terms: Terms) -> None:
+        set_note_terms(terms)
+        changed()
+
+    names = ["British: crotchet, quaver", "American: quarter note, eighth note"]
+    group = fill_choices(menu, names, list(Terms).index(current_terms()))
+    group.triggered.connect(lambda action: choose(list(Terms)[action.data()]))
 
 
 def _call(open_path: Callable[[Path], None], path: Path, _checked: bool = False) -> None:

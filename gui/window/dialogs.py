@@ -12,7 +12,7 @@ from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from core.model.score import Score
 from core.readers.books import PageSpan, file_of, piece_path
 from core.readers.source import Source
-from core.readers.suffixes import PAGES, SUFFIXES
+from core.readers.suffixes import PAGES, PUPIL_FILE, SUFFIXES
 from core.support.errors import HardbarsError
 from gui.common.dialogs import ask_what_to_open, confirm
 from gui.state.document import Document
@@ -21,7 +21,9 @@ from gui.window.choices import recent_files
 
 def ask_for_score(parent: QWidget) -> Path | None:
     start = next((path.parent for path in recent_files()), None)
-    return ask_what_to_open(parent, "Open a score", "Scores", (*SUFFIXES, *PAGES), start)
+    return ask_what_to_open(
+        parent, "Open a score", "Scores", (*SUFFIXES, *PAGES, PUPIL_FILE), start
+    )
 
 
 def ask_for_pages(parent: QWidget, source: Source) -> Path | None:

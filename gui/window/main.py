@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from core.library.last_piece import keep_last_piece
+from core.readers.suffixes import PUPIL_FILE
 from core.support.folders import data_folder
 from gui.common.worker import Worker, close_workers
 from gui.score.view import ZOOM_STEP, Fit
@@ -19,7 +23,10 @@ from gui.window.frame import Frame
 
 if TYPE_CHECKING:
     from gui.library.panel import LibraryPanel
+    from gui.pdf.preview_dialog import PreviewDialog
+    from gui.window.manual import Manual
     from gui.window.panels import Panels
+    from gui.window.teaching import Teaching
 
 
 class MainWindow(Frame):
@@ -29,18 +36,31 @@ class MainWindow(Frame):
         # These fill in once the first page is on show.
         self.panels: Panels | None = None
         self.library: LibraryPanel | None = None
+        self.manual: Manual | None = None
         self._importer, self._exporter = Worker(self), Worker(self)
         self._connect()
         self.restore_layout()
         self._enable()
 
+    @cached_property
+    def teaching(self) -> Teaching:
+        from gui.window.teaching import Teaching
+
+        teaching = Teaching(self)
+        teaching.open_requested.connect(self.open)
+        teaching.booklet_asked.connect(lambda: self._print_with(lambda m: m.booklet_dialog(self)))
+        return teaching
+
     def open(self, path: Path) -> None:
         if path.is_dir():
             self.do.library.setChecked(True)
             self._library().add_folder(path)
+        elif path.suffix.lower() == PUPIL_FILE:
+            self.teaching.transfer.receive(path)
         else:
             self.banner.hide()
-            self.do.library.setChecked(False)
+            for page in (self.do.library, self.do.pieces):
+                page.setChecked(False)
             self.opener.open(path.absolute())
 
     def event(self, event: QEvent) -> bool:
@@ -85,8 +105,10 @@ class MainWindow(Frame):
         choices.offer_recent(do.recent, self.open)
         choices.offer_samples(do.samples, self.open)
         choices.offer_notations(do.notation, self.opener.set_style)
+        choices.offer_note_names(do.note_names, self.opener.reload)
         do.open.triggered.connect(self._ask_for_score)
-        do.library.toggled.connect(self._show_library)
+        for page in (do.library, do.pieces):
+            page.toggled.connect(partial(self._turn_page, page))
         do.export.triggered.connect(lambda: self.export([]))
         do.quit.triggered.connect(self.close)
         do.zoom_in.triggered.connect(lambda: view.zoom_by(ZOOM_STEP))
@@ -95,6 +117,8 @@ class MainWindow(Frame):
         do.fit_page.triggered.connect(lambda: view.set_fit(Fit.PAGE))
         do.next_passage.triggered.connect(lambda: document.step_passage(1))
         do.previous_passage.triggered.connect(lambda: document.step_passage(-1))
+        do.manual.triggered.connect(lambda: self._show_manual("README"))
+        do.keys.triggered.connect(lambda: self._show_manual("keys"))
         do.about.triggered.connect(self._about)
         do.register.triggered.connect(self._register)
         do.show_folder.triggered.connect(self._show_data)
@@ -117,25 +141,20 @@ class MainWindow(Frame):
 
     def export(self, paths: list[Path]) -> None:
         """The open piece, if no paths are given."""
+        self._print_with(lambda exporting: exporting.export_dialog(self, self.panels, paths))
 
-        def show(module: ModuleType) -> None:
-            model = self.panels.note_actions.fingers if self.panels else None
-            fingers = module.Fingers.of(
-                bool(model and model.is_on), bool(model and model.every_note)
-            )
-            easing = self.panels.easing if self.panels else None
-            easier = easing.model.phrases if easing else None
-            dialog = module.ExportDialog(
-                self, self.document, paths, self.opener.style, fingers, easier
-            )
+    def _print_with(self, make_dialog: Callable[[ModuleType], PreviewDialog]) -> None:
+        def show(exporting: ModuleType) -> None:
+            dialog = make_dialog(exporting)
             dialog.told.connect(self.banner.tell)
             dialog.open()
 
-        self._exporter.run(lambda: import_module("gui.pdf.dialog"), show)
+        self._exporter.run(lambda: import_module("gui.window.exporting"), show)
 
     def _opened(self) -> None:
         assert self.document.path is not None
         choices.remember(self.document.path)
+        keep_last_piece(self.document.path)
         self._show_title()
         self._enable()
         if not self.panels:
@@ -144,6 +163,7 @@ class MainWindow(Frame):
     def _build_panels(self) -> None:
         def build(module: ModuleType) -> None:
             self.panels = module.Panels(self)
+            self.panels.piece.level_asked.connect(self.teaching.describe.trigger)
 
         if not (self.panels or self._importer.is_busy):
             self._importer.run(lambda: import_module("gui.window.panels"), build)
@@ -156,23 +176,36 @@ class MainWindow(Frame):
             self.library.open_requested.connect(self.open)
             self.library.export_pdfs_requested.connect(self.export)
             self.library.told.connect(self.banner.tell)
-            self._stack.addWidget(self.library)
+            self.teaching.serve_library(self.library)
         return self.library
 
-    def _show_library(self, shown: bool) -> None:
+    def _turn_page(self, page: QAction, is_shown: bool) -> None:
+        for other in {self.do.library, self.do.pieces} - {page} if is_shown else ():
+            other.setChecked(False)
+        self._show_page()
+
+    def _page(self) -> QWidget | None:
+        """That stands in the music's place."""
+        if self.do.library.isChecked():
+            return self._library()
+        return self.teaching.page if self.do.pieces.isChecked() else None
+
+    def _show_page(self) -> None:
+        if (page := self._page()) and self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
         music = self.reading_pane if self.opener.preview.source else self._split
-        self._stack.setCurrentWidget(self._library() if shown else music)
-        (self._library() if shown else self.view).setFocus()
-        self.status.show_score_hints(not shown)
+        self._stack.setCurrentWidget(page or music)
+        (page or self.view).setFocus()
+        self.status.show_score_hints(page is None)
         self._enable()
 
     def _show_reading(self) -> None:
         pane, is_reading = self.reading_pane, self.opener.preview.source is not None
-        if self.do.library.isChecked() or is_reading == (self._stack.currentWidget() is pane):
+        if self._page() or is_reading == (self._stack.currentWidget() is pane):
             return
         pane.side.setFixedWidth(self._split.width() - self._split.sizes()[0])
         scrolled = pane.view.verticalScrollBar().value()
-        self._show_library(False)
+        self._show_page()
         if not is_reading and (scrolled or not self.document.selection):  # where she was looking
             self.view.verticalScrollBar().setValue(scrolled)
 
@@ -202,6 +235,12 @@ class MainWindow(Frame):
 
         if path := dialogs.ask_for_score(self):
             self.open(path)
+
+    def _show_manual(self, page: str) -> None:
+        from gui.window.manual import Manual
+
+        self.manual = self.manual or Manual(self)
+        self.manual.turn_to(page)
 
     def _about(self) -> None:
         from gui.window import dialogs

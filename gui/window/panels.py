@@ -7,8 +7,8 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer, Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from gui.common.widgets import column
 from gui.common.worker import Worker
@@ -47,7 +47,6 @@ class Panels(QObject):
         self.marks_actions = MarksActions(self._document, window)
         self.note_actions = NoteActions(self._document)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
-        self._split = QSplitter(Qt.Orientation.Vertical)
         self._importer = Worker(self)
         self._next_turn = QTimer(self, singleShot=True, interval=5)
         self._steps = self._build()
@@ -55,8 +54,6 @@ class Panels(QObject):
         self._next_turn.start()
 
     def shut_down(self) -> None:
-        if self.is_ready:
-            QSettings().setValue("window/inspector", self._split.saveState())
         self._next_turn.stop()
         if self.companion:
             self.companion.put_away()
@@ -70,14 +67,14 @@ class Panels(QObject):
         yield "gui.window.practising"
         from gui.window.practising import Practising
 
-        self.practising = Practising(self._window, self.tabs)
+        self.practising = Practising(self._window)
         yield None
-        yield "pyqtgraph"
-        self._add_timeline()
         yield "gui.window.easing"
         self._add_remedies(self.practising.practice)
-        yield None
+        yield "gui.inspector.advice"
         self.tabs.start_building()
+        yield "pyqtgraph"
+        self._add_timeline()
         self.is_ready = True
 
     def _take_step(self) -> None:
@@ -87,39 +84,30 @@ class Panels(QObject):
             self._next_turn.start()
 
     def _add_inspector(self) -> None:
-        self.tabs.offer("Why", self._why)
-        self._document.selection_changed.connect(lambda: self.tabs.scroll_to_top("Why"))
-        self.tabs.offer("Measure", self._measure)
-        self.tabs.offer("Character", self._character)
+        self.tabs.offer("Advice", self._advice)
         self.tabs.offer("Marks", lambda: MarksPanel(self._document))
-        # These tabs have lists of their own, and need the room.
-        self.tabs.currentChanged.connect(
-            lambda index: self.piece.show_passages(
-                self.tabs.tabText(index) not in ("Practice", "Easier")
-            )
-        )
-        self._split.addWidget(self.piece)
-        self._split.addWidget(self.tabs)
-        self._split.setSizes([4200, 5800])
-        if isinstance(state := QSettings().value("window/inspector"), QByteArray):
-            self._split.restoreState(state)
-        column(self._window.side, margin=0).addWidget(self._split)
+        self.tabs.offer("Charts", self._charts)
+        self._document.selection_changed.connect(lambda: self.tabs.scroll_to_top("Advice"))
+        layout = column(self._window.side, margin=0, spacing=4)
+        layout.addWidget(self.piece)
+        layout.addWidget(self.tabs, 1)
 
     def _connect_actions(self) -> None:
         do, theirs = self._window.do, self.marks_actions
         do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(self._window, self._document))
         do.comment.triggered.connect(self._comment)
         do.set_tempo.triggered.connect(self._set_tempo)
-        self.piece.tempo_asked.connect(self._set_tempo)
+        self.piece.verdict_asked.connect(self._show_verdict)
         choices.offer_parts(do.parts, self._document, self._set_parts)
         do.edit_menu.insertActions(do.comment, [theirs.undo, theirs.redo])
         do.edit_menu.insertSeparator(do.comment)
         do.edit_menu.insertAction(do.set_tempo, theirs.edit_details)
-        do.edit_menu.insertAction(theirs.edit_details, self.note_actions.other_hand)
-        do.edit_menu.insertSeparator(theirs.edit_details)
         notes = self.note_actions
-        do.view_menu.insertActions(do.show_heat, [notes.show_fingering, notes.every_note])
-        self._window.toolbar.insertAction(self._window.toolbar.after_tools, notes.show_fingering)
+        do.edit_menu.insertActions(theirs.edit_details, [notes.ring, notes.other_hand])
+        do.edit_menu.insertSeparator(theirs.edit_details)
+        do.view_menu.insertActions(
+            do.heat_menu.menuAction(), [notes.show_fingering, notes.every_note]
+        )
         self._window.view.finger_typed.connect(notes.set_finger)
         storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
         do.file_menu.insertActions(do.quit, storing)
@@ -152,9 +140,9 @@ class Panels(QObject):
         do.practice_menu.addSeparator()
         do.practice_menu.addActions([easing.make, easing.switch, easing.put_back])
         remedies = [self.note_actions.show_fingering, easing.make]
-        others = [do.comment, self.note_actions.other_hand, *self.proofreading.actions[:2]]
+        on_notes = [self.note_actions.ring, self.note_actions.other_hand]
+        others = [do.comment, *on_notes, *self.proofreading.actions[:2]]
         self.bar_tools = BarTools(window, practice, remedies, others)
-        window.toolbar.insertAction(window.toolbar.after_tools, easing.make)
         do.need_a_score += (easing.make, self.note_actions.show_fingering)
 
     def _comment(self) -> None:
@@ -195,21 +183,21 @@ class Panels(QObject):
         view.scrolled.connect(mark)
         redraw()
 
-    def _why(self) -> QWidget:
-        from gui.inspector.why import WhyTab
+    def _show_verdict(self) -> None:
+        self._document.clear_selection()
+        self.tabs.bring_up("Advice")
 
-        tab = WhyTab(self._document)
+    def _advice(self) -> QWidget:
+        from gui.inspector.advice import AdviceTab
+
+        tab = AdviceTab(self._document)
         tab.steps.exercise_asked.connect(self._exercise_asked)
+        tab.tempo_asked.connect(self._set_tempo)
         if self.bar_tools:
             self.bar_tools.fill(tab.tools)
         return tab
 
-    def _measure(self) -> QWidget:
-        from gui.inspector.measure import MeasureTab
+    def _charts(self) -> QWidget:
+        from gui.inspector.charts import ChartsTab
 
-        return MeasureTab(self._document)
-
-    def _character(self) -> QWidget:
-        from gui.inspector.character import CharacterTab
-
-        return CharacterTab(self._document)
+        return ChartsTab(self._document)

@@ -2,26 +2,23 @@
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 
-from gui.inspector.tabs import Tabs
 from gui.practice.bar import PracticeBar
-from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
 from gui.window.frame import Frame
 
-_TAB = "Practice"
-
 
 class Practising(QObject):
-    def __init__(self, window: Frame, tabs: Tabs) -> None:
+    def __init__(self, window: Frame) -> None:
         super().__init__(window)
         self.practice = Practice(window.document, window)
         self.bar: PracticeBar | None = None
-        self._window, self._tabs = window, tabs
-        tabs.offer(_TAB, lambda: PracticePanel(self.practice))
+        self._window = window
         do = window.do
         self.practice.actions.fill(do.practice_menu)
         do.play.triggered.connect(self.practice.toggle_playback)
-        do.library.triggered.connect(self.practice.transport.pause)
+        do.heat_menu.addAction(self.practice.actions.only_above)
+        for page in (do.library, do.pieces):
+            page.triggered.connect(self.practice.transport.pause)
         do.practise.setChecked(
             do.practise.isChecked() or bool(QSettings().value("window/practise", False, bool))
         )
@@ -50,7 +47,3 @@ class Practising(QObject):
             self.practice.warm_up()
         if self.bar:
             self.bar.setVisible(shown)
-        if shown:
-            self._tabs.bring_up(_TAB)
-        else:
-            self._tabs.put_away(_TAB)

@@ -14,7 +14,9 @@ from gui.state.document import Document
 from gui.state.opener import Opener
 
 _HINT = "Click a bar to see why it is hard. N and P step through the hard passages."
-_NOTE_HINT = "Type 1 to 5 for a finger, or X for the other hand. Arrows go from note to note."
+_NOTE_HINT = (
+    "Type 1 to 5 for a finger, O for a ring, or X for the other hand. Arrows go from note to note."
+)
 _INVITATION = "Open a score or a sample from the File menu, or drop one on the window."
 
 

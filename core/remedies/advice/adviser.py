@@ -12,11 +12,12 @@ from core.difficulty.passages import Passage
 from core.difficulty.reasons import Explanation, explain
 from core.model import note_names, words
 from core.model.bar_range import BarRange
-from core.model.player import Reach
+from core.model.player import Player
 from core.model.score import Hand, Score
 from core.remedies.advice import lines, rhythms, shapes
 from core.remedies.advice.spot import Spot, Step
 from core.remedies.marked_passages import landing
+from core.remedies.tempo_ladder import first_tempo
 from core.remedies.wide_chords import beyond_reach
 from core.technique.figures import FIGURE_NAMED, naming
 from core.technique.figures.catalogue import Method
@@ -24,7 +25,6 @@ from core.technique.figures.motion import OCTAVE
 from core.technique.fingering.suggest import Fingering, suggest_fingering
 from core.technique.strokes import HANDS
 
-_ANY_HANDS = Reach()
 _MOST_STEPS = 3
 _FIRST_TEMPO, _EASY_FIRST_TEMPO = 0.6, 0.7  # of the score's own
 _EASY_LEVEL = 3
@@ -66,9 +66,10 @@ class Adviser:
     """
 
     def __init__(
-        self, analysis: Analysis, reach: Reach = _ANY_HANDS, fingering: Fingering | None = None
+        self, analysis: Analysis, player: Player = Player(), fingering: Fingering | None = None
     ) -> None:
-        self._analysis, self._reach, self._given = analysis.as_written, reach, fingering
+        self._analysis, self._given = analysis.as_written, fingering
+        self._reach, self._level = player.reach, player.level
 
     def steps(self, what: Passage | BarRange) -> tuple[Step, ...]:
         """Two or three steps, in the order to take them. None for bars that have no notes."""
@@ -151,6 +152,8 @@ class Adviser:
         analysis, score = self._analysis, self._analysis.score
         has_both = analysis.hand_notes[bars.first : bars.last + 1].sum(axis=0).all()
         factor = _EASY_FIRST_TEMPO if analysis.level_between(*bars) < _EASY_LEVEL else _FIRST_TEMPO
+        if self._level is not None:
+            factor = first_tempo(analysis, bars, self._level)
         pace = "slowly" if score.is_live else f"at {_metronome(score, bars.first, factor)}"
         text = (
             f"Play {words.bar_range(score.bars, *bars)}{' hands together' * bool(has_both)} {pace}"

@@ -91,7 +91,7 @@ def test_a_marked_trill_is_measured_with_the_note_above_in_its_key():
 
 def test_a_small_hand_is_warned_of_broken_octaves_and_not_told_to_block_them():
     score = case("broken-octaves")
-    small, large = (steps(score, reach=Reach(size, size)) for size in (11, 14))
+    small, large = (steps(score, player=Player(Reach(size, size))) for size in (11, 14))
     assert "an octave, from C up to C, is more than you reach" in small[0].text
     assert not any("solid" in step.text for step in small)
     assert "solid" in large[0].text
@@ -100,7 +100,7 @@ def test_a_small_hand_is_warned_of_broken_octaves_and_not_told_to_block_them():
 
 
 def test_a_chord_beyond_reach_gets_its_remedy_first():
-    first, *_ = steps(tune(times("G4", 2), times("C3+E4", 2)), reach=Reach(12, 12))
+    first, *_ = steps(tune(times("G4", 2), times("C3+E4", 2)), player=Player(Reach(12, 12)))
     assert first.text.startswith(
         "Bar 1, left hand: a tenth is more than you reach, so give the top E to the right hand."
     )
@@ -129,7 +129,7 @@ def test_the_json_and_the_report_give_each_passages_advice_for_the_player():
 def test_any_notes_get_two_or_three_steps_and_exercises_that_open(right, left):
     analysis = analyse(piece(right, left))
     bars = BarRange(0, len(analysis.score.bars) - 1)
-    count = len(Adviser(analysis, Reach(11, 12)).steps(bars))
+    count = len(Adviser(analysis, Player(Reach(11, 12))).steps(bars))
     assert count in ((2, 3) if len(analysis.score.played) else (0,))
     for step in every_step(analysis, bars):
         assert not step.exercise or len(played(step))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
 
 from core.library import scan as scanning
@@ -244,14 +245,14 @@ def test_sorting_and_more_columns_from_the_menu(panel):
         assert titles(panel) == expected
 
 
-def test_an_added_action_gets_the_selected_paths(panel, folder):
+def test_an_added_action_gets_the_selected_pieces(panel, folder):
     given = []
-    action = panel.add_selection_action("Add", given.append)
+    panel.add_selection_action(action := QAction(panel), given.extend)
     action.setText("Add to Anna's pieces")
     (button,) = (each for each in panel.findChildren(QPushButton) if each.text() == action.text())
     assert not button.isEnabled()
     select(panel, "Air", "Chorale")
     button.click()
-    assert given == [[folder / "a.krn", folder / "more" / "c.krn"]]
+    assert [entry.title for entry in given] == ["Air", "Chorale"]
     action.setVisible(False)
     assert button.isHidden()

@@ -16,9 +16,11 @@ from core.readers.read import read_score
 from core.store import records
 from core.store.records import State
 from gui.common.widgets import column
+from gui.inspector.chords import ChordList
+from gui.inspector.piece import PiecePanel
 from gui.practice.bar import PracticeBar
-from gui.practice.panel import PracticePanel
 from gui.practice.practice import Practice
+from gui.practice.progress import ProgressButton
 from gui.state.document import Document
 from tests.core.playback.scores import kern
 from tests.gui.documents import open_in
@@ -41,24 +43,17 @@ class Room(QWidget):
         self.document.told.connect(self.told.append)
         self.practice = Practice(self.document, self, AudioPlayer(silent=True))
         self.do, self.transport = self.practice.actions, self.practice.transport
-        self.bar, self.panel = PracticeBar(self.practice), PracticePanel(self.practice)
-        layout = column(self)
-        layout.addWidget(self.bar)
-        layout.addWidget(self.panel)
+        self.bar = PracticeBar(self.practice)
         self.open(path)
+        self.panel, self.progress = PiecePanel(self.document), ProgressButton(self.document)
+        self.chords = ChordList(self.document)
+        layout = column(self)
+        for widget in (self.bar, self.panel, self.progress, self.chords):
+            layout.addWidget(widget)
         self.show()
 
     def open(self, path):
         open_in(self.document, path)
-
-    def row(self, bars):
-        def find():
-            return next(
-                (r for r in self.panel.passages.rows if r.isVisible() and r.bars == bars), 0
-            )
-
-        self.wait(find)
-        return find()
 
     def closeEvent(self, event):
         self.practice.shut_down()
@@ -75,11 +70,6 @@ def piece(tmp_path):
 def room(qtbot, piece):
     with closing(Room(qtbot, piece)) as room:
         yield room
-
-
-def choose(box, text):
-    box.setCurrentText(text)
-    box.activated.emit(box.currentIndex())
 
 
 def test_play_goes_from_the_selected_bar_with_cursor_and_keys(room):
@@ -115,16 +105,17 @@ def test_training_moves_the_slider_and_all_is_there_tomorrow(qtbot, piece):
         room.document.set_tempo(0.92)
         room.do.trainer.trigger()
         room.do.metronome.trigger()
+        room.do.hands.actions()[2].trigger()
         room.practice.toggle_playback()
-        room.wait(lambda: room.practice.progress((0, 1)).tempo == 1)
+        room.wait(lambda: room.marks.record.progress((0, 1)).tempo == 1)
         assert room.document.analysis.tempo == 1
         room.document.set_tempo(0.7)
     with closing(Room(qtbot, piece)) as room:
         assert (room.document.bars_in_focus, room.document.analysis.tempo) == ((0, 1), 0.7)
         assert room.do.loop.isChecked()
         assert room.do.metronome.isChecked()
-        row = room.row((0, 1))
-        assert (row.state.text(), row.card.cards[0].entry.text) == ("Working", "Reached 100%")
+        assert room.progress.text() == "Working, 100%"
+        assert room.do.hand is Hand.RIGHT
 
 
 def test_each_piece_has_its_own_place(room, piece, tmp_path):
@@ -145,17 +136,17 @@ def test_each_piece_has_its_own_place(room, piece, tmp_path):
 
 def test_a_passage_is_looped_at_its_tempo_marked_done_and_forgotten(room):
     room.marks.set_practice(records.Progress(3, 4, State.WORKING, 0.8))
-    row = room.row((3, 4))
-    room.click(row.loop)
+    room.click(room.panel.passages.cards[room.document.practice_passages.index((3, 4))])
+    room.practice.loop(room.document.bars_in_focus)
     assert room.bar.status.text() == "Bars 4–5 at 80%"
     assert room.transport.is_playing
-    room.click(row.loop)
-    assert not room.transport.is_playing
-    choices = {action.text(): action for action in row.state.menu().actions()}
+    room.transport.stop()
+    choices = {action.text(): action for action in room.progress.menu().actions()}
     choices["Done"].trigger()
-    assert room.practice.progress((3, 4)) == records.Progress(3, 4, State.DONE, 0.8)
-    choices["Forget my progress"].trigger()
-    assert (3, 4) not in room.practice.passages()
+    assert room.marks.record.practice == (records.Progress(3, 4, State.DONE, 0.8),)
+    assert "1 of" in room.panel.caption.text()
+    choices["Forget this progress"].trigger()
+    assert (3, 4) not in room.document.practice_passages
 
 
 def test_a_loop_follows_the_selection(room):
@@ -167,32 +158,30 @@ def test_a_loop_follows_the_selection(room):
 
 def test_bars_marked_as_hard_are_listed(room):
     room.marks.toggle((0, 1), AnnotationKind.HARD)
-    room.click(room.row((0, 1)).card.cards[0])
+    room.click(room.panel.passages.cards[0])
     assert room.document.bars_in_focus == (0, 1)
 
 
-def test_reach_flags_the_page_and_fills_the_list(room, qtbot):
-    choose(room.panel.form.left, "Ninth")
+def test_reach_flags_the_page_and_fills_the_list(room):
+    room.marks.set_player(Player(Reach(left=14)))
     room.wait(lambda: room.document.annotations)
     (flag,) = room.document.annotations
     assert (flag.kind, flag.first, flag.text) == (AnnotationKind.REACH, 2, "LH tenth: roll it")
-    chords = room.panel.chords
-    assert chords.model().index(0).data() == "Bar 3: left hand, a tenth\nRoll it"
-    qtbot.mouseClick(chords.viewport(), Qt.MouseButton.LeftButton)
+    (card,) = room.chords.cards.cards
+    assert (card.entry.heading, card.entry.text) == ("Left hand, a tenth", "Bar 3: roll it.")
+    room.click(card)
     assert (room.document.bars_in_focus, room.document.highlighted) == ((2, 2), set(flag.notes))
-    choose(room.panel.form.left, "Tenth")
-    room.wait(lambda: "left hand is within your reach" in room.panel.verdict.text())
-    assert room.document.annotations == ()
-    assert room.marks.player == Player(Reach(left=16))
+    room.marks.set_player(Player(Reach(left=16)))
+    room.wait(lambda: room.document.annotations == ())
+    assert room.chords.isHidden()
 
 
 def test_tint_only_above_my_level(room):
-    form = room.panel.form
-    assert not form.tint.isEnabled()
-    choose(form.level, "Level 4")
-    form.tint.click()
+    assert not room.do.only_above.isEnabled()
+    room.marks.set_player(Player(level=4.0))
+    room.do.only_above.trigger()
     assert room.document.heat.only_above == 4
-    choose(form.level, "Not set")
+    room.marks.set_player(Player())
     assert room.document.heat.only_above is None
 
 
@@ -218,7 +207,7 @@ def test_the_widgets_fit(room):
 
 
 def test_the_window_loads_no_audio_library():
-    code = "import sys, gui.practice.bar, gui.practice.panel; print(*sys.modules)"
+    code = "import sys, gui.practice.bar; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "gui.practice.transport" in loaded
     assert not {"miniaudio", "midirenderer", "mido"}.intersection(loaded)

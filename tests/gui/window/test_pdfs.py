@@ -105,7 +105,7 @@ def test_pages_without_music_open_and_take_a_comment(user, tmp_path):
     assert user.window.panels.piece.headline.text() == "No level"
     user.click_bar(1)
     document.user_data.comment(document.bars_in_focus, "Ask for a better copy")
-    for tab in ("Why", "Measure", "Character", "Marks"):
+    for tab in ("Advice", "Charts", "Marks"):
         user.window.panels.tabs.bring_up(tab).grab()
     for key in (Key.Key_N, Key.Key_F, Key.Key_E, Key.Key_Return):
         user.press(key)

@@ -29,7 +29,7 @@ def text_of(path):
 
 def test_a_step_opens_its_exercise_under_the_piece_to_be_played(user, polonaise):
     panels = user.open(polonaise).window.panels
-    steps, transport = panels.tabs.pages["Why"].steps, panels.practising.practice.transport
+    steps, transport = panels.tabs.pages["Advice"].steps, panels.practising.practice.transport
     user.press(Key.Key_N)
     user.until(lambda: steps.buttons)
     user.click(steps.buttons[0])
@@ -98,13 +98,15 @@ def test_finger_and_simplify_write_pdfs(polonaise, tmp_path):
     assert "simplified" in text_of(tmp_path / "easy.pdf").lower()
 
 
-def test_her_level_sets_the_loops_tempo_and_the_why_tabs_aim(user, polonaise):
+@pytest.mark.parametrize("by_key", [False, True])
+def test_her_level_sets_the_tempo_of_any_loop_and_the_advices_aim(user, polonaise, by_key):
     panels, document = user.open(polonaise).window.panels, user.document
     document.user_data.set_player(Player(level=4.5))
-    user.press(Key.Key_N)
-    user.until(lambda: panels.practising.practice.advice.easy_tempos)
-    assert panels.tabs.pages["Why"].target.value() == 4.5
-    panels.bar_tools.loop.trigger()
+    document.select(int(document.analysis.bar_levels.argmax()))
+    user.until(lambda: "%" in panels.bar_tools.loop.text())
+    assert panels.tabs.pages["Advice"].slowing.target.value() == 4.5
+    user.press(Key.Key_L) if by_key else panels.bar_tools.loop.trigger()
+    assert panels.bar_tools.loop.text() == f"Loop at {document.analysis.tempo:.0%}"
     assert document.analysis.level_between(*document.bars_in_focus) == pytest.approx(4.5, abs=0.1)
 
 

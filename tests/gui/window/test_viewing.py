@@ -20,12 +20,12 @@ def test_harder_bars_are_darker(user, polonaise):
 
 
 def test_clicks_and_arrows_select_bars_and_the_inspector_follows(user, polonaise):
-    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    advice = user.open(polonaise).window.panels.tabs.pages["Advice"]
     user.click_bar(1)
-    assert why.heading.text() == f"Bar 2 · level {user.document.analysis.bar_levels[1]:.1f}"
+    assert advice.heading.text() == f"Bar 2 · level {user.document.analysis.bar_levels[1]:.1f}"
     user.press(Key.Key_Right)
     user.click_bar(6, Modifier.ShiftModifier)
-    assert why.heading.text().startswith("Bars 3–7 ")
+    assert advice.heading.text().startswith("Bars 3–7 ")
     user.press(Key.Key_Left, Modifier.ShiftModifier)
     assert user.document.bars_in_focus == (2, 5)
     user.press(Key.Key_Home)
@@ -34,21 +34,21 @@ def test_clicks_and_arrows_select_bars_and_the_inspector_follows(user, polonaise
     user.press(Key.Key_End)
     assert 31 in user.view.bars_on_show()
     user.press(Key.Key_Escape)
-    assert why.heading.text().startswith("Whole piece")
+    assert advice.heading.text().startswith("Whole piece")
 
 
 def test_the_inspector_shows_parts_that_add_up_to_the_level(user, polonaise):
-    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    charts = user.open(polonaise).window.panels.tabs.bring_up("Charts")
     user.click_bar(5)
-    shown = sum(float(cell.text()) for cell in why.cells.values())
+    shown = sum(float(cell.text()) for cell in charts.cells.values())
     assert 1 + shown == pytest.approx(user.document.analysis.bar_levels[5], abs=0.05)
 
 
 def test_a_reason_highlights_its_notes(user, polonaise):
-    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    advice = user.open(polonaise).window.panels.tabs.pages["Advice"]
     user.click_bar(5)
     before = user.view.viewport().grab().toImage()
-    user.click(why.reasons.cards[0])
+    user.click(advice.reasons.cards[0])
     notes = user.document.analysis.score.played
     assert user.document.highlighted
     landing = (notes.bar == 6) & (notes.onset_quarter == notes.onset_quarter[notes.bar == 6][0])
@@ -56,12 +56,12 @@ def test_a_reason_highlights_its_notes(user, polonaise):
     assert user.view.viewport().grab().toImage() != before
 
 
-def test_the_measure_tab_gives_the_papers_values_with_units(user):
-    measure = user.open(CASES / "worked-example.musicxml").window.panels.tabs.bring_up("Measure")
+def test_the_charts_give_the_seven_features(user):
+    measure = user.open(CASES / "worked-example.musicxml").window.panels.tabs.bring_up("Charts")
     user.click_bar(0)
-    assert measure.values["notes"].text() == "Notes: 8 notes"
-    assert measure.values["spread"].text() == "Spread: 9.4 semitones"
-    assert [shape.name for shape in measure.radar.shapes] == ["Piece average", "Bar 1"]
+    assert measure.values["notes"].text() == "8"
+    assert measure.values["spread"].text() == "9.4"
+    assert [shape.name for shape in measure.feature_radar.shapes] == ["Piece average", "Bar 1"]
 
 
 def test_n_and_p_and_the_list_step_through_the_passages(user, polonaise):
@@ -103,30 +103,32 @@ def test_slowing_down_cools_the_page(user, polonaise):
 
 
 def test_the_advised_tempo_brings_the_bars_to_the_level(user, polonaise):
-    why = user.open(polonaise).window.panels.tabs.pages["Why"]
+    advice = user.open(polonaise).window.panels.tabs.pages["Advice"]
     hardest = int(user.document.analysis.bar_levels.argmax())
     target = int(user.document.analysis.bar_levels[hardest] - 0.2)
     user.click_bar(hardest)
-    why.target.setValue(target)
-    user.until(lambda: not why.worker.is_busy)
-    user.click(why.slow_down)
+    advice.slowing.target.setValue(target)
+    user.until(lambda: not advice.slowing.worker.is_busy)
+    user.click(advice.slowing.try_it)
     assert target - 0.2 < user.document.analysis.bar_levels[hardest] <= target
 
 
 def test_the_users_own_tempo_is_applied_and_kept(user, polonaise, monkeypatch):
     user.open(polonaise).until(lambda: user.window.panels.marks.key)
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (57, True))
-    user.click(user.window.panels.piece.set_tempo)
-    user.until(lambda: "Quarter = 57, as you set it" in user.window.panels.piece.facts.text())
+    overview = user.window.panels.tabs.pages["Advice"].overview
+    user.click(overview.set_tempo)
+    user.until(lambda: "Quarter = 57, as you set it" in overview.facts.text())
     user.open(CASES / "repeat.musicxml").open(polonaise)
     user.until(lambda: user.document.analysis.score.tempo.origin is TempoOrigin.USER)
 
 
 def test_heat_by_feature_and_by_hand(user):
     user.open(CASES / "worked-example.musicxml")
-    user.window.toolbar.heat.setCurrentText("Accidental")
+    metrics = {action.data(): action for action in user.window.toolbar.metrics.actions()}
+    metrics["accidental"].trigger()
     assert user.tint_of(2).lightness() < user.tint_of(0).lightness() < user.tint_of(1).lightness()
-    user.window.toolbar.heat.setCurrentText("Level")
+    metrics["level"].trigger()
     user.press(Key.Key_H)
     levels = user.document.analysis.hand_levels[1]
     assert levels[Hand.RIGHT] > levels[Hand.LEFT]
@@ -173,10 +175,9 @@ def test_the_practice_tools_stay_out_of_sight_until_asked_for(user, polonaise):
     assert panels.practising.bar is None
     user.press(Key.Key_R, Modifier.ControlModifier)
     user.until(panels.practising.bar.isVisible)
-    assert panels.tabs.pages["Practice"].isVisible()
+    assert panels.tabs.pages["Advice"].isVisible()
     user.press(Key.Key_R, Modifier.ControlModifier)
     assert not panels.practising.bar.isVisible()
-    assert panels.piece.passages.isVisible()
 
 
 def test_a_folder_opens_the_library_and_a_row_opens_its_score(user, polonaise):
@@ -236,7 +237,7 @@ def test_escape_leads_from_a_comment_back_to_the_music(user, polonaise):
 
 
 def test_music_for_other_instruments_says_how_it_was_rated(user, polonaise):
-    facts = user.open(polonaise).window.panels.piece.facts
+    facts = user.open(polonaise).window.panels.piece.cautions
     assert "as if" not in facts.text()
     user.open(package_folder("music21") / "corpus/haydn/opus1no1/movement5.mxl")
     assert "Its four parts are rated as if played on one piano." in facts.text()
@@ -247,9 +248,9 @@ def test_tempi_are_shown_and_taken_in_the_metres_beat(user, tmp_path, monkeypatc
         "**kern\n*M6/8\n*MM90\n=1\n2.c\n=2\n2.d\n=3\n*MM150\n2.e\n*-\n"
     )
     panels = user.open(path).window.panels
-    assert "Dotted quarter = 60" in panels.piece.facts.text()
+    assert "Dotted quarter = 60" in panels.tabs.pages["Advice"].overview.facts.text()
     user.click_bar(2)
-    assert panels.tabs.pages["Why"].tempo.text().startswith("Dotted quarter = 100")
+    assert panels.tabs.pages["Advice"].slowing.tempo.text().startswith("Dotted quarter = 100")
     monkeypatch.setattr(QInputDialog, "getInt", lambda *asked: (asked[3] // 2, True))
     user.window.do.set_tempo.trigger()
     user.until(lambda: user.document.analysis.score.tempo.qpm[0] == 45)

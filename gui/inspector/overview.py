@@ -1,0 +1,33 @@
+"""Of the whole piece: the verdict for the player, what would bring it nearer, and its facts."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from core.remedies.verdict_kind import VerdictKind
+from gui.common.widgets import column, flat_button, label
+from gui.pages import phrases
+from gui.state.document import Document
+
+
+class Overview(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.verdict, self.facts = label(), label(quiet=True)
+        self.set_tempo = flat_button("Set tempo…", "For a piece whose tempo is missing or wrong")
+        self.set_tempo.setAutoRaise(False)
+        layout = column(self, margin=0)
+        layout.addWidget(self.verdict)
+        layout.addWidget(self.facts)
+        layout.addWidget(self.set_tempo, 0, Qt.AlignmentFlag.AlignLeft)
+        for signal in (document.appearance_changed, document.fit.changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        verdict = self._document.fit.verdict
+        self.verdict.setVisible(verdict is not None)
+        if verdict:
+            opening = f"{verdict.headline}. " * (verdict.kind is not VerdictKind.UNKNOWN)
+            self.verdict.setText(f"{opening}{verdict.reason}\n{verdict.advice}".strip())
+        self.facts.setText("\n".join(phrases.piece_facts(self._document.sheet)))

@@ -1,0 +1,1 @@
+"""Pupils: choosing and describing one, and her list of pieces."""
