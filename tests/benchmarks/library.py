@@ -13,8 +13,10 @@ from core.library import catalogue
 from core.library.columns import COLUMNS
 from core.library.scan import piece_of, scan, stamp_of
 from core.library.snapshot import load_snapshot
+from core.model.player import Player, Reach
 from core.model.score import Hand
 from core.readers.find import find_scores
+from core.remedies.verdict_kind import VerdictKind
 from core.store.store import Store
 from core.support.pool import usable_cores
 from tests.support import DATA
@@ -73,6 +75,7 @@ def stock(store, summaries, folder):
         files.append(catalogue.File(str(path), stamp_of(str(path)), f"{number}"))
     catalogue.add(files, stocked)
     store.add_folder(folder)
+    store.set_player(Player(Reach(12, 12), 4))
     pieces = [piece_of(file.path, stocked[file.content]) for file in files[:TAGGED]]
     store.change_tags(pieces, add=["Anna"])
     list(scan(store))
@@ -116,6 +119,12 @@ def browse():
     answer(
         "filter",
         [
+            lambda: filters.grade.choose(5),
+            lambda: filters.verdict.choose((VerdictKind.STRETCH,)),
+            lambda: filters.key.choose("major"),
+            lambda: filters.metre.choose("3/4"),
+            lambda: filters.folder.setCurrentIndex(2),
+            filters.clear,
             lambda: filters.lowest.setValue(3),
             lambda: filters.highest.setValue(6),
             lambda: filters.length.choose(180),
