@@ -40,7 +40,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         f"(likely {low:.1f} to {high:.1f})",
         "Grade": f"{grades.describe(analysis.level)} (an estimate, and no exam board's own)",
         "Made of": ", ".join(made_of),
-        "Compare": example_like(analysis, Path(name).stem).name,
+        "Compare": capitalised(example_like(analysis, Path(name).stem).name),
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
         "Tempo": words.describe_tempo(score, analysis.tempo),
         "Parts": rated_parts_sentence(score),

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -133,11 +134,13 @@ class Order:
     """Sorts rows of one snapshot. Blanks come last either way, and ties go by title."""
 
     def __init__(self, snapshot: LibrarySnapshot) -> None:
-        self._ranks = {column: _ranks(snapshot, column) for column in COLUMNS}
+        self._ranks = cache(partial(_ranks, snapshot))
+        for column in (TITLE, COMPOSER):  # too slow to rank when their heading is clicked
+            self._ranks(column)
 
     def sort(self, rows: Ints, column: Column, descending: bool) -> Ints:
-        ranks = self._ranks[column][rows]
-        return rows[np.lexsort((self._ranks[TITLE][rows], -ranks if descending else ranks))]
+        ranks = self._ranks(column)[rows]
+        return rows[np.lexsort((self._ranks(TITLE)[rows], -ranks if descending else ranks))]
 
 
 def _ranks(snapshot: LibrarySnapshot, column: Column) -> Floats:

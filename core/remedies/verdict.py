@@ -106,8 +106,8 @@ def _no_player_level(whose: str) -> str:
 
 
 def _compared(level: float, is_own: bool, player_level: float, whose: str) -> str:
-    """Such as "At level 4.7 (about grade 6), it is a little above your 4"."""
-    gap = round(round(level, 1) - player_level, 1)
+    """Such as "At level 4.7 (about grade 6), it is a little above your level of 4"."""
+    gap = round(level - player_level, 1)
     place = ("close to", "a little above", "well above")[int(kinds_by_level(gap, 0))]
     if gap <= 0:
         place = "within"
@@ -115,13 +115,13 @@ def _compared(level: float, is_own: bool, player_level: float, whose: str) -> st
     return f"{start} ({grades.describe(level)}), it is {place} {whose} level of {player_level:g}"
 
 
-def _later(needed: float, level: float) -> Help:
+def _later(needed: float, level: float, subject: str = "As it is written, it") -> Help:
     count = grades.whole_grade(needed) - grades.whole_grade(level)
     unit = "grade"
     if count < 1:  # as at the top, where grades end before levels do
         count, unit = round(needed - level), "level"
     distance = {0: f"half a {unit}", 1: f"a {unit}"}.get(count, f"{words.number(count)} {unit}s")
-    return Help(HelpKind.LATER, f"As it is written, it is about {distance} away.")
+    return Help(HelpKind.LATER, f"{subject} is about {distance} away.")
 
 
 def _wide_chords(
@@ -156,18 +156,17 @@ class _Judge:
     def __init__(
         self, analysis: Analysis, level: float, needed: float, own_level: float | None, whose: str
     ) -> None:
-        self._analysis, self._level, self._needed = analysis, level, needed
+        self._analysis, self._level = analysis, level
         self._own_level, self._whose = own_level, whose
         self.kind = VerdictKind(int(kinds_by_level(needed, level)))
+        self._shown = own_level or round(analysis.level, 1)
+        self._whole_kind = VerdictKind(int(kinds_by_level(self._shown, level)))
 
     def reason(self) -> str:
-        analysis, is_own = self._analysis, self._own_level is not None
-        level = self._own_level or analysis.level
-        whole = _compared(level, is_own, self._level, self._whose)
-        hardest = max(analysis.passages, key=lambda passage: passage.level, default=None)
-        whole_kind = kinds_by_level(round(level, 1), self._level)
-        if whole_kind < self.kind:
-            joint = "and" if whole_kind else "but"
+        whole = _compared(self._shown, self._own_level is not None, self._level, self._whose)
+        hardest = max(self._analysis.passages, key=lambda passage: passage.level, default=None)
+        if self._whole_kind < self.kind:
+            joint = "and" if self._whole_kind else "but"
             return f"{whole}, {joint} its hardest part is far above it: {self._passage(hardest)}."
         if hardest is None or not (self.kind or self._needs_work(hardest)):
             return f"{whole}."
@@ -192,12 +191,18 @@ class _Judge:
             return
         slower, eased = self._slower(VerdictKind.COMFORTABLE), self._eased()
         if self.kind is VerdictKind.NOT_YET and not eased:
-            yield _later(self._needed, self._level)
+            yield self._distance()
             yield from filter(None, [slower or self._slower(VerdictKind.STRETCH)])
         elif slower or eased:
             yield from filter(None, [eased, slower])
         else:
-            yield self._hands_separately() or _later(self._needed, self._level)
+            yield self._hands_separately() or self._distance()
+
+    def _distance(self) -> Help:
+        """To the piece's own grade, as the reason gives it, unless one passage is the trouble."""
+        if self._whole_kind < self.kind:
+            return _later(self._analysis.peak_level, self._level, "Its hardest part")
+        return _later(self._shown, self._level)
 
     def _kind_at(self, level: float, peak: float) -> VerdictKind:
         """Of a changed piece. The user's own level moves by as much as the estimate does."""

@@ -147,7 +147,7 @@ class Filters(QWidget):
         row = QHBoxLayout(levels)
         row.setContentsMargins(0, 0, 0, 0)
         for part in (QLabel("Level"), self.lowest, QLabel("to"), self.highest):
-            row.addWidget(part)
+            row.addWidget(part, isinstance(part, QDoubleSpinBox))
         grid = QGridLayout(self._rarer)
         grid.setContentsMargins(0, 0, 0, 0)
         rarer = (

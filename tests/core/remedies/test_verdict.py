@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from core.difficulty import grades
 from core.difficulty.analysis import analyse
 from core.model.player import Player, Reach
 from core.remedies.verdict import HelpKind, find_verdict
@@ -62,6 +63,12 @@ def test_a_far_piece_is_said_to_be_grades_away():
     fast = analyse(RUNS.score.with_tempo(140))
     (later,) = find_verdict(fast, Player(level=1)).helps
     assert later.text.endswith(" grades away.")
+
+
+def test_the_distance_agrees_with_the_grade_in_the_reason():
+    verdict = find_verdict(RUNS, Player(level=grades.level_of(2)), own_level=grades.level_of(6))
+    assert "about grade 6" in verdict.reason
+    assert verdict.helps[0].text == "As it is written, it is about four grades away."
 
 
 def test_the_users_own_level_overrules_the_estimate():
