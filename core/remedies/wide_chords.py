@@ -6,7 +6,7 @@ count: a chord marked as rolled is never too wide, and grace notes are no part o
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -25,6 +25,7 @@ SPANS = 25  # that are counted apart; the last stands for two octaves or more
 _NEAR = 12  # semitones that a resting hand may move to help out
 _TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
 _SLACK_QUARTER = 1e-6
+_REMINDER_BARS = 16
 
 
 class Remedy(Enum):
@@ -39,7 +40,6 @@ class WideChord:
     onset_quarter: float
     hand: Hand
     span: int  # semitones
-    pitches: tuple[int, ...]
     notes: tuple[int, ...]  # `Notes.written_id` of those that lie beyond the hand
     remedy: Remedy
     spared: str = ""  # the notes to give away or leave out, such as "top E♭"
@@ -87,47 +87,41 @@ def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tu
 
 
 def with_repeats(chords: Iterable[WideChord]) -> list[list[WideChord]]:
-    """Each different chord once, as all the places at which it is played."""
+    """The chords of which the same is to be said, together."""
     places: dict[object, list[WideChord]] = defaultdict(list)
     for chord in chords:
-        places[chord.hand, chord.pitches, chord.suggestion].append(chord)
+        places[chord.problem, chord.suggestion].append(chord)
     return list(places.values())
 
 
 def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
-    """One remark for each hand in each bar, so that a run of octaves does not bury the page.
+    """One remark for each hand in each bar, which rings the notes that lie beyond the hand.
 
-    Neighbouring bars that would say the same share one remark.
+    Words that were written a few bars ago are not written again, or octaves would bury the page.
     """
-    groups: dict[tuple[Hand, int], list[WideChord]] = defaultdict(list)
+    groups: dict[tuple[int, Hand], list[WideChord]] = defaultdict(list)
     for chord in chords:
-        groups[chord.hand, chord.bar].append(chord)
-    remarks: list[Annotation] = []
-    for (_, bar), group in sorted(groups.items()):
+        groups[chord.bar, chord.hand].append(chord)
+    remarks, written = [], dict[str, int]()
+    for (bar, _), group in groups.items():
+        text = _remark(group)
+        if is_new := text not in written or bar - written[text] >= _REMINDER_BARS:
+            written[text] = bar
         notes = tuple(note for chord in group for note in chord.notes)
-        new = Annotation(AnnotationKind.REACH, bar, bar, _remark(group), notes)
-        if remarks and (remarks[-1].last + 1, remarks[-1].text) == (bar, new.text):
-            remarks[-1] = replace(remarks[-1], last=bar, notes=remarks[-1].notes + notes)
-        else:
-            remarks.append(new)
-    return tuple(sorted(remarks, key=lambda remark: remark.first))
+        remarks.append(Annotation(AnnotationKind.REACH, bar, bar, text * is_new, notes))
+    return tuple(remarks)
 
 
 def _remark(chords: list[WideChord]) -> str:
-    widest = max(chords, key=lambda chord: chord.span)
+    widest, used = max(chords, key=lambda chord: chord.span), {each.remedy for each in chords}
     size = words.interval(widest.span).removeprefix("a ").removeprefix("an ")
-    what = f"{widest.hand.name[0]}H {size}"
-    if len(chords) == 1:
-        return f"{what}: {widest.suggestion}"
-    if len({chord.suggestion for chord in chords}) == 1 and widest.remedy is not Remedy.ROLL:
-        return f"{what} ×{len(chords)}: {widest.suggestion}"
     advice = {
-        Remedy.GIVE: f"share with the {other_hand(widest.hand).name[0]}H",
-        Remedy.OMIT: "leave out the doubled note",
-        Remedy.ROLL: "roll",
+        Remedy.GIVE: f"ringed note to the {other_hand(widest.hand).name[0]}H",
+        Remedy.OMIT: "leave out the ringed note",
+        Remedy.ROLL: "roll it",
     }
-    remedies = dict.fromkeys(advice[chord.remedy] for chord in chords)
-    return f"{what} ×{len(chords)}: {', or '.join(remedies)}"
+    ways = ", or ".join(way for remedy, way in advice.items() if remedy in used)
+    return f"{widest.hand.name[0]}H {size}: {ways}"
 
 
 def _unrolled_spans(strokes: Strokes) -> Ints:
@@ -171,7 +165,6 @@ class _Adviser:
             onset_quarter=onset,
             hand=hand,
             span=int(strokes.span[stroke]),
-            pitches=tuple(sounding.pitch_midi[in_chord].tolist()),
             notes=tuple(spared.written_id.tolist()),
             remedy=remedy,
             spared="" if remedy is Remedy.ROLL else _names(spared, hand),

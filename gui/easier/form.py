@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
+from core.difficulty import grades
 from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS
 from core.model.bar_range import BarRange
@@ -10,7 +11,7 @@ from core.model.player import Reach
 from core.remedies.easier.request import Hold, Request
 from gui.common.widgets import Choice, named
 
-_STEPS = 2  # of the slider, to a level
+_STEPS = 10  # of the slider, to a level
 _ONLY_REACH = "reach"
 
 
@@ -21,9 +22,12 @@ class RequestForm(QWidget):
         super().__init__()
         self.level = named(QSlider(Qt.Orientation.Horizontal), "Level to reach")
         self.level.setRange(_STEPS * EASIEST, _STEPS * HARDEST)
+        self.level.setSingleStep(_STEPS // 2)
         self.level.setPageStep(_STEPS)
         self._figure = QLabel()
-        self._figure.setMinimumWidth(self.fontMetrics().horizontalAdvance("Level 8.5") + 6)
+        self._figure.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Level 8.5, about grade 8") + 6
+        )
         skills = ((f"Ease only {skill.name.lower()}", skill) for skill in SKILLS)
         self.ease = Choice(
             "What to ease", [("Ease anything", None), ("Only fit my reach", _ONLY_REACH), *skills]
@@ -34,16 +38,15 @@ class RequestForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self._figure, 0, 0)
-        grid.addWidget(self.level, 0, 1, 1, 3)
-        for place, choice in ((0, self.ease), (2, self.hold)):
+        grid.addWidget(self.level, 0, 1)
+        for place, choice in enumerate((self.ease, self.hold)):
             choice.setSizeAdjustPolicy(
                 Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
             choice.view().setMinimumWidth(choice.view().sizeHintForColumn(0) + 24)
             choice.currentIndexChanged.connect(self._change)
-            grid.addWidget(choice, 1, place, 1, 2)
+            grid.addWidget(choice, 1, place)
         grid.setColumnStretch(1, 1)
-        grid.setColumnStretch(3, 2)
         self.level.valueChanged.connect(self._change)
         self._change()
 
@@ -53,7 +56,7 @@ class RequestForm(QWidget):
 
     def start_at(self, level: float) -> None:
         self.blockSignals(True)
-        self.level.setValue(int(level * _STEPS))
+        self.level.setValue(round(level * _STEPS))
         self.blockSignals(False)
 
     def request(self, bars: BarRange | None, reach: Reach, tempo: float) -> Request:
@@ -67,7 +70,8 @@ class RequestForm(QWidget):
         )
 
     def _change(self) -> None:
-        self._figure.setText(f"Level {self.level.value() / _STEPS:g}")
+        level = self.level.value() / _STEPS
+        self._figure.setText(f"Level {level:g}, {grades.describe(level)}")
         for widget in (self.level, self._figure):
             widget.setEnabled(not self.is_only_reach)
         self.changed.emit()

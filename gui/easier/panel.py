@@ -62,7 +62,7 @@ class EasierPanel(QWidget):
                 )
         now = analysis.level_between(*self._bars) if self._bars else analysis.level
         own = document.user_data.player.level
-        self.form.start_at(own if own and own < now else now - _USUAL_EASING + 0.25)
+        self.form.start_at(own if own and own < now else round(2 * (now - _USUAL_EASING)) / 2)
         self._model.result = None
         self._model.open()
         if not any(each.bars.overlaps(document.bars_in_focus) for each in self._kept):

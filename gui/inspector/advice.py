@@ -41,7 +41,7 @@ class AdviceTab(Tab):
         layout = column(self)
         layout.addWidget(self.heading)
         layout.addLayout(self.tools)
-        for widget in (self.overview, self.notice, self.reasons, self.chords, self.steps):
+        for widget in (self.overview, self.notice, self.reasons, self.steps, self.chords):
             layout.addWidget(widget)
         layout.addSpacing(6)
         layout.addWidget(self.slowing)

@@ -12,16 +12,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.model import note_names
 from core.model.annotation import Details
 from core.model.metre import FASTEST_QPM, SLOWEST_QPM
 from gui.common.dialogs import closing_buttons
+from gui.common.level_entry import LevelEntry
 from gui.common.widgets import label
 
 _Role = QPalette.ColorRole
 _NOTE = (
-    f"Level is from {SCALE}, and tempo in {{beat}} a minute. Put commas between tags. "
+    "Tempo is in {beat} a minute. Put commas between tags. "
     "An empty field goes back to the score's own; the score file is never changed."
 )
 
@@ -47,7 +47,8 @@ class DetailsDialog(QDialog):
         self._rates = math.ceil(SLOWEST_QPM / beat_quarter), int(FASTEST_QPM / beat_quarter)
         self.title = QLineEdit(old.title, placeholderText=names[0])
         self.composer = QLineEdit(old.composer, placeholderText=names[1])
-        self.level = _OwnFigure(old.level, "The estimate", EASIEST, HARDEST)
+        self.level = LevelEntry("Your level for the piece", "The estimate")
+        self.level.set_level(old.level)
         self.tempo = _OwnFigure(old.qpm and old.qpm / beat_quarter, "The score's own", *self._rates)
         self.tags = QLineEdit(", ".join(tags), placeholderText="Such as recital, duet")
         buttons = closing_buttons(self, "Save")
@@ -65,7 +66,6 @@ class DetailsDialog(QDialog):
         self.note.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         form.addRow(self.note)
         form.addRow(buttons)
-        self.level.textChanged.connect(self._check)
         self.tempo.textChanged.connect(self._check)
         self._check()
 
@@ -75,9 +75,15 @@ class DetailsDialog(QDialog):
             self._old,
             title=self.title.text().strip(),
             composer=self.composer.text().strip(),
-            level=self.level.figure,
+            level=self._level,
             qpm=self._qpm,
         )
+
+    @property
+    def _level(self) -> float | None:
+        """A stored level with two decimals is kept, unless she changes it."""
+        old, new = self._old.level, self.level.level
+        return old if old and new and abs(old - new) < 0.06 else new
 
     @property
     def _qpm(self) -> float | None:
@@ -87,9 +93,7 @@ class DetailsDialog(QDialog):
 
     def _check(self) -> None:
         fault = ""
-        if not self.level.is_sound:
-            fault = f"A level is a number from {SCALE}."
-        elif not self.tempo.is_sound:
+        if not self.tempo.is_sound:
             fault = "A tempo is from {} to {} beats a minute.".format(*self._rates)
         self.note.setText(fault or _NOTE.format(beat=note_names.notes(self._beat_quarter)))
         self.note.setForegroundRole(_Role.WindowText if fault else _Role.PlaceholderText)

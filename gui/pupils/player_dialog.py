@@ -42,7 +42,8 @@ class PlayerDialog(QDialog):
         self._form.addRow("&Right hand's reach", self.right)
         self._form.addRow(self.note)
         self._form.addRow(buttons)
-        self.left.activated.connect(self._suggest_right)
+        self._last_left = self.left.value
+        self.left.currentIndexChanged.connect(self._suggest_right)
 
     @property
     def player(self) -> Player:
@@ -50,8 +51,10 @@ class PlayerDialog(QDialog):
         return Player(Reach(self.right.value, self.left.value), self.level.level)
 
     def _suggest_right(self) -> None:
-        if self.right.value is None:
+        """The right hand follows the left for as long as the two are alike."""
+        if self.right.value == self._last_left:
             self.right.choose(self.left.value)
+        self._last_left = self.left.value
 
 
 class PupilDialog(PlayerDialog):

@@ -17,7 +17,7 @@ from gui.pupils.reviews import Review
 from gui.state.players import Players
 
 _HEADINGS = ("Piece", "Status", "Level", "Verdict", "Note")
-_TITLE, _STATUS, _LEVEL, _VERDICT, _NOTE = range(len(_HEADINGS))
+_TITLE, _NOTE = 0, len(_HEADINGS) - 1
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
@@ -42,7 +42,7 @@ class AssignmentTable(QTableWidget):
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        for place, letters in enumerate((52, 15, 25, 17)):
+        for place, letters in enumerate((56, 12, 28, 20)):
             header.resizeSection(place, letters * self.fontMetrics().averageCharWidth())
         self.itemChanged.connect(self._keep_note)
         self.doubleClicked.connect(self._double_clicked)
@@ -88,6 +88,8 @@ class AssignmentTable(QTableWidget):
             else "",
             assignment.note,
         )
+        font = self.font()
+        font.setBold(assignment.status is Status.CURRENT)
         for place, text in enumerate(texts):
             if (item := self.item(row, place)) is None:
                 self.setItem(row, place, item := QTableWidgetItem())
@@ -95,9 +97,7 @@ class AssignmentTable(QTableWidget):
                     item.setFlags(_READ_ONLY)
             item.setText(text)
             item.setToolTip(tooltip(text if place in (_TITLE, _NOTE) else ""))
-            if place == _STATUS:
-                item.setIcon(progress_dot(list(Status).index(assignment.status) / 2))
-
+            item.setFont(font)
     def _keep_note(self, item: QTableWidgetItem) -> None:
         self._players.change(replace(self._shown[item.row()], note=item.text().strip()))
 

@@ -19,6 +19,7 @@ from gui.marks.notes import NoteActions
 from gui.marks.panel import MarksPanel
 from gui.window import choices, dialogs
 from gui.window.frame import Frame
+from PySide6.QtCore import Qt
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline
@@ -95,6 +96,7 @@ class Panels(QObject):
     def _connect_actions(self) -> None:
         do, theirs = self._window.do, self.marks_actions
         do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(self._window, self._document))
+        do.go_to_advice.triggered.connect(self._go_to_advice)
         do.comment.triggered.connect(self._comment)
         do.set_tempo.triggered.connect(self._set_tempo)
         self.piece.verdict_asked.connect(self._show_verdict)
@@ -182,6 +184,10 @@ class Panels(QObject):
         document.selection_changed.connect(mark)
         view.scrolled.connect(mark)
         redraw()
+
+    def _go_to_advice(self) -> None:
+        self.tabs.bring_up("Advice")
+        self.tabs.tabBar().setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_verdict(self) -> None:
         self._document.clear_selection()

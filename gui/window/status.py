@@ -80,6 +80,10 @@ class StatusBar(QStatusBar):
         opener.progressed.connect(self._show_progress)
         document.selection_changed.connect(self._show_progress)
 
+    def confirm(self, text: str) -> None:
+        """For news too small for the banner, which stays until it is dismissed."""
+        self.showMessage(text, 6000)
+
     def show_score_hints(self, shown: bool) -> None:
         self.doing.setVisible(shown)
         self.legend.setVisible(shown)

@@ -82,7 +82,7 @@ class Teaching(QObject):
         """Each with its title."""
         self._players.assign([(key, Assignment(key.path, title, status)) for key, title in pieces])
         what = f"“{pieces[0][1][:80]}” is" if len(pieces) == 1 else f"{len(pieces)} pieces are"
-        self._document.told.emit(f"{what} on {self._whose} list.")
+        self._window.status.confirm(f"{what} on {self._whose} list.")
 
     @property
     def _whose(self) -> str:
@@ -138,7 +138,7 @@ class Teaching(QObject):
     def _share(self) -> None:
         bars, score = self._document.bars_in_focus, self._document.sheet.analysis.score
         count, where = self._document.user_data.share(bars), words.bar_range(score.bars, *bars)
-        self._document.told.emit(
+        self._window.status.confirm(
             f"Everyone now has {self._whose} {words.plural(count, 'mark')} on {where}."
             if count
             else f"There is nothing of {self._whose} own on {where}."

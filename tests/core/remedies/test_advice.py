@@ -12,6 +12,7 @@ from core.readers.read import read_score, read_source
 from core.remedies.advice import Adviser
 from core.remedies.advice.adviser import STEPS
 from core.remedies.advice.spot import Spot
+from core.remedies.tempo_ladder import tempo_ladder
 from core.technique.figures.catalogue import Method
 from core.technique.fingering.suggest import suggest_fingering
 from tests.core.difficulty.music import piece
@@ -147,3 +148,11 @@ def test_exercises_use_only_the_keys_of_the_bars_that_they_name(name):
             if step.exercise and "trill" not in step.text:
                 own = played(step).take(played(step).hand == step.exercise.hand)
                 assert set(own.pitch_midi) <= set(near.pitch_midi), step.text
+
+
+def test_the_first_tempo_of_the_steps_is_the_first_of_her_ladder():
+    analysis = analyse(case("alberti"))
+    level = analysis.at_tempo(0.4).level_between(*BOTH_BARS)
+    first = tempo_ladder(analysis, BOTH_BARS, level)[0]
+    assert first.tempo == pytest.approx(0.4, abs=0.02)
+    assert first.metronome in Adviser(analysis, Player(level=level)).steps(BOTH_BARS)[-1].text

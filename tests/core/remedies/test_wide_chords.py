@@ -1,11 +1,18 @@
 import argparse
 
+import numpy as np
 import pytest
 
 from core.cli import hand_options
 from core.model.player import REACHES, Reach
 from core.model.score import Hand
-from core.remedies.wide_chords import Remedy, beyond_reach, reach_annotations, widest_chords
+from core.remedies.wide_chords import (
+    Remedy,
+    beyond_reach,
+    reach_annotations,
+    widest_chords,
+    with_repeats,
+)
 from tests.core.playback.scores import score_of
 
 OCTAVE = Reach(12, 12)
@@ -59,12 +66,20 @@ def test_rolled_chords_and_grace_notes_are_not_flagged():
     assert widest_chords(score) == (0, 0)
 
 
-def test_a_bar_gets_one_remark_that_rings_all_its_wide_chords():
+def test_a_bar_gets_one_remark_that_rings_only_the_notes_beyond_the_hand():
     score = score_of("=1; 1C | 1c; =2; 2C 2e | 2ggg; 2D 2f | 2ggg")
     (remark,) = reach_annotations(beyond_reach(score, OCTAVE))
-    assert (remark.first, remark.last, remark.text) == (1, 1, "LH tenth ×2: roll")
+    assert (remark.first, remark.last, remark.text) == (1, 1, "LH tenth: roll it")
     notes = score.played
-    assert set(remark.notes) == set(notes.written_id[(notes.bar == 1) & (notes.hand == Hand.LEFT)])
+    assert set(remark.notes) == set(notes.written_id[np.isin(notes.pitch_midi, (64, 65))])
+
+
+def test_a_repeated_chord_is_ringed_each_time_but_listed_once():
+    chords = beyond_reach(score_of("; ".join(f"={n}; 1C 1e | 1ggg" for n in range(1, 20))), OCTAVE)
+    remarks = reach_annotations(chords)
+    assert [len(each.notes) for each in remarks] == [1] * 19
+    assert [each.first for each in remarks if each.text] == [0, 16]
+    assert with_repeats(chords) == [list(chords)]
 
 
 def read(*words):

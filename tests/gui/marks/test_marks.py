@@ -270,10 +270,11 @@ def test_a_restored_backup_shows_at_once(desk, tmp_path, monkeypatch, qtbot):
 def test_the_details_dialog_takes_only_sound_figures(qtbot):
     dialog = dialogs.DetailsDialog(None, ("Title", ""), Details(qpm=80, parts=(1,)), ())
     qtbot.addWidget(dialog)
-    for text, is_sound in {"10": False, "nan": False, "easy": False, "4,5": True}.items():
-        dialog.level.setText(text)
+    for text, is_sound in {"1": False, "nan": False, "fast": False, "72,5": True}.items():
+        dialog.tempo.setText(text)
         assert dialog.save.isEnabled() is is_sound
     dialog.tempo.clear()
+    dialog.level.level_box.setValue(4.5)
     assert dialog.details == Details(level=4.5, parts=(1,))
 
 

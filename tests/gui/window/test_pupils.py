@@ -117,7 +117,7 @@ def test_verdict_reach_and_place_follow_the_pupil(teacher):
     assert (document.annotations, document.selection, document.analysis.tempo) == ((), None, 1)
     switch(teacher, "Anna & <b>")
     assert (document.bars_in_focus.first, document.analysis.tempo) == (4, 0.5)
-    assert document.user_data.player == Player(Reach(left=11), 2.0)
+    assert document.user_data.player == Player(Reach(11, 11), 2.0)
 
 
 def test_the_window_opens_again_for_the_same_pupil(teacher, polonaise, qtbot):

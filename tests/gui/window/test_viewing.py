@@ -8,6 +8,7 @@ from core.support.folders import package_folder
 from gui.score.view import Fit
 from tests.gui.window.driver import Driver
 from tests.support import CASES
+from core.library.last_piece import last_piece
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
@@ -254,3 +255,39 @@ def test_tempi_are_shown_and_taken_in_the_metres_beat(user, tmp_path, monkeypatc
     monkeypatch.setattr(QInputDialog, "getInt", lambda *asked: (asked[3] // 2, True))
     user.window.do.set_tempo.trigger()
     user.until(lambda: user.document.analysis.score.tempo.qpm[0] == 45)
+
+
+def test_keys_set_the_tempo_in_round_steps_and_the_hand(user, polonaise):
+    document = user.open(polonaise).document
+    document.set_tempo(0.32)
+    for key, tempo in ((Key.Key_Plus, 0.35), (Key.Key_Minus, 0.3), (Key.Key_T, 1)):
+        user.press(key)
+        user.until(lambda tempo=tempo: document.analysis.tempo == tempo)
+    user.press(Key.Key_L, Modifier.ShiftModifier)
+    assert document.user_data.record.resume.hand is Hand.LEFT
+
+
+def test_a_note_is_ringed_and_cleared(user, polonaise):
+    user.open(polonaise).click_note(0)
+    before = user.view.viewport().grab().toImage()
+    user.press(Key.Key_O)
+    (ring,) = user.document.annotations
+    assert ring.notes == (user.document.analysis.score.played.written_id[0],)
+    assert user.view.viewport().grab().toImage() != before
+    user.press(Key.Key_O)
+    assert user.view.viewport().grab().toImage() == before
+
+
+def test_note_values_change_their_names_at_once(user, polonaise):
+    facts = user.open(polonaise).window.panels.tabs.pages["Advice"].overview.facts
+    assert "Quarter = " in facts.text()
+    user.window.do.note_names.actions()[0].trigger()
+    user.until(lambda: "Crotchet = " in facts.text())
+
+
+def test_the_last_piece_is_kept_for_the_next_launch_while_it_is_there(user, polonaise):
+    assert last_piece() is None
+    user.open(polonaise)
+    assert last_piece() == polonaise
+    polonaise.unlink()
+    assert last_piece() is None
