@@ -28,6 +28,11 @@ class Annotation:
     def bars(self) -> BarRange:
         return BarRange(self.first, self.last)
 
+    @property
+    def is_only_rings(self) -> bool:
+        """Whether it has nothing to write under its bars."""
+        return self.kind in (AnnotationKind.RING, AnnotationKind.REACH) and not self.text
+
 
 @dataclass(frozen=True)
 class Details:

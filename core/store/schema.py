@@ -1,7 +1,7 @@
 """The tables of the user's library, and the steps from each released version to the next.
 
 A new library takes the same steps from nothing, so that it cannot differ from an upgraded one.
-A released step is never changed. docs/data.md says what each table holds.
+A released step is never changed. docs/storage.md says what each table holds.
 """
 
 from sqlite3 import Connection

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from core.engraving.geometry import BarBox, NoteHead
 from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, PageInk, System
-from core.model.annotation import AnnotationKind
 from gui.common.theme import INK, QUIET
 from gui.pages.fingers import paint_fingers
 from gui.pages.ink import vector_ink
@@ -41,7 +40,7 @@ def music_blocks(
     for system in systems:
         block = SystemBlock(system.in_grey() if sheet.grey else system, sheet, page_height, ink)
         yield block
-        remarks = (each for each in sheet.annotations if each.kind is not AnnotationKind.RING)
+        remarks = (each for each in sheet.annotations if not each.is_only_rings)
         spans = [(each, block.span(*each.bars)) for each in remarks if block.holds(*each.bars)]
         # An excerpt can open in the middle of a commented range.
         yield from remark_blocks(spans, block.bars.start if system.index else 0)

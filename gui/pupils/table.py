@@ -11,7 +11,6 @@ from core.difficulty import grades
 from core.remedies.verdict_kind import VerdictKind
 from core.store.assignments import Assignment, Status
 from core.support.text import capitalised
-from gui.common.dots import progress_dot
 from gui.common.widgets import tooltip
 from gui.pupils.reviews import Review
 from gui.state.players import Players
@@ -98,6 +97,7 @@ class AssignmentTable(QTableWidget):
             item.setText(text)
             item.setToolTip(tooltip(text if place in (_TITLE, _NOTE) else ""))
             item.setFont(font)
+
     def _keep_note(self, item: QTableWidgetItem) -> None:
         self._players.change(replace(self._shown[item.row()], note=item.text().strip()))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.common.widgets import column
@@ -19,7 +19,6 @@ from gui.marks.notes import NoteActions
 from gui.marks.panel import MarksPanel
 from gui.window import choices, dialogs
 from gui.window.frame import Frame
-from PySide6.QtCore import Qt
 
 if TYPE_CHECKING:
     from gui.plots.timeline import Timeline

@@ -1,7 +1,7 @@
 """Recounts the reasons of every listed passage in the Henle corpus, and times what they cost.
 
 It also recounts all the reasons for each piece's hardest passage and for its middle bar, as the
-Why tab would give them, and writes every exercise of that passage.
+Advice tab would give them, and writes every exercise of that passage.
 """
 
 import time

@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QTableView
 
+from core.library.last_piece import last_piece
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.score import Hand, TempoOrigin
 from core.support.folders import package_folder
 from gui.score.view import Fit
 from tests.gui.window.driver import Driver
 from tests.support import CASES
-from core.library.last_piece import last_piece
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
