@@ -247,6 +247,7 @@ class ScoreView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         self._stale.stop()
+        was_in_view = self._is_selection_in_view()
         before, self.pages = self.pages, Pages(self._shown.systems, self._shown.sheet)
         if before.rows and not self.pages.rows:
             QPixmapCache.clear()  # of the last piece's tiles
@@ -257,6 +258,12 @@ class ScoreView(QAbstractScrollArea):
             self.verticalScrollBar().setValue(scrolled + round(moved * self._scale))
         if self._wanted_bar is not None:
             self.show_bar(self._wanted_bar)
+        elif was_in_view and self._shown.selection and not self._is_selection_in_view():
+            self.show_bar(self._shown.selection.end)
+
+    def _is_selection_in_view(self) -> bool:
+        area = self._shown.selection and self.pages.bar_area(self._shown.selection.end)
+        return bool(area and self._area_on_show().contains(area))
 
     def _row_to_hold(self, pages: Pages) -> int | None:
         """The row that stays put when remarks come and go above it."""

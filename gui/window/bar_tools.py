@@ -46,6 +46,7 @@ class BarTools(QObject):
         row.addStretch()
         row.addWidget(self.progress)
         self._offer_progress()
+        self._name_tempo()
 
     def _loop(self, wanted: bool) -> None:
         if wanted:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QImage,
     QKeySequence,
     QShortcut,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextFrame,
-    QTextLength,
     QTextTable,
 )
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QTextBrowser, QWidget
@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QTextBrowser,
 from gui.common.widgets import column, named
 from resources import manual_folder
 
-_WIDTH = 820
+_WIDTH, _PICTURE_WIDTH = 900, 800
 
 
 class Manual(QWidget):
@@ -68,6 +68,15 @@ class _Page(QTextBrowser):
         self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._set_out)
 
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        picture, ratio = QImage(self.source().resolved(name).toLocalFile()), self.devicePixelRatio()
+        width = min(picture.width(), _PICTURE_WIDTH) * ratio
+        picture = picture.scaledToWidth(round(width), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
     def _follow(self, link: QUrl) -> None:
         target = self.source().resolved(link)
         if target.isLocalFile() and Path(target.toLocalFile()).is_file():
@@ -84,7 +93,6 @@ class _Page(QTextBrowser):
                 look.setTopMargin(20 if look.headingLevel() else 1 if is_line else 8)
                 cursor.setBlockFormat(look)
                 _name_heading(cursor)
-                _fit_picture(cursor)
         for frame in document.rootFrame().childFrames():
             _rule_table(frame, self)
         cursor.endEditBlock()
@@ -103,15 +111,6 @@ def _name_heading(cursor: QTextCursor) -> None:
 def anchor_of(heading: str) -> str:
     """As links to it are written."""
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
-
-
-def _fit_picture(cursor: QTextCursor) -> None:
-    cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock)
-    cursor.movePosition(QTextCursor.MoveOperation.Right, QTextCursor.MoveMode.KeepAnchor)
-    if cursor.charFormat().isImageFormat():
-        picture = cursor.charFormat().toImageFormat()
-        picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-        cursor.setCharFormat(picture)
 
 
 def _rule_table(frame: QTextFrame, page: QWidget) -> None:

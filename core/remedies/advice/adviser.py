@@ -29,6 +29,7 @@ _MOST_STEPS = 3
 _FIRST_TEMPO, _EASY_FIRST_TEMPO = 0.6, 0.7  # of the score's own
 _EASY_LEVEL = 3
 _SLOWEST_CLICK = 44  # a minute: a slower beat is too hard to follow, so it is divided
+_SHORTEST_CLICK_QUARTER = 0.25
 
 STEPS: dict[Method, Callable[[Spot], Step | None]] = {
     Method.PLACE_HAND: lines.place_hand,
@@ -164,7 +165,10 @@ class Adviser:
             note = right[-1] if len(right) else notes[0]
             name = analysis.figures.motion.letter(note)
             text += f", landing on the {name} in {words.bar_range(score.bars, end.bar, end.bar)}"
-        return Step(f"{text}. Go faster only after three clean tries in a row.")
+        text += ". Go faster only after three clean tries in a row."
+        if self._level and analysis.at_tempo(factor).level_between(*bars) > self._level + 0.5:
+            text += " Even so slowly it is above your level, so try an easier version first."
+        return Step(text)
 
 
 def _ways(spot: Spot) -> Iterator[Step]:
@@ -175,7 +179,9 @@ def _metronome(score: Score, bar: int, factor: float) -> str:
     """Such as "eighth = 72"."""
     name, unit = words.tempo_unit(score, bar)
     qpm = factor * float(score.tempo.qpm_at(score.bars.start_quarter[bar]))
-    part = unit / (3 if name.startswith("dotted") else 2)
-    if qpm / unit < _SLOWEST_CLICK and note_names.value(part):
+    while qpm / unit < _SLOWEST_CLICK:
+        part = unit / (3 if name.startswith("dotted") else 2)
+        if part < _SHORTEST_CLICK_QUARTER:
+            break
         name, unit = note_names.value(part), part
     return f"{name} = {max(round(qpm / unit), 1)}"

@@ -151,8 +151,8 @@ def test_exercises_use_only_the_keys_of_the_bars_that_they_name(name):
 
 
 def test_the_first_tempo_of_the_steps_is_the_first_of_her_ladder():
-    analysis = analyse(case("alberti"))
-    level = analysis.at_tempo(0.4).level_between(*BOTH_BARS)
+    analysis = analyse(case("stride"))
+    level = analysis.at_tempo(0.5).level_between(*BOTH_BARS)
     first = tempo_ladder(analysis, BOTH_BARS, level)[0]
-    assert first.tempo == pytest.approx(0.4, abs=0.02)
+    assert first.tempo == pytest.approx(0.5, abs=0.02)
     assert first.metronome in Adviser(analysis, Player(level=level)).steps(BOTH_BARS)[-1].text
