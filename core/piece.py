@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.difficulty.analysis import Analysis, analyse
+from core.library import recent_pieces
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.note_address import find_notes
 from core.model.overrides import Overrides
@@ -32,6 +33,7 @@ class Piece:
     overrides: Overrides  # those in effect
     score: Score
     saved: Record | None = None  # the user's data, as it was when the piece was opened
+    is_cached: bool = False  # whether what is worked out is kept on disk, for the next time
 
     @property
     def record(self) -> Record:
@@ -42,11 +44,17 @@ class Piece:
     @cached_property
     def analysis(self) -> Analysis:
         """At the piece's own tempo."""
+        if self.is_cached:
+            return recent_pieces.analysis(self.source, self.overrides, self.score)
         return analyse(self.score)
 
     @cached_property
     def key(self) -> PieceKey:
-        return _key(self.source, self.score)
+        from core.store.records import PieceKey
+
+        if self.is_cached:
+            return recent_pieces.piece_key(self.source, self.overrides, self.score)
+        return PieceKey.of(self.source, self.score)
 
     @cached_property
     def hand_annotations(self) -> tuple[Annotation, ...]:
@@ -77,24 +85,23 @@ def open_piece(
     overrides: Overrides = Overrides(),
     saved: Callable[[PieceKey], Record] | None = None,
     even_unread: bool = False,
+    cached: bool = False,
 ) -> Piece:
     """`saved` gives the user's stored data. Its settings fill in for `overrides`.
 
-    With `even_unread`, pages in which no music can be read open as a piece without notes.
+    With `even_unread`, pages in which no music can be read open as a piece without notes. With
+    `cached`, the last few scores are not read and rated again. Pages have a cache of their own.
     """
-    score = read_or_unread(source, overrides) if even_unread else read_source(source, overrides)
+    cached = cached and not source.is_pages
+    read = recent_pieces.score if cached else read_source
+    score = (read_or_unread if even_unread and source.is_pages else read)(source, overrides)
+    piece = Piece(source, overrides, score, is_cached=cached)
     if saved is None:
-        return Piece(source, overrides, score)
+        return piece
     # The store knows a piece by its notes, so they are read before its settings are known.
-    record = saved(_key(source, score))
+    record = saved(piece.key)
     in_effect, corrected = overrides.over(record.overrides), source.corrected(record.corrections)
     if in_effect != overrides or corrected is not source:
         with suppress(HardbarsError):  # a saved part that has fallen silent must not lock her out
-            return Piece(corrected, in_effect, read_source(corrected, in_effect), record)
-    return Piece(source, overrides, score, record)
-
-
-def _key(source: Source, score: Score) -> PieceKey:
-    from core.store.records import PieceKey
-
-    return PieceKey.of(source, score)
+            return Piece(corrected, in_effect, read(corrected, in_effect), record, cached)
+    return replace(piece, saved=record)

@@ -205,6 +205,7 @@ def _watch(program: Program, display: str, path: str, is_done: Callable[[], bool
 @contextmanager
 def _virtual_display() -> Iterator[str]:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    command.append("-noreset")  # else it turns clients away for a moment after the last has left
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

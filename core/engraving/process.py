@@ -93,7 +93,7 @@ class Engraving:
 
     def _start(self) -> None:
         # Verovio's kern importer prints its remarks whatever the log level.
-        self._job = Job(_engrave, patience_seconds=self._patience_seconds, quiet=True)
+        self._job = Job(_engrave_or_recall, patience_seconds=self._patience_seconds, quiet=True)
         self._job.ask(self.request)
 
 
@@ -105,6 +105,16 @@ def can_start_early(request: EngravingRequest) -> bool:
 
 def start_early(request: EngravingRequest) -> Engraving | None:
     return Engraving(request) if can_start_early(request) else None
+
+
+def _engrave_or_recall(request: EngravingRequest) -> Iterator[System]:
+    """A score that is being opened may have been opened before."""
+    if not request.draft:
+        return _engrave(request)
+    from core.support.recent import recent_stream
+
+    key = repr(vars(request) | {"source": request.source.content_key})
+    return recent_stream("engravings", key, lambda: _engrave(request))
 
 
 def _engrave(request: EngravingRequest) -> Iterator[System]:

@@ -32,6 +32,13 @@ class Source:
         """Whether it is a PDF or a picture."""
         return is_pages(self.data, self.path.suffix.lower())
 
+    @cached_property
+    def content_key(self) -> str:
+        """The same for two Sources only if they are read alike, wherever their files lie."""
+        from core.support.cache import digest_of
+
+        return f"{digest_of(self.data)} {self.path.suffix.lower()} {self.span} {self.corrections}"
+
     def corrected(self, corrections: tuple[Correction, ...]) -> "Source":
         return self if corrections == self.corrections else replace(self, corrections=corrections)
 

@@ -1,6 +1,7 @@
 """Folders for computed results, which hold only what this very program has computed."""
 
 import hashlib
+import os
 import shutil
 import sys
 from contextlib import suppress
@@ -16,16 +17,20 @@ _LIBRARIES = ("numpy", "lxml", "music21", "verovio", "converter21", "abc_xml_con
 @cache
 def program_version() -> str:
     """Changes with any edit to `core`, and with the fitted models and the libraries."""
-    digest = hashlib.sha256()
-    code, resources = package_folder("core").rglob("*.py"), package_folder("resources")
-    models = [*resources.glob("*.json"), *resources.glob("*.npz")]
-    for file in sorted([*code, *models]):
-        digest.update(file.read_bytes())
+    files = [
+        os.path.join(folder, name)  # noqa: PTH118 - pathlib would take most of the time
+        for package in ("core", "resources")
+        for folder, _, names in os.walk(package_folder(package))
+        for name in names
+        if name.endswith((".py", ".json", ".npz"))
+    ]
     # A packaged program has no sources, but is built anew; and so is an upgraded library.
     specs = filter(None, map(find_spec, _LIBRARIES))
-    for name in (sys.executable, *(spec.origin for spec in specs if spec.origin)):
+    digest = hashlib.sha256()
+    for file in (*sorted(files), sys.executable, *(spec.origin for spec in specs if spec.origin)):
         with suppress(OSError):
-            digest.update(str(Path(name).stat().st_mtime_ns).encode())
+            status = os.stat(file)  # noqa: PTH116
+            digest.update(f"{status.st_mtime_ns} {status.st_size} ".encode())
     return digest.hexdigest()[:16]
 
 

@@ -7,4 +7,16 @@ import gc
 def collect_garbage_seldom() -> None:
     """By default, imports set off several full collections, each holding the GIL for 40 ms."""
     gc.set_threshold(20_000, 5, 200)
+    gc.enable()
     atexit.register(gc.freeze)  # there is no use in one more on the way out
+
+
+def pause_collecting() -> None:
+    """While a program loads, nearly all that it makes is there to stay."""
+    gc.disable()
+
+
+def resume_collecting() -> None:
+    """What was made meanwhile is never searched for garbage, which shortens every later search."""
+    gc.freeze()
+    gc.enable()

@@ -1,7 +1,7 @@
 """A function in a process of its own, which can be killed at any moment.
 
-This is for code that holds the GIL, may crash or hang, or cannot be interrupted. The process is
-spawned, never forked, and ends with its parent.
+This is for code that holds the GIL, may crash or hang, or cannot be interrupted. The process
+ends with its parent.
 """
 
 import faulthandler
@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from enum import Enum, auto
 from multiprocessing.connection import Connection
 from types import GeneratorType, ModuleType
@@ -59,20 +59,21 @@ class Job:
         patience_seconds: float | None = None,
         quiet: bool = False,
     ) -> None:
-        context = multiprocessing.get_context("spawn")
+        forks = _can_fork()
+        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
         self.pipe, far_end = context.Pipe()
         self._patience_seconds = patience_seconds
         self._heard_at = time.monotonic()
         self._lock = threading.Lock()
         arguments = (far_end, pickle.dumps(function), inherited, patience_seconds, quiet)
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        with far_end, _main_hidden():
+        with far_end, nullcontext() if forks else _main_hidden():
             self._process.start()
 
     @property
     def is_alive(self) -> bool:
         with self._lock:
-            return self._process.is_alive()
+            return bool(self._process.is_alive())
 
     def ask(self, *arguments: object) -> None:
         """Have the function called. This does not wait, even for the process to start."""
@@ -117,6 +118,15 @@ class Job:
             raise
         self._heard_at = time.monotonic()
         return message
+
+
+def _can_fork() -> bool:
+    """Only a process that has barely begun: one thread, and no library that has state of its own.
+
+    That spares the first engraver a second start of Python, which is a third of its time.
+    """
+    is_young = threading.active_count() == 1 and not {"numpy", "PySide6"} & sys.modules.keys()
+    return sys.platform == "linux" and is_young
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from core.library.samples import opening_sample
 from core.readers.source import load_source
 from core.readers.suffixes import PUPIL_FILE
 from core.support.errors import HardbarsError
+from core.support.garbage import pause_collecting, resume_collecting
 
 _DISPLAYS = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
 _NO_DISPLAY = "minimal"
@@ -24,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    pause_collecting()
     given: Path | None = arguments.path and arguments.path.absolute()
     folder = given if given and given.is_dir() else None
     is_list = given is not None and given.suffix.lower() == PUPIL_FILE
@@ -49,6 +51,7 @@ def run(arguments: Namespace) -> int:
 def _report_instead(path: Path) -> int:
     from core.cli import analyze
 
+    resume_collecting()
     print("There is no display to open a window on, so here is the report.\n", flush=True)
     parser = ArgumentParser()
     analyze.add_arguments(parser)

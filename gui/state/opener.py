@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from core.store.database import Database
     from core.store.records import PieceKey, Record
 
+_FIRST_PAINT_SECONDS = 0.08
+
 
 class Opener(QObject):
     progressed = Signal()
@@ -39,6 +42,7 @@ class Opener(QObject):
         self._document = document
         self._reader, self._rereader = Worker(self), Worker(self)
         self.loader, self.preview = SystemsLoader(document, self), Preview(self)
+        self.first_paint = Event()  # of music, by the view
         self._waiting: Engraving | None = None  # of the file being read
         self._wanted = Overrides()  # what the piece on show was last read with, or is being
         self._corrections: tuple[Correction, ...] = ()  # the same
@@ -69,6 +73,8 @@ class Opener(QObject):
         def read() -> Iterator[Callable[[], None]]:
             source = load_source(next(iter(pieces_in(path)), path))  # a book opens at its first
             yield partial(self._start_engraving, source)
+            if started:  # loading the readers would take the GIL from the painting of the music
+                self.first_paint.wait(_FIRST_PAINT_SECONDS)
             yield from self.preview.steps(source) if source.is_pages else [self.preview.end]
             piece = _read(source, Overrides(), saved, earlier)
             yield partial(self._accept, piece, owner, saved_at)
@@ -193,7 +199,7 @@ def _read(
     """On a worker, which also loads NumPy and works out what would stall the GUI thread."""
     from core.piece import open_piece
 
-    piece = open_piece(source, overrides, saved, even_unread=True)
+    piece = open_piece(source, overrides, saved, even_unread=True, cached=True)
     _ = piece.analysis.passages, piece.key.fingerprint, piece.alignment_with(earlier)
     return piece
 

@@ -5,16 +5,19 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from core.engraving.process import Engraving
 from core.support.folders import data_folder, package_folder
+from core.support.garbage import resume_collecting
 from gui.pages.text import register_score_font
 from gui.pages.tiles import CACHE_KILOBYTES
 from gui.state.note_terms import restore_note_terms
 from gui.window.main import MainWindow
+
+_LAUNCH_MILLISECONDS = 1500  # by when the panels have usually loaded too
 
 
 class Application(QApplication):
@@ -51,10 +54,12 @@ def run_window(
     configure()
     restore_note_terms()
     window = application.window = MainWindow()
+    window.view.painted.connect(lambda: window.opener.first_paint.set())
     window.show()
     window.opener.open(score, engraving)
     if besides:
         window.open(besides)
+    QTimer.singleShot(_LAUNCH_MILLISECONDS, resume_collecting)
     return application.exec()
 
 

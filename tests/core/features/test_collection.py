@@ -100,7 +100,7 @@ def test_an_edit_to_a_reader_or_a_model_is_a_new_version(tmp_path, monkeypatch, 
     monkeypatch.setattr(cache, "package_folder", lambda _: tmp_path)
     write(tmp_path / name, "one")
     before = cache.program_version.__wrapped__()
-    write(tmp_path / name, "two")
+    write(tmp_path / name, "another")
 
     assert cache.program_version.__wrapped__() != before
 

@@ -1,0 +1,49 @@
+"""What was worked out for the last few scores that were opened, recalled or else worked out now."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.shipped import shipped_models
+from core.difficulty.skills import SKILLS
+from core.difficulty.topics import TOPICS
+from core.model.note_names import current_terms
+from core.model.overrides import Overrides
+from core.model.score import Score
+from core.readers.read import read_source
+from core.readers.source import Source
+from core.support.recent import recent
+from core.technique.figures import FIGURES
+
+if TYPE_CHECKING:
+    from core.store.records import PieceKey
+
+
+def score(source: Source, overrides: Overrides) -> Score:
+    key = f"{source.content_key} {overrides}"
+    return recent("scores", key, lambda: read_source(source, overrides))
+
+
+def piece_key(source: Source, overrides: Overrides, read: Score) -> PieceKey:
+    """With its fingerprint. `read` is the source as read with those overrides."""
+    from core.store.records import PieceKey
+
+    def compute() -> PieceKey:
+        found = PieceKey.of(source, read)
+        _ = found.fingerprint
+        return found
+
+    return recent("keys", f"{source.content_key} {overrides} {source.path.resolve()}", compute)
+
+
+def analysis(source: Source, overrides: Overrides, read: Score) -> Analysis:
+    """With its passages, whose reasons name note values. `read` is as above."""
+
+    def compute() -> Analysis:
+        found = analyse(read)
+        _ = found.passages
+        return found
+
+    key = f"{source.content_key} {overrides} {current_terms()}"
+    return recent("analyses", key, compute, (read, shipped_models(), *FIGURES, *TOPICS, *SKILLS))
