@@ -98,12 +98,14 @@ def own_range(metric: Metric, analyses: list[Analysis], by_hand: bool) -> tuple[
     if not len(values):
         return bottom, top
     # One sparse closing bar should not wash out the contrast among the rest.
-    low, high = float(np.quantile(values, 0.05)), float(values.max())
+    # (np.quantile would load numpy.ma, which delays the first heat by 10 ms.)
+    low, usual, high = np.interp(
+        [0.05, 0.5, 1], np.linspace(0, 1, len(values)), np.sort(values)
+    ).tolist()
     least_span = (top - bottom) / 4  # two levels
     # The hottest colour is kept for bars that are not easy: level 4.5 at the least.
     high = max(high, min(low + least_span, top), bottom + _LEAST_HOT * (top - bottom))
     # The piece's usual bar stays cool, however far below it a few others lie.
-    usual = float(np.median(values))
     high = max(high, min(usual + (1 - _USUAL_HEAT) * least_span, top))
     low = max(low, high - (high - usual) / (1 - _USUAL_HEAT))
     return min(low, high - least_span), high
