@@ -4,9 +4,8 @@ import argparse
 import math
 
 from core.cli.bounds import bounded
-from core.difficulty.analysis import FASTEST, SLOWEST
 from core.model import note_names
-from core.model.metre import FASTEST_QPM, SLOWEST_QPM
+from core.model.metre import FASTEST, FASTEST_QPM, SLOWEST, SLOWEST_QPM
 from core.model.overrides import Overrides
 
 

@@ -14,11 +14,10 @@ from core.difficulty.passages import Passage, find_passages
 from core.difficulty.rating import Rating
 from core.difficulty.shipped import Models, shipped_models
 from core.difficulty.workload import Workload, find_workload
+from core.model.metre import FASTEST, SLOWEST
 from core.model.score import Floats, Score
 from core.support.errors import HardbarsError
 from core.technique.fingering.suggest import Fingering
-
-SLOWEST, FASTEST = 0.05, 10.0  # tempo factors
 
 
 @dataclass(frozen=True, eq=False)

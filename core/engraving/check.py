@@ -3,14 +3,13 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
-from enum import Enum
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from core.engraving.misreading import Fault, Misreading
 from core.engraving.sight_reading import HEAD_WIDTH, ReadBar, ReadNote
 from core.model.pitch import staff_step
 from core.model.score import Hand, NoteFlag, Notes, Score
@@ -20,27 +19,6 @@ _SEMITONES = (0, 2, 4, 5, 7, 9, 11)
 _COLUMN, _CROWDED_COLUMN = 1.6 * HEAD_WIDTH, 3.3 * HEAD_WIDTH
 _WIDEST_BLANK = 10 * HEAD_WIDTH  # before a note on the first beat
 _SAME_TIME_QUARTER = 0.04  # files round the lengths of tuplets
-
-
-class Fault(Enum):
-    MISSING = "a note that is not drawn"
-    CLEF = "a note on a staff that has no clef"
-    PLACE = "a note on the wrong line or space for its clef and 8va"
-    ACCIDENTAL = "a note that reads with the wrong accidental"
-    TIME = "a note out of its order in time"
-
-
-@dataclass(frozen=True)
-class Misreading:
-    fault: Fault
-    bar: int  # position
-    written_id: int
-    is_played: bool  # by the pianist
-    # These are given for a wrong pitch.
-    staff: int = 0
-    step: int = 0  # the right one
-    alteration: int = 0
-    steps_too_high: int = 0
 
 
 class _Expected(NamedTuple):

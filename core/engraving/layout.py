@@ -1,17 +1,18 @@
 """Verovio's toolkit, set up for our pages: one system to each of its own."""
 
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 import verovio
 from lxml import etree
 
+from core.engraving.cuts import Cutter
 from core.engraving.mei import ID, MEI, parse_mei, remove
 from core.engraving.svg import Names
-from core.engraving.svg_tree import CROSSED, Page
+from core.engraving.svg_tree import CROSSED
 from core.engraving.system import EngravingRequest
 from core.support.errors import HardbarsError
 from core.support.folders import package_folder
@@ -61,12 +62,16 @@ class Layout:
         self.names = names
         self.failure = HardbarsError(f"{request.source.path.name} could not be drawn.")
         self.toolkit = verovio.toolkit()
-        width = (_LARGE_WIDTH if request.large else _WIDTH) - 200 * request.other_breaks
-        self.toolkit.setOptions(OPTIONS | {"pageWidth": width})
-        self._request, self._excerpts = request, request.excerpts
+        self.aim_at(request)
 
     def __len__(self) -> int:
         return int(self.toolkit.getPageCount())
+
+    def aim_at(self, request: EngravingRequest) -> None:
+        """Take the size of the staves and the excerpts from it, for whatever is loaded next."""
+        width = (_LARGE_WIDTH if request.large else _WIDTH) - 200 * request.other_breaks
+        self.toolkit.setOptions(OPTIONS | {"pageWidth": width})
+        self._excerpts = request.excerpts
 
     def to_mei(self, text: str, form: str) -> Element:
         """`form` is Verovio's name for the text's format."""
@@ -82,45 +87,38 @@ class Layout:
     def load(self, music: Element, form: str = "mei") -> None:
         for measure in music.iter("{*}measure"):
             check_limit(len(measure.findall(".//{*}note")), MAX_DRAWN_NOTES_A_BAR, "notes in a bar")
-        breaks = "none" if self._excerpts else "auto"  # which spares laying out the whole
-        self._load(etree.tostring(music, encoding="unicode"), form, breaks)
+        self._load(etree.tostring(music, encoding="unicode"), form, "auto")
 
-    def with_breaks(self, mei: Element, openings: list[str], closing: str) -> "Layout":
-        """Another layout, whose systems open at these measures. The last ends with `closing`."""
+    def load_lines(self, mei: Element, lines: list[list[str]]) -> None:
+        """With each of these runs of measures, by their ids, as a system. It changes `mei`."""
         for old in list(mei.iter(f"{MEI}sb", f"{MEI}pb")):
             remove(old)
-        wanted = set(openings)
+        openings, closings = {line[0] for line in lines}, {line[-1] for line in lines}
         for before, measure in pairwise(list(mei.iter(f"{MEI}measure"))):
-            if measure.get(ID) in wanted or before.get(ID) == closing:
+            if measure.get(ID) in openings or before.get(ID) in closings:
                 _break_before(measure)
-        other = Layout(self._request, self.names)
-        other._load(
-            etree.tostring(mei, encoding="unicode"), "mei", "encoded"
-        )  # a page is laid out only if it is drawn
-        return other
+        # With these breaks, a page is laid out only if it is drawn.
+        self._load(etree.tostring(mei, encoding="unicode"), "mei", "encoded")
 
-    def page_with(self, measure: str) -> Page:
+    def page_with(self, measure: str) -> str:
         return self.page(self.toolkit.getPageWithElement(measure) - 1)
 
-    def page(self, index: int) -> Page:
-        page = Page(self.toolkit.renderToSVG(index + 1))
-        if not page.measures and len(self) == 1:
+    def page(self, index: int) -> str:
+        """The SVG of one system."""
+        svg: str = self.toolkit.renderToSVG(index + 1)
+        if 'class="measure' not in svg and len(self) == 1:
             raise self.failure
-        return page
+        return svg
 
-    def each_excerpt(self) -> Iterator[int]:
-        """Lay out each excerpt in turn, or just leave the whole, and yield its number."""
-        if not self._excerpts:
-            yield 0
-            return
-        self.toolkit.setOptions({"breaks": "auto"})
-        ids = re.findall(r'<measure xml:id="([^"]+)"', self.toolkit.getMEI())
-        drawn = sorted((bar, name) for name in ids if (bar := self.names.bar(name)) is not None)
+    def each_excerpt(self, cutter: Cutter) -> Iterator[int]:
+        """Lay out each of the request's excerpts in turn, and yield its number."""
+        drawn = sorted(
+            (bar, name) for name in cutter.ids if (bar := self.names.bar(name)) is not None
+        )
         for number, ends in enumerate(self._excerpts):
-            places = (bisect_right(drawn, end, key=lambda bar: bar[0]) for end in ends)
-            start, end = (drawn[max(place - 1, 0)][1] for place in places)
-            self.toolkit.select({"start": start, "end": end})
-            self.toolkit.redoLayout()
+            first, last = (max(bisect_right(drawn, end, key=itemgetter(0)) - 1, 0) for end in ends)
+            self.toolkit.select({"start": drawn[first][1], "end": drawn[last][1]})
+            self.load(cutter.cut({name for _, name in drawn[first : last + 1]}))
             yield number
 
     def _load(self, text: str, form: str, breaks: str) -> None:

@@ -7,12 +7,14 @@ import numpy as np
 from lxml import etree
 
 from core.engraving import musicxml
+from core.engraving.cuts import Cutter
 from core.engraving.fingers import add_fingers
 from core.engraving.layout import Layout
 from core.engraving.mei import ID, MEI
 from core.engraving.octave_lines import extend_octave_lines
 from core.engraving.piano_roll import piano_roll
 from core.engraving.svg import to_system
+from core.engraving.svg_tree import Page
 from core.engraving.system import EngravingRequest, Style, System
 from core.model.score import Score
 from core.notation.musicxml import to_musicxml
@@ -28,17 +30,21 @@ def from_score(request: EngravingRequest, draft_bars: int) -> Iterator[System]:
         yield from piano_roll(score, request.excerpts)
         return
     if request.draft and len(score.bars) > 2 * draft_bars:
-        layout = lay_out(_bars_of(score, range(draft_bars)), request)
+        layout = _laid_out(_bars_of(score, range(draft_bars)), request)
         # Its last system is cut short, and would change when the whole arrives.
         for index in range(max(1, len(layout) - 1)):
             yield replace(_system(layout, index), is_draft=True)
-    layout = lay_out(score, request)
-    for excerpt in layout.each_excerpt():
+    if not request.excerpts:
+        layout = _laid_out(score, request)
+        yield from (_system(layout, index) for index in range(len(layout)))
+        return
+    layout, root = _notated(score, request)
+    for excerpt in layout.each_excerpt(Cutter(_to_mei(layout, root, request))):
         for index in range(len(layout)):
             yield replace(_system(layout, index), excerpt=excerpt)
 
 
-def lay_out(score: Score, request: EngravingRequest) -> Layout:
+def _laid_out(score: Score, request: EngravingRequest) -> Layout:
     layout, root = _notated(score, request)
     if request.fingers or root.find(".//octave-shift") is not None:
         layout.load(_to_mei(layout, root, request))
@@ -56,8 +62,9 @@ def redrawn_line(score: Score, bars: range, request: EngravingRequest) -> System
     measures = list(mei.iter(f"{MEI}measure"))[bars.start - around.start :][: len(bars)]
     words = etree.SubElement(measures[0], f"{MEI}dir", staff="1", tstamp="1", place="above")
     etree.SubElement(words, f"{MEI}rend", fontsize="70%").text = _REDRAWN
-    opening, closing = measures[0].get(ID, ""), measures[-1].get(ID, "")
-    page = layout.with_breaks(mei, [opening], closing).page_with(opening)
+    line = [measure.get(ID, "") for measure in measures]
+    layout.load_lines(mei, [line])
+    page = Page(layout.page_with(line[0]))
     labels = dict.fromkeys(str(score.bars.label[position]) for position in (bars[0], bars[-1]))
     return replace(to_system(page, layout.names, Style.GRAND_STAFF), redrawn_bars="–".join(labels))
 
@@ -80,7 +87,9 @@ def _to_mei(layout: Layout, root: Element, request: EngravingRequest) -> Element
 
 
 def _system(layout: Layout, index: int) -> System:
-    return replace(to_system(layout.page(index), layout.names, Style.GRAND_STAFF), index=index)
+    return replace(
+        to_system(Page(layout.page(index)), layout.names, Style.GRAND_STAFF), index=index
+    )
 
 
 def _bars_of(score: Score, bars: range) -> Score:

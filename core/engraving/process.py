@@ -5,7 +5,7 @@ one request, so cancelling is killing it, and no memory outlives the request.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.engraving.system import EngravingRequest, PageDisagrees, Style, System
@@ -16,6 +16,7 @@ from core.support.job import Job, JobDied, JobFault
 PATIENCE_SECONDS = 45.0  # for one system; the largest kern files take a tenth of this to load
 
 _NAMED_LINES = 4
+_UNAFFECTED = "The analysis is not affected."
 _FALLBACK = {Style.WRITTEN: Style.GRAND_STAFF, Style.GRAND_STAFF: Style.PIANO_ROLL}
 
 
@@ -46,6 +47,7 @@ class Engraving:
                     yield system
                 return
             except (JobDied, JobFault):
+                was_drawing |= bool(self.request.excerpts)  # which may have but one system
                 failure = HardbarsError(f"{self.request.source.path.name} could not be drawn.")
             except PageDisagrees as error:
                 failure, was_drawing, self.disagreed = error, False, True
@@ -69,22 +71,14 @@ class Engraving:
     def notice(self) -> str:
         """Once all is drawn: what the user should be told about how, or nothing."""
         name, style = self.request.source.path.name, self.request.style
-        if style is not self._asked:
-            cause = (
-                f"Drawn as written, {name} would show wrong notes"
-                if self.disagreed
-                else f"The engraver could not draw {name} as written"
-            )
-            shown = f"it is shown as a {style.value.lower()}"
-        elif self._redrawn:
-            more = len(self._redrawn) - _NAMED_LINES
-            bars = ", ".join(self._redrawn[:_NAMED_LINES]) + " and others" * (more > 0)
-            noun = "bar" if bars.isalnum() else "bars"
-            cause = f"Drawn as written, {name} would show wrong notes"
-            shown = f"Hardbars has redrawn {noun} {bars} without slurs or dynamics"
-        else:
-            return ""
-        return f"{cause}, so {shown}. The analysis is not affected."
+        if style is self._asked:
+            return redrawn_notice(name, self._redrawn)
+        cause = (
+            f"Drawn as written, {name} would show wrong notes"
+            if self.disagreed
+            else f"The engraver could not draw {name} as written"
+        )
+        return f"{cause}, so it is shown as a {style.value.lower()}. {_UNAFFECTED}"
 
     def cancel(self) -> None:
         with self._lock:
@@ -95,6 +89,17 @@ class Engraving:
         # Verovio's kern importer prints its remarks whatever the log level.
         self._job = Job(_engrave_or_recall, patience_seconds=self._patience_seconds, quiet=True)
         self._job.ask(self.request)
+
+
+def redrawn_notice(file_name: str, lines: Sequence[str]) -> str:
+    """For the user, given each `System.redrawn_bars` that there is. Empty if there are none."""
+    if not lines:
+        return ""
+    bars = ", ".join(lines[:_NAMED_LINES]) + " and others" * (len(lines) > _NAMED_LINES)
+    return (
+        f"Drawn as written, {file_name} would show wrong notes, so Hardbars has redrawn "
+        f"{'bar' if bars.isalnum() else 'bars'} {bars} without slurs or dynamics. {_UNAFFECTED}"
+    )
 
 
 def can_start_early(request: EngravingRequest) -> bool:

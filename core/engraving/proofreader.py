@@ -4,115 +4,110 @@ A head on the wrong line is moved, and a missing accidental is added. A system t
 misread is drawn again in our own notation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
-from lxml import etree
-
-from core.engraving.check import Fault, Misreading, PageCheck
-from core.engraving.layout import Layout
-from core.engraving.mei import ID, MEI, transposing_staves, written_step
+from core.engraving.check import PageCheck
+from core.engraving.galleys import Typesetter, names_in
+from core.engraving.misreading import Fault, Misreading
 from core.engraving.sight_reading import sight_read
 from core.engraving.svg import Names, to_system
 from core.engraving.svg_tree import Page
 from core.engraving.system import EngravingRequest, PageDisagrees, Style, System
-from core.notation.timeline import LETTERS
-from core.readers.read import read_source
-from core.support.markup import Element
+from core.model.score import Score
 
 _ROUNDS = 4  # moving a head can call for an accidental, and one accidental for another
-_SIGNS = {-3: "tf", -2: "ff", -1: "f", 0: "n", 1: "s", 2: "x", 3: "ts"}
 
 
 @dataclass(frozen=True)
-class Proof:
+class _Proof:
     system: System
     bars: range  # the positions of those that it should show
-    opening: str  # the id of its first measure
-    closing: str  # and of its last
+    measures: list[str]  # their ids
     misreadings: list[Misreading]
 
     @property
     def wrong_pitches(self) -> list[Misreading]:
         return [each for each in self.misreadings if each.fault in (Fault.PLACE, Fault.ACCIDENTAL)]
 
-
-def proofread(layout: Layout, mei: Element, request: EngravingRequest) -> Iterator[System]:
-    """`layout` has been loaded with `mei`."""
-    score = read_source(request.source, request.overrides)
-    check = PageCheck(score, score.notes, transposing_staves(mei))
-    for excerpt in layout.each_excerpt():
-        due = range(len(score.bars))
-        if request.excerpts:
-            first, last = map(check.position, request.excerpts[excerpt])
-            due = range(first, last + 1)
-        redrawn = 0
-        for index, proof in enumerate(corrected_proofs(layout, mei, check, due)):
-            system = proof.system
-            # Our notation has the pianist's notes alone, so it cannot help with a singer's.
-            if proof.bars and any(each.is_played for each in proof.misreadings):
-                redrawn += 1
-                if 2 * redrawn > len(layout) and not request.excerpts:
-                    raise PageDisagrees(f"{request.source.path.name} could not be drawn.")
-                from core.engraving.own_notation import redrawn_line
-
-                system = redrawn_line(score, proof.bars, request)
-            yield replace(system, index=index, excerpt=excerpt)
+    @property
+    def needs_redrawing(self) -> bool:
+        """Our notation has the pianist's notes alone, so it cannot help with a singer's."""
+        return bool(self.bars) and any(each.is_played for each in self.misreadings)
 
 
-def _proofs(layout: Layout, check: PageCheck, due: range) -> Iterator[Proof]:
-    """Of each system as it stands. `due` are the positions of the bars that the layout holds."""
-    for index in range(len(layout)):
-        page, stop = layout.page(index), due.stop
-        if index < len(layout) - 1:
-            drawn = (layout.names.bar(measure.get("id", "")) for measure in page.measures)
-            stop = max((check.position(bar) + 1 for bar in drawn if bar is not None), default=0)
-        yield _proof(page, layout.names, check, range(due.start, stop))
-        due = range(max(stop, due.start), due.stop)
+def proofread(
+    typesetter: Typesetter,
+    request: EngravingRequest,
+    score: Score,
+    on_drawn: Callable[[System], object] = lambda _: None,
+) -> Iterator[System]:
+    """The systems in order. From the first that needs mending, all wait until the last is drawn.
 
-
-def corrected_proofs(layout: Layout, mei: Element, check: PageCheck, due: range) -> Iterator[Proof]:
-    """Corrections mean loading the whole piece again, so from the first of them all must wait."""
-    lines: list[Proof] = []
-    sent = 0
-    for proof in _proofs(layout, check, due):
-        if sent == len(lines) and not proof.wrong_pitches:
+    `on_drawn` is shown each system at once. Raises PageDisagrees if most would be misread.
+    """
+    reader, proofs, sent = _Reader(request, score), list[_Proof](), 0
+    for proof in reader.first_proofs(typesetter):
+        on_drawn(proof.system)
+        if sent == len(proofs) and not (proof.wrong_pitches or proof.needs_redrawing):
             sent += 1
-            yield proof
-        lines.append(proof)
-    for _ in range(_ROUNDS):
-        if stale := [index for index, line in enumerate(lines) if line.wrong_pitches]:
-            _correct(mei, layout.names, [each for line in lines for each in line.wrong_pitches])
-            again = layout.with_breaks(mei, [line.opening for line in lines], lines[-1].closing)
-            for index in stale:
-                page = again.page_with(lines[index].opening)
-                lines[index] = _proof(page, layout.names, check, lines[index].bars)
-    yield from lines[sent:]
+            yield proof.system
+        proofs.append(proof)
+    excerpts = groupby(proofs, key=lambda proof: proof.system.excerpt)
+    proofs = [each for _, lines in excerpts for each in reader.corrected(typesetter, list(lines))]
+    if 2 * sum(proof.needs_redrawing for proof in proofs) > len(proofs) and not request.excerpts:
+        raise PageDisagrees(f"{request.source.path.name} could not be drawn.")
+    for proof in proofs[sent:]:
+        system = proof.system
+        if proof.needs_redrawing:
+            redrawn = typesetter.redrawn(score, proof.bars)
+            system = replace(redrawn, index=system.index, excerpt=system.excerpt)
+        yield system
 
 
-def _proof(page: Page, names: Names, check: PageCheck, due: range) -> Proof:
-    misreadings = check.misreadings(sight_read(page, names), due)
-    ids = [measure.get("id", "") for measure in page.measures] or [""]
-    return Proof(to_system(page, names, Style.WRITTEN), due, ids[0], ids[-1], misreadings)
+class _Reader:
+    _check: PageCheck  # from the first galley on
 
+    def __init__(self, request: EngravingRequest, score: Score) -> None:
+        self._excerpts, self._score = request.excerpts, score
+        self._names: Names = names_in(request.source)
 
-def _correct(mei: Element, names: Names, wrong: list[Misreading]) -> None:
-    notes = {names.note(note.get(ID, "")): note for note in mei.iter(f"{MEI}note")}
-    signed: dict[tuple[int, int, int], int] = {}
-    for each in wrong:
-        note, place = notes[each.written_id], (each.bar, each.staff, each.step)
-        if each.fault is Fault.PLACE:
-            _move(note, -each.steps_too_high)
-        elif signed.get(place) != each.alteration and each.alteration in _SIGNS:
-            signed[place] = each.alteration  # it serves the bar's later notes too
-            etree.strip_elements(note, f"{MEI}accid")
-            etree.strip_attributes(note, "accid", "accid.ges")
-            etree.SubElement(note, f"{MEI}accid", accid=_SIGNS[each.alteration])
+    def first_proofs(self, typesetter: Typesetter) -> Iterator[_Proof]:
+        for excerpt, galleys in groupby(typesetter.galleys(), key=lambda galley: galley.excerpt):
+            for index, galley in enumerate(galleys):
+                if (excerpt, index) == (0, 0):
+                    self._check = PageCheck(self._score, self._score.notes, galley.transposing)
+                if index == 0:
+                    due = self._bars_of(excerpt)
+                page = Page(galley.svg)
+                stop = due.stop if galley.is_last else self._bar_after(page)
+                yield self._proof(page, range(due.start, stop), index, excerpt)
+                due = range(max(stop, due.start), due.stop)
 
+    def corrected(self, typesetter: Typesetter, lines: list[_Proof]) -> list[_Proof]:
+        """The lines of one excerpt, with their wrong pitches put right as far as they can be."""
+        for _ in range(_ROUNDS):
+            if stale := [index for index, line in enumerate(lines) if line.wrong_pitches]:
+                wrong = [each for line in lines for each in line.wrong_pitches]
+                again = typesetter.corrected(wrong, [lines[index].measures for index in stale])
+                for index, svg in zip(stale, again, strict=True):
+                    old = lines[index]
+                    lines[index] = self._proof(Page(svg), old.bars, index, old.system.excerpt)
+        return lines
 
-def _move(note: Element, steps: int) -> None:
-    if (place := note.get("loc")) is not None:
-        note.set("loc", str(int(place) + steps))
-    octave, letter = divmod(written_step(note) + steps, 7)
-    note.set("oct", str(octave))
-    note.set("pname", LETTERS[letter].lower())
+    def _bars_of(self, excerpt: int) -> range:
+        if not self._excerpts:
+            return range(len(self._score.bars))
+        first, last = map(self._check.position, self._excerpts[excerpt])
+        return range(first, last + 1)
+
+    def _bar_after(self, page: Page) -> int:
+        drawn = (self._names.bar(measure.get("id", "")) for measure in page.measures)
+        return max((self._check.position(bar) + 1 for bar in drawn if bar is not None), default=0)
+
+    def _proof(self, page: Page, due: range, index: int, excerpt: int) -> _Proof:
+        misreadings = self._check.misreadings(sight_read(page, self._names), due)
+        ids = [measure.get("id", "") for measure in page.measures] or [""]
+        system = replace(to_system(page, self._names, Style.WRITTEN), index=index, excerpt=excerpt)
+        return _Proof(system, due, ids, misreadings)

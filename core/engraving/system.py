@@ -9,6 +9,7 @@ from enum import Enum
 
 from core.engraving.geometry import BarBox
 from core.model.overrides import Overrides
+from core.readers.formats import Format
 from core.readers.source import Source
 from core.support.errors import HardbarsError
 
@@ -52,6 +53,11 @@ class EngravingRequest:
     large: bool = False  # staves over a third taller, for young or older eyes
     other_breaks: bool = False  # the staves grow slightly, so that systems break at other bars
     fingers: tuple[PrintedFinger, ...] = ()  # each gets a `FingerPlace`, but not in a piano roll
+
+    @property
+    def is_files_own(self) -> bool:
+        """Whether it asks for the notation that the file holds, and not for ours."""
+        return self.style is Style.WRITTEN and self.source.content.format is not Format.MIDI
 
 
 @dataclass(frozen=True)

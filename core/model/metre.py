@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SLOWEST_QPM, FASTEST_QPM = 10, 600  # quarter notes a minute, whether in a file or from the user
+SLOWEST, FASTEST = 0.05, 10.0  # factors on a piece's own tempo
 _FASTEST_CLICK = 208  # a minute; the end of a metronome's scale
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.difficulty.analysis import SLOWEST, Analysis, tempo_for_level
+from core.difficulty.analysis import Analysis, tempo_for_level
 from core.model.bar_range import BarRange
+from core.model.metre import SLOWEST
 from core.model.words import metronome_mark
 
 _RUNGS = 6

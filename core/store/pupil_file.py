@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from core.difficulty.analysis import FASTEST, SLOWEST
 from core.difficulty.henle import EASIEST, HARDEST
 from core.model.annotation import Details
-from core.model.metre import FASTEST_QPM, SLOWEST_QPM
+from core.model.metre import FASTEST, FASTEST_QPM, SLOWEST, SLOWEST_QPM
 from core.model.overrides import Overrides
 from core.model.player import REACHES, Player, Reach
 from core.readers.archive import open_archive, unpack

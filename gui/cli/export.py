@@ -1,16 +1,18 @@
 """`hardbars export`: annotated PDFs and practice sheets, with no window."""
 
+from __future__ import annotations
+
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.cli import hand_options, output_options, score_options
-from core.difficulty.metrics import METRICS
 from core.engraving.batch import BatchEngraver
-from core.engraving.process import can_start_early
-from core.engraving.system import EngravingRequest, Style
-from core.model.bar_numbers import find_ranges
+from core.engraving.system import EngravingRequest, Style, System
 from core.readers.find import find_scores
 from core.readers.pdf.own import is_own_pdf
 from core.readers.source import Source, load_source
@@ -18,8 +20,21 @@ from core.support.errors import HardbarsError
 from gui.cli.headless import start_qt
 from gui.pdf.names import pdf_name
 
+if TYPE_CHECKING:
+    from core.model.player import Player
+    from core.piece import Piece
+
 _NOTATIONS = {"written": Style.WRITTEN, "plain": Style.GRAND_STAFF, "roll": Style.PIANO_ROLL}
 _VERSIONS = ("original", "both", "easier")
+
+
+class _Metrics:
+    """The choices for --heat. They need NumPy, which should not delay the engraver's start."""
+
+    def __iter__(self) -> Iterator[str]:
+        from core.difficulty.metrics import METRICS
+
+        return iter(METRICS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,13 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     add("--grey", "--gray", action="store_true", help="for a black-and-white printer")
     add("--large", action="store_true", help="large staves, for young or older eyes")
-    add(
-        "--pupil",
-        default="",
-        metavar="NAME",
-        help="printed under the title; one of your pupils gets her own marks",
-    )
-    add("--heat", choices=METRICS, default="level", metavar="WHAT", help=", ".join(METRICS))
+    add("--pupil", default="", metavar="NAME", help="for the title; your pupils get their marks")
+    add("--heat", choices=_Metrics(), default="level", metavar="WHAT", help="%(choices)s")
     add("--no-heat", action="store_true", help="no tints or levels on the music")
     add("--by-hand", action="store_true", help="a tint for each hand")
     add("--absolute", action="store_true", help="spread the tints over 1-9, not the piece's range")
@@ -56,14 +66,21 @@ def run(arguments: Namespace) -> int:
     if not paths:
         raise HardbarsError(f"There are no scores in {arguments.paths[0]}.")
     status = 0
-    with closing(BatchEngraver()) as engraver:
+    with closing(BatchEngraver(_convert_early)) as engraver:
         for path, target in zip(paths, _targets(paths, arguments), strict=True):
             try:
                 _export(load_source(path), target, arguments, engraver)
             except HardbarsError as error:
                 print(error, file=sys.stderr)
                 status = 1
+            engraver.rest()
     return status
+
+
+def _convert_early(system: System) -> None:
+    from gui.pdf.svg_to_pdf import convert_early
+
+    convert_early(system)
 
 
 def _targets(paths: list[Path], arguments: Namespace) -> list[Path]:
@@ -80,30 +97,22 @@ def _targets(paths: list[Path], arguments: Namespace) -> list[Path]:
 
 
 def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchEngraver) -> None:
-    overrides, style = score_options.read_overrides(arguments), _NOTATIONS[arguments.notation]
-    whole = EngravingRequest(source, style, overrides.on_notes, large=arguments.large)
-    if not (arguments.practice_sheet or arguments.bars) and can_start_early(whole):
-        engraver.start(whole)  # it works while Qt loads and the piece is rated
+    """Each part is imported only when it is due, so that the engraver has work from the start."""
+    whole = EngravingRequest(source, _NOTATIONS[arguments.notation], large=arguments.large)
+    engraver.prepare(whole)
+    piece, player = _open(source, arguments)
+    is_fingered = arguments.fingering or arguments.all_fingers
+    if not (arguments.practice_sheet or arguments.bars or is_fingered or piece.record.edits):
+        engraver.start(replace(whole, overrides=piece.overrides.on_notes), piece.score)
     start_qt()
-    from core.piece import open_piece
-    from core.store.pupils import Pupils
-    from core.store.store import Store
+    from core.model.bar_numbers import find_ranges
     from gui.common.heat import HeatView
     from gui.pdf.options import Fingers, PrintOptions, Version
     from gui.pdf.output import write_pdf
     from gui.pdf.piece import make_printout
     from gui.pdf.sheets import sheet_for
 
-    player = hand_options.read_player(arguments)
     heat = HeatView(arguments.heat, arguments.by_hand, arguments.absolute, player.level)
-    store = Store()
-    if (
-        arguments.pupil
-        and not arguments.no_marks
-        and (pupil := Pupils(store.database).named(arguments.pupil))
-    ):
-        store, player = Store(owner=pupil.id), player.over(pupil.player)
-    piece = open_piece(source, overrides, None if arguments.no_marks else store.load)
     sheet = sheet_for(piece, heat, player, arguments.tempo)
     options = PrintOptions(
         practice_sheet=arguments.practice_sheet,
@@ -114,8 +123,24 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
         pupil=arguments.pupil,
         ranges=find_ranges(piece.score.bars, arguments.bars),
         summary=not arguments.no_summary,
-        fingers=Fingers.of(arguments.fingering or arguments.all_fingers, arguments.all_fingers),
+        fingers=Fingers.of(is_fingered, arguments.all_fingers),
         version=Version[arguments.version.upper()],
-        style=style,
+        style=whole.style,
     )
     write_pdf(make_printout(sheet, options, engraver), target)
+
+
+def _open(source: Source, arguments: Namespace) -> tuple[Piece, Player]:
+    """With the marks, the level and the reach of the pupil that is named, if she is stored."""
+    from core.piece import open_piece
+
+    overrides, player = score_options.read_overrides(arguments), hand_options.read_player(arguments)
+    if arguments.no_marks:
+        return open_piece(source, overrides), player
+    from core.store.pupils import Pupils
+    from core.store.store import Store
+
+    store = Store()
+    if arguments.pupil and (pupil := Pupils(store.database).named(arguments.pupil)):
+        store, player = Store(owner=pupil.id), player.over(pupil.player)
+    return open_piece(source, overrides, store.load), player

@@ -12,10 +12,19 @@ from gui.pages.page_pictures import PRINT_PIXELS, draw_page
 _FADE = QColor(255, 255, 255, 190)
 
 
+class InkTakingPainter(QPainter):
+    """One that has a quicker way of its own to put music on its device."""
+
+    def take(self, ink: SvgInk) -> bool:
+        """Draw it `SYSTEM_WIDTH` wide from the origin. False leaves it to Qt."""
+        raise NotImplementedError
+
+
 def vector_ink(painter: QPainter, system: System) -> None:
     ink = system.ink
     if isinstance(ink, SvgInk):
-        QSvgRenderer(ink.svg).render(painter, QRectF(0, 0, SYSTEM_WIDTH, system.height))
+        if not (isinstance(painter, InkTakingPainter) and painter.take(ink)):
+            QSvgRenderer(ink.svg).render(painter, QRectF(0, 0, SYSTEM_WIDTH, system.height))
         return
     image = _stencil(ink.data, ink.page, ink.page_height)
     pixels, width = image.width() / PAGE_WIDTH, MARGIN + ink.right

@@ -1,7 +1,6 @@
 """Easier bars on paper: as alternatives beside the original, or as a piece by itself."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 
@@ -15,13 +14,15 @@ from gui.pages.remarks import remark_colour
 from gui.pages.text import font
 from gui.pdf.excerpts import engrave_excerpts
 from gui.pdf.options import PrintOptions
-from gui.state.easier_piece import easier_piece
+from gui.pdf.printout import height_of
 from gui.state.shading import Shading
 from gui.state.sheet import Look, Sheet
 
 
 def easier_sheet(sheet: Sheet, look: Look) -> Sheet:
     """The piece with its easier phrases. It has none of the original's comments, or its level."""
+    from gui.state.easier_piece import easier_piece  # slow to load, and seldom needed
+
     assert sheet.piece is not None
     assert sheet.shading is not None
     easier, is_beside = easier_piece(sheet.piece, sheet.easier), look is Look.BESIDE
@@ -34,15 +35,17 @@ def easier_sheet(sheet: Sheet, look: Look) -> Sheet:
 
 
 def alternatives(
-    sheet: Sheet, ranges: Sequence[BarRange], options: PrintOptions, page_height: float
+    sheet: Sheet, ranges: Sequence[BarRange], options: PrintOptions, engraver: BatchEngraver
 ) -> dict[BarRange, list[Block]]:
     """A heading and the easier music, for each range that has any."""
     ranges = [bars for bars in ranges if any(bars.overlaps(each.bars) for each in sheet.easier)]
     if not ranges:
         return {}
-    with closing(BatchEngraver()) as engraver:
-        beside = replace(easier_sheet(sheet, Look.BESIDE), bands=sheet.bands)
-        music = engrave_excerpts(beside, ranges, options, engraver)
+    beside, page_height = (
+        replace(easier_sheet(sheet, Look.BESIDE), bands=sheet.bands),
+        height_of(options.paper),
+    )
+    music = engrave_excerpts(beside, ranges, options, engraver)
     colour, found = remark_colour(AnnotationKind.EASIER, sheet), {}
     lead = "Begin with this easier version of" if options.practice_sheet else "An easier version of"
     for number, bars in enumerate(ranges):
@@ -57,14 +60,14 @@ def alternatives(
 
 
 def with_alternatives(
-    music: Sequence[Block], sheet: Sheet, options: PrintOptions, page_height: float
+    music: Sequence[Block], sheet: Sheet, options: PrintOptions, engraver: BatchEngraver
 ) -> Iterator[Block]:
     """Each goes under the system on which its bars end, after that system's remarks."""
     runs: dict[Block, list[BarRange]] = {}
     for block in music:
         if isinstance(block, SystemBlock):
             runs[block] = _joined(sorted(p.bars for p in sheet.easier if p.bars.last in block.bars))
-    easier = alternatives(sheet, [*chain(*runs.values())], options, page_height)
+    easier = alternatives(sheet, [*chain(*runs.values())], options, engraver)
     due: list[Block] = []
     for block in music:
         if block in runs:

@@ -39,16 +39,16 @@ def booklet_title(pupil: str) -> str:
 
 
 def make_booklet(
-    entries: Sequence[BookletEntry], options: PrintOptions, engravers: Sequence[BatchEngraver]
+    entries: Sequence[BookletEntry], options: PrintOptions, engraver: BatchEngraver
 ) -> Printout:
-    """Each entry has an engraver. One that fails is named in the contents and in `left_out`."""
+    """A piece that cannot be opened is named in the contents and in `left_out`."""
     options = replace(options, practice_sheet=False, ranges=(), summary=False)
     cover = Sheet(title=booklet_title(options.pupil))
     blocks: list[Block] = [*paragraph(cover.title, font(64, serif=True), align=0.5, space_above=40)]
     blocks += paragraph(" ", font(40))
     pieces: dict[_Heading, Printout] = {}
     left_out = []
-    for entry, engraver in zip(entries, engravers, strict=True):
+    for entry in entries:
         check_cancelled()
         try:
             sheet = entry.load()

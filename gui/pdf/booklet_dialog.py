@@ -23,8 +23,7 @@ class BookletDialog(PreviewDialog):
     ) -> None:
         """`pupil` is empty for the user's own pieces. `heat` is how that choice starts."""
         form = OptionsForm(PrintOptions(pupil=pupil, heat=heat), is_booklet=True)
-        # With an engraver each, a change of paper or heat needs no piece to be engraved again.
-        super().__init__(parent, "Booklet", form, engravers=len(entries))
+        super().__init__(parent, "Booklet", form)
         self._entries = [replace(entry, load=cache(entry.load)) for entry in entries]
 
     def save(self, target: Path) -> None:
@@ -33,8 +32,8 @@ class BookletDialog(PreviewDialog):
     def print_on(self, printer: QPrinter) -> None:
         self._send(partial(send_to_printer, printer=printer), "Sent the booklet to the printer.")
 
-    def _previewed(self, options: PrintOptions) -> Printout:
-        return make_booklet(self._entries, options, self._engravers)
+    def _pages(self, options: PrintOptions, number: int) -> Printout:
+        return make_booklet(self._entries, options, self._engraver)
 
     def _ask_where(self) -> None:
         name = booklet_title(self.form.options().pupil)
@@ -44,7 +43,7 @@ class BookletDialog(PreviewDialog):
     def _send(self, output: Callable[[Printout], None], report: str) -> None:
         def work(options: PrintOptions) -> Iterator[str]:
             yield "Making the booklet…"
-            booklet = self._previewed(options)
+            booklet = self._make(options)
             output(booklet)
             yield with_failures(report, booklet.left_out)
 

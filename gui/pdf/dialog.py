@@ -73,11 +73,8 @@ class ExportDialog(PreviewDialog):
         outputs = [partial(send_to_printer, printer=printer)] * len(self._paths)
         self._send(outputs, lambda count: f"Sent {plural(count, 'piece')} to the printer.")
 
-    def _previewed(self, options: PrintOptions) -> Printout:
-        return self._printout(self._paths[0], options)
-
-    def _printout(self, path: Path, options: PrintOptions) -> Printout:
-        return make_printout(self._load(path), options, self._engravers[0])
+    def _pages(self, options: PrintOptions, number: int) -> Printout:
+        return make_printout(self._load(self._paths[number]), options, self._engraver)
 
     def _show_page_number(self) -> None:
         super()._show_page_number()
@@ -100,10 +97,10 @@ class ExportDialog(PreviewDialog):
 
         def work(options: PrintOptions) -> Iterator[str]:
             failures, count = [], len(outputs)
-            for number, (path, output) in enumerate(zip(self._paths, outputs, strict=True)):
+            for number, output in enumerate(outputs):
                 yield f"Working on {number + 1} of {count}…"
                 try:
-                    output(self._printout(path, options))
+                    output(self._make(options, number))
                 except HardbarsError as error:
                     failures.append(str(error))
             if len(failures) == count:

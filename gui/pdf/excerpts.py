@@ -1,6 +1,6 @@
 """The music of a printout: the whole of a sheet's piece or some excerpts, with their fingers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from core.engraving.batch import BatchEngraver
@@ -26,12 +26,24 @@ def engrave_excerpts(
     sheet: Sheet, ranges: Sequence[BarRange], options: PrintOptions, engraver: BatchEngraver
 ) -> Excerpts:
     """No ranges stand for the whole piece."""
+    return start_excerpts(sheet, ranges, options, engraver)()
+
+
+def start_excerpts(
+    sheet: Sheet,
+    ranges: Sequence[BarRange],
+    options: PrintOptions,
+    engraver: BatchEngraver,
+    fingering: Fingering | None = None,
+) -> Callable[[], Excerpts]:
+    """Sets the engraver to work, and gives a function that waits for it."""
     piece, score = sheet.piece, sheet.analysis.score
     assert piece is not None
     if options.fingers is not Fingers.NONE or sheet.own_fingers:
         printed = [bar for each in ranges for bar in each.positions] or range(len(score.bars))
         bars = () if options.fingers is Fingers.NONE else printed
-        labels = finger_labels(score, fingering_of(sheet), bars, options.fingers is Fingers.ALL)
+        fingering = fingering or fingering_of(sheet)
+        labels = finger_labels(score, fingering, bars, options.fingers is Fingers.ALL)
         sheet = replace(sheet, fingers=labels)
     written_ids = score.bars.written_id.tolist()
     excerpts = tuple((written_ids[first], written_ids[last]) for first, last in ranges)
@@ -43,9 +55,18 @@ def engrave_excerpts(
         large=options.large,
         fingers=sheet.finger_room,
     )
-    return Excerpts(sheet, engraver.systems(request), engraver.notice)
+    engraver.start(request, piece.score)
+
+    def finish() -> Excerpts:
+        engraved = engraver.engrave(request)
+        return Excerpts(sheet, engraved.systems, engraved.notice)
+
+    return finish
 
 
 def fingering_of(sheet: Sheet) -> Fingering:
-    score = sheet.analysis.score
-    return suggest_fingering(score, sheet.player.reach, own_rows(score, sheet.own_fingers))
+    """For the sheet's player, around her own fingers."""
+    score, reach = sheet.analysis.score, sheet.player.reach
+    if not (reach or sheet.own_fingers):
+        return sheet.analysis.as_written.fingering
+    return suggest_fingering(score, reach, own_rows(score, sheet.own_fingers))

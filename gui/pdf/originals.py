@@ -19,29 +19,36 @@ def original_pages(printout: Printout) -> set[int]:
     return {n for n, page in printout.printed.items() if not is_picture(page.ink.data)}
 
 
-def with_originals(painted: bytes, printout: Printout) -> PdfWriter | None:
+def with_originals(painted: bytes, printout: Printout) -> bytes | None:
     """None if some of the pages are too damaged to be copied."""
-    layers, writer = PdfReader(BytesIO(painted)), PdfWriter()
-    writer.add_metadata(layers.metadata or {})
-    kept = original_pages(printout)
+    layers, kept = PdfReader(BytesIO(painted)), sorted(original_pages(printout))
+    for number in kept:
+        _multiply(layers.pages[number])
+    writer = PdfWriter(clone_from=layers)
     sources: dict[int, PdfReader] = {}  # by sheet: a piece that comes twice needs its pages twice
     try:
-        for number, layer in enumerate(layers.pages):
-            if number not in kept:
-                writer.add_page(layer)
-                continue
+        for number in kept:
             ink, piece = printout.printed[number].ink, id(printout.sheets[number])
             if piece not in sources:
                 sources[piece] = PdfReader(BytesIO(rewritten(ink.data)))
-            page = writer.add_page(sources[piece].pages[ink.page], excluded_keys=["/AA", "/B"])
+            page, layer = writer.pages[number], layers.pages[number]
+            _become(page, sources[piece].pages[ink.page], writer)
             size = QSizeF(layer.mediabox.width, layer.mediabox.height)
             width = PAGE_WIDTH * printout.scale(number, size)
-            _multiply(layer)
             page.merge_transformed_page(layer, _onto(page, width, size.height()))
             page.compress_content_streams()
+        writer.write(output := BytesIO())
     except (PyPdfError, LookupError, ValueError):
         return None
-    return writer
+    return output.getvalue()
+
+
+def _become(page: PageObject, original: PageObject, writer: PdfWriter) -> None:
+    """In place, since bookmarks and links lead to `page`."""
+    parent = page.raw_get("/Parent")
+    copy = original.clone(writer, ignore_fields=["/Parent", "/StructParents", "/AA", "/B"])
+    page.clear()
+    page.update({**copy, NameObject("/Parent"): parent})
 
 
 def _multiply(layer: PageObject) -> None:

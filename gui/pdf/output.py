@@ -1,15 +1,11 @@
 """Puts a printout into a PDF file or onto a printer."""
 
-from collections.abc import Collection
-from io import BytesIO
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pypdf import PdfWriter
-from pypdf.annotations import Link
-from pypdf.generic import ArrayObject, Fit, NameObject
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF
-from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, qVersion
+from PySide6.QtGui import QPagedPaintDevice, QPainter, QPdfWriter, QTransform
 
 from core.difficulty import henle
 from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH
@@ -20,6 +16,8 @@ from core.readers.suffixes import SUFFIXES
 from core.support.cancellation import check_cancelled
 from core.support.errors import HardbarsError
 from core.support.files import replacing
+from gui.pdf.pdf_file import Destination, PdfFile
+from gui.pdf.pdf_painter import PdfPainter
 from gui.pdf.printout import Printout
 from gui.state.sheet import Sheet
 
@@ -35,78 +33,76 @@ def write_pdf(printout: Printout, target: Path) -> None:
     sources = {file_of(sheet.piece.source.path) for sheet in printout.sheets if sheet.piece}
     if target.exists() and any(each.exists() and target.samefile(each) for each in sources):
         raise HardbarsError(f"{target.name} is the score itself. Give the new PDF another name.")
-    writer = None
+    pdf = None
     if printout.printed:
         from gui.pdf.originals import original_pages, with_originals  # PDFium is slow to load
 
-        writer = with_originals(_painted(printout, original_pages(printout)), printout)
-    pdf = _finished(writer or PdfWriter(clone_from=BytesIO(_painted(printout))), printout)
+        pdf = with_originals(_painted(printout, original_pages(printout)), printout)
+    pdf = pdf or _painted(printout)
     check_cancelled()
     with replacing(target) as scratch:
         scratch.write_bytes(pdf)
-
-
-def _painted(printout: Printout, layer_only: Collection[int] = ()) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(600)
-    writer.setPageSize(printout.paper)
-    writer.setPageMargins(QMarginsF())
-    _paint_pages(writer, printout, range(printout.page_count), layer_only)
-    return bytes(buffer.data().data())
 
 
 def send_to_printer(printout: Printout, printer: "QPrinter") -> None:
     printer.setDocName(printout.sheet.title)
     printer.setFullPage(True)  # the pages have margins of their own
     pages = range(printout.page_count)[max(printer.fromPage() - 1, 0) : printer.toPage() or None]
-    _paint_pages(printer, printout, pages)
-
-
-def _paint_pages(
-    device: QPagedPaintDevice, printout: Printout, pages: range, layer_only: Collection[int] = ()
-) -> None:
-    with QPainter(device) as painter:
+    with QPainter(printer) as painter:
         if not painter.isActive():
             raise HardbarsError("The printer would not take the job.")
-        for number, page in enumerate(pages):
-            if number:
-                device.newPage()
-            check_cancelled()
-            area = QRectF(0, 0, device.width(), device.height())
+        for page, area in _each_page(printer, pages):
+            printout.paint(painter, page, area)
+
+
+def _painted(printout: Printout, layer_only: Collection[int] = ()) -> bytes:
+    """The PDF. On the pages in `layer_only`, the publisher's page is left out."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(600)
+    writer.setPageSize(printout.paper)
+    writer.setPageMargins(QMarginsF())
+    painter = PdfPainter(writer)
+    with painter:
+        for page, area in _each_page(writer, range(printout.page_count)):
+            painter.page = page
             printout.paint(painter, page, area, page in layer_only)
-
-
-def _finished(writer: PdfWriter, printout: Printout) -> bytes:
-    """Add what Qt cannot write: keywords, bookmarks and links between pages."""
-    sheet, scale = printout.sheet, printout.paper.sizePoints().width() / PAGE_WIDTH
-    writer.xmp_metadata = None  # Qt's has no title, and some readers would prefer it
-    writer.add_metadata(
+    pdf, sheet = PdfFile(bytes(buffer.data().data())), printout.sheet
+    painter.write_music(pdf)
+    _add_bookmarks(pdf, printout)
+    pdf.set_details(
         {
-            "/Title": sheet.title,
-            "/Author": sheet.composer,
-            "/Creator": CREATOR,
-            "/Keywords": _forscore_keywords(sheet),
+            "Title": sheet.title,
+            "Author": sheet.composer,
+            "Creator": CREATOR,
+            "Producer": f"Qt {qVersion()}",
+            "Keywords": _forscore_keywords(sheet),
         }
     )
+    return pdf.to_bytes()
+
+
+def _each_page(device: QPagedPaintDevice, pages: range) -> Iterator[tuple[int, QRectF]]:
+    for page in pages:
+        check_cancelled()
+        if page != pages[0]:
+            device.newPage()
+        yield page, QRectF(0, 0, device.width(), device.height())
+
+
+def _add_bookmarks(pdf: PdfFile, printout: Printout) -> None:
+    scale = printout.paper.sizePoints().width() / PAGE_WIDTH
+    to_points = QTransform(scale, 0, 0, -scale, 0, printout.page_height * scale)
+    outline = []
     for bookmark in printout.bookmarks:
-        page = bookmark.target.page
-        fit = Fit.xyz(top=(printout.page_height - bookmark.target.top) * scale)
-        fit = Fit.fit() if page in printout.printed else fit
-        writer.add_outline_item(title=bookmark.name, page_number=page, fit=fit)
-        if bookmark.link:
-            area = QRectF(MARGIN, bookmark.link.top, SYSTEM_WIDTH, bookmark.link.block.height)
-            low, high = (printout.page_height - y for y in (area.bottom(), area.top()))
-            rect = (area.left() * scale, low * scale, area.right() * scale, high * scale)
-            link = Link(rect=rect, target_page_index=page, fit=fit)
-            added = writer.add_annotation(bookmark.link.page, link)
-            # pypdf writes the page's number where the format requires a reference to the page.
-            target = [writer.pages[page].indirect_reference, fit.fit_type, *fit.fit_args]
-            added[NameObject("/Dest")] = ArrayObject(target)
-    output = BytesIO()
-    writer.write(output)
-    return output.getvalue()
+        page, top = bookmark.target.page, (printout.page_height - bookmark.target.top) * scale
+        place = Destination(page, None if page in printout.printed else top)
+        outline.append((bookmark.name, place))
+        if row := bookmark.link:
+            area = QRectF(MARGIN, row.top, SYSTEM_WIDTH, row.block.height)
+            pdf.add_link(row.page, to_points.mapRect(area), place)
+    pdf.set_outline(outline)
 
 
 def _forscore_keywords(sheet: Sheet) -> str:

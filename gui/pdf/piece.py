@@ -17,7 +17,6 @@ from gui.pages.text import font
 from gui.pdf.alternatives import alternatives, easier_sheet, with_alternatives
 from gui.pdf.excerpts import engrave_excerpts
 from gui.pdf.options import PrintOptions, Version
-from gui.pdf.practice import PracticeSheet
 from gui.pdf.printout import Bookmark, Printout, after, height_of
 from gui.pdf.summary import PassageRow, summary_blocks
 from gui.state.shading import Shading
@@ -60,10 +59,10 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
     has_summary = options.summary and sheet.has_heat
     front = paginate([*title_blocks(sheet), *summary_blocks(sheet)], height) if has_summary else []
     if is_printed(engraved.systems) and not options.ranges:
-        music = _own_pages(engraved.systems, sheet, options)
+        music = _own_pages(engraved.systems, sheet, options, engraver)
     else:
         systems = [*music_blocks(engraved.systems, sheet, height)]
-        blocks = with_alternatives(systems, sheet, options, height)
+        blocks = with_alternatives(systems, sheet, options, engraver)
         notice = (
             paragraph(engraved.notice, font(23), QUIET, space_above=20) if engraved.notice else ()
         )
@@ -74,7 +73,9 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
     return Printout.of(sheet, options.paper, front + music, bookmarks)
 
 
-def _own_pages(systems: Sequence[System], sheet: Sheet, options: PrintOptions) -> list[Placed]:
+def _own_pages(
+    systems: Sequence[System], sheet: Sheet, options: PrintOptions, engraver: BatchEngraver
+) -> list[Placed]:
     """The publisher's pages, and after them what has no room there: long remarks, easier bars."""
     pages, height = list(printed_pages(systems, sheet, None)), height_of(options.paper)
     blocks: list[Block] = []
@@ -85,7 +86,7 @@ def _own_pages(systems: Sequence[System], sheet: Sheet, options: PrintOptions) -
             text = f"{phrases.bars_name(sheet.analysis, *remark.bars)}: {text}"
             blocks += paragraph(text, font(27), space_above=14, keep_with_previous=False)
     for easier in alternatives(
-        sheet, [each.bars for each in sheet.easier], options, height
+        sheet, [each.bars for each in sheet.easier], options, engraver
     ).values():
         easier[0].keep_with_previous = False
         blocks += easier
@@ -111,6 +112,8 @@ def _passage_bookmarks(
 
 
 def _practice_sheet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Printout:
+    from gui.pdf.practice import PracticeSheet  # its advice is slow to load
+
     height = height_of(options.paper)
     practice = PracticeSheet(sheet, options, engraver, height)
     blocks: list[Block] = [*title_blocks(sheet)]

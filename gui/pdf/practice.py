@@ -8,8 +8,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from core.difficulty.passages import Kind
 from core.engraving.batch import BatchEngraver
-from core.engraving.snippets import engrave_snippets
-from core.engraving.system import SYSTEM_WIDTH
+from core.engraving.system import SYSTEM_WIDTH, EngravingRequest
 from core.model.bar_range import BarRange
 from core.remedies.advice.adviser import Adviser
 from core.remedies.marked_passages import describe_bars, landing, sheet_passages
@@ -22,7 +21,7 @@ from gui.pages.layout import Block, OnSheet, paragraph
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font, write
 from gui.pdf.alternatives import alternatives
-from gui.pdf.excerpts import engrave_excerpts, fingering_of
+from gui.pdf.excerpts import fingering_of, start_excerpts
 from gui.pdf.options import PrintOptions
 from gui.state.sheet import Look, Sheet
 
@@ -50,15 +49,24 @@ class PracticeSheet:
             BarRange(bars.first, end.bar) if end else bars
             for bars, end in zip(ranges, self._landings, strict=True)
         ]
-        self._music = engrave_excerpts(sheet, engraved, options, engraver)
-        self.sheet, self._page_height = self._music.sheet, page_height
-        self._easier = alternatives(sheet, ranges, options, page_height)
-        adviser = Adviser(analysis, sheet.player, fingering_of(sheet))
+        fingering = fingering_of(sheet)
+        music = start_excerpts(sheet, engraved, options, engraver, fingering)
+        adviser = Adviser(analysis, sheet.player, fingering)
         self._steps = [adviser.steps(passage) for passage in self._passages]
-        exercises = (step.exercise for steps in self._steps for step in steps)
-        self._exercises = engrave_snippets(
-            tuple(each.source for each in exercises if each), options.large
-        )
+        exercises = {
+            step.exercise.source: EngravingRequest(step.exercise.source, large=options.large)
+            for steps in self._steps
+            for step in steps
+            if step.exercise
+        }
+        for request in exercises.values():
+            engraver.start(request)
+        self._music = music()
+        self.sheet, self._page_height = self._music.sheet, page_height
+        self._easier = alternatives(sheet, ranges, options, engraver)
+        self._exercises = {
+            source: engraver.engrave(each).systems for source, each in exercises.items()
+        }
 
     def entries(self) -> Iterator[tuple[str, list[Block]]]:
         """The name and the blocks of each passage."""

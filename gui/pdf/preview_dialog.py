@@ -23,12 +23,12 @@ class PreviewDialog(QDialog):
 
     told = Signal(str)
 
-    def __init__(self, parent: QWidget, title: str, form: OptionsForm, engravers: int = 1) -> None:
+    def __init__(self, parent: QWidget, title: str, form: OptionsForm) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.form, self._worker = form, Worker(self)
-        self._engravers = [BatchEngraver() for _ in range(engravers)]
+        self._engraver = BatchEngraver()
         self.preview, self.status = Preview(), label(quiet=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.print_button = buttons.addButton("&Print…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -62,17 +62,22 @@ class PreviewDialog(QDialog):
     def done(self, result: int) -> None:
         self._settled.stop()
         self._worker.cancel()
-        for engraver in self._engravers:
-            engraver.close()
+        self._engraver.close()
         self._worker.close()
         super().done(result)
 
     def _ask_where(self) -> None:
         raise NotImplementedError
 
-    def _previewed(self, options: PrintOptions) -> Printout:
-        """Called on the worker."""
+    def _pages(self, options: PrintOptions, number: int) -> Printout:
+        """Of one of the dialog's printouts. The first is the one in the preview."""
         raise NotImplementedError
+
+    def _make(self, options: PrintOptions, number: int = 0) -> Printout:
+        """For the worker."""
+        printout = self._pages(options, number)
+        self._engraver.rest()
+        return printout
 
     def _produce(self, work: Callable[[PrintOptions], Iterator[str]]) -> None:
         """`work` yields what it is doing. The last that it yields is told, as the dialog closes."""
@@ -106,7 +111,7 @@ class PreviewDialog(QDialog):
             return
         self._allow_output(True)
         self.status.setText("Making the preview…")
-        self._worker.run(lambda: self._previewed(options), self._show)
+        self._worker.run(lambda: self._make(options), self._show)
 
     def _show(self, printout: Printout) -> None:
         self.preview.show_printout(printout)

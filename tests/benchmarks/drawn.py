@@ -10,10 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from core.engraving import own_notation, proofreader
-from core.engraving.check import Fault, PageCheck
+from core.engraving import own_notation, proofreader, typesetter
+from core.engraving.check import PageCheck
 from core.engraving.engraver import engrave
 from core.engraving.mei import transposing_staves
+from core.engraving.misreading import Fault
 from core.engraving.sight_reading import sight_read
 from core.engraving.svg import to_system
 from core.engraving.system import EngravingRequest, Style
@@ -44,7 +45,7 @@ def read_pages(request):
         chdir("."),
         patch.object(proofreader, "to_system", reading_first),
         patch.object(own_notation, "to_system", reading_first),
-        patch.object(proofreader, "transposing_staves", noting),
+        patch.object(typesetter, "transposing_staves", noting),
     ):
         systems = list(engrave(request))
     score = read_source(request.source, request.overrides)

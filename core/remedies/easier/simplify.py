@@ -6,13 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from core.difficulty.analysis import SLOWEST, Analysis, analyse
+from core.difficulty.analysis import Analysis, analyse
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
 from core.difficulty.skills import SKILLS
 from core.editing.editable import open_editable
 from core.editing.transposing import SAME_KEY, transposed
 from core.model import words
 from core.model.bar_range import BarRange
+from core.model.metre import SLOWEST
 from core.model.overrides import Overrides
 from core.model.score import Bools, Floats, Score
 from core.readers.source import Source

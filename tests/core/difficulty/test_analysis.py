@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.difficulty import henle, skills
-from core.difficulty.analysis import FASTEST, SLOWEST, analyse, tempo_for_level
+from core.difficulty.analysis import analyse, tempo_for_level
 from core.difficulty.reasons import reasons
+from core.model.metre import FASTEST, SLOWEST
 from core.model.score import Hand, NoteFlag
 from core.readers.read import read_score
 from core.support.errors import HardbarsError

@@ -5,10 +5,12 @@ from contextlib import chdir
 import pytest
 from lxml import etree
 
-from core.engraving.check import Fault, PageCheck
+from core.engraving.check import PageCheck
 from core.engraving.layout import Layout
+from core.engraving.misreading import Fault
 from core.engraving.musicxml import NAMES, label
 from core.engraving.sight_reading import sight_read
+from core.engraving.svg_tree import Page
 from core.engraving.system import EngravingRequest
 from core.readers.musicxml.tree import musicxml_root
 from core.readers.read import read_source
@@ -24,7 +26,7 @@ def faults(drawn, meant=None):
     with chdir("."):
         layout = Layout(EngravingRequest(drawn), NAMES)
         layout.load(layout.to_mei(etree.tostring(root, encoding="unicode"), "musicxml"))
-        bars = sight_read(layout.page(0), NAMES)
+        bars = sight_read(Page(layout.page(0)), NAMES)
     found = PageCheck(score, score.notes).misreadings(bars, range(len(score.bars)))
     return [(each.fault, each.written_id) for each in found]
 

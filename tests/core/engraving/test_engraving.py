@@ -1,4 +1,5 @@
 import multiprocessing
+from contextlib import closing
 
 import pytest
 import verovio
@@ -44,10 +45,15 @@ def write(tmp_path, *measures, style=""):
     return path
 
 
+def engraved(request):
+    with closing(BatchEngraver()) as engraver:
+        return engraver.engrave(request).systems
+
+
 def compare(path):
     """The style drawn, the bars without exactly one rectangle, and the notes without a head."""
     score = read_score(path)
-    systems = BatchEngraver().systems(EngravingRequest(load_source(path)))
+    systems = engraved(EngravingRequest(load_source(path)))
     drawn = written_ids(systems)
     heads = {head.written_id for system in systems for box in system.boxes for head in box.heads}
     bad_bars = [bar for bar in score.bars.written_id.tolist() if drawn.count(bar) != 1]
@@ -81,11 +87,11 @@ def test_chord_notes_that_carry_a_beam_are_drawn(tmp_path):
 def test_a_multi_measure_rest_keeps_its_bars(tmp_path):
     style = "<measure-style><multiple-rest>3</multiple-rest></measure-style>"
     path = write(tmp_path, REST, REST, REST, note("C"), style=style)
-    assert written_ids(BatchEngraver().systems(EngravingRequest(load_source(path)))) == [0, 1, 2, 3]
+    assert written_ids(engraved(EngravingRequest(load_source(path)))) == [0, 1, 2, 3]
 
 
 def test_a_file_without_beams_is_beamed_by_the_beat(tmp_path):
-    (system,) = BatchEngraver().systems(
+    (system,) = engraved(
         EngravingRequest(load_source(write(tmp_path, *[note("C", 1) + note("D", 1)] * 3)))
     )
     assert len(list(etree.fromstring(system.ink.svg).iter(f"{SVG}polygon"))) == 3
@@ -96,13 +102,13 @@ def test_a_clef_change_survives_a_blank_bar_on_its_staff(tmp_path):
     bass = "<attributes><clef number='2'><sign>F</sign><line>4</line></clef></attributes>"
     lower = note("C", extra="<voice>5</voice><staff>2</staff>")
     path = write(tmp_path, lower, note("D", extra="<staff>1</staff>"), bass + lower, style=two)
-    (system,) = BatchEngraver().systems(EngravingRequest(load_source(path)))
+    (system,) = engraved(EngravingRequest(load_source(path)))
     before, _, after = (box.heads[0].y for box in system.boxes)
     assert after < before - 50  # the same note stands far higher in the bass clef
 
 
 def test_bars_tile_the_system_and_hold_their_notes():
-    system = BatchEngraver().systems(EngravingRequest(load_source(RAG)))[1]
+    system = engraved(EngravingRequest(load_source(RAG)))[1]
     assert system.boxes[-1].right == pytest.approx(SYSTEM_WIDTH, abs=5)
     for box, after in zip(system.boxes, system.boxes[1:], strict=False):
         assert box.right == after.left
@@ -117,9 +123,7 @@ def test_words_become_flat_text_and_symbols_become_paths(tmp_path):
         f"<direction><direction-type>{mark}</direction-type></direction>"
         for mark in (words, metronome)
     )
-    (system,) = BatchEngraver().systems(
-        EngravingRequest(load_source(write(tmp_path, marks + note("C"))))
-    )
+    (system,) = engraved(EngravingRequest(load_source(write(tmp_path, marks + note("C")))))
     root = etree.fromstring(system.ink.svg)
     texts = [text.text for text in root.iter(f"{SVG}text")]
     assert "<b>dolce & 静か" in texts
@@ -142,7 +146,7 @@ def test_a_draft_of_the_opening_comes_before_the_whole(path):
 @pytest.mark.parametrize("path", [RAG, MAZURKA], ids=lambda path: path.name)
 def test_excerpts_hold_just_their_bars(path, style):
     bars = read_score(path).bars.written_id.tolist()
-    systems = BatchEngraver().systems(
+    systems = engraved(
         EngravingRequest(
             load_source(path), style, excerpts=((bars[30], bars[33]), (bars[5], bars[5]))
         )
