@@ -3,10 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
+from core.editing.saving import save_musicxml
 from core.editing.tempo_marks import write_tempo
 from core.model.note_address import TICKS
 from core.model.overrides import Overrides
@@ -29,18 +31,19 @@ class Editable:
     score: Score  # read with them
 
 
-def as_musicxml(source: Source) -> Source:
-    """MusicXML stays as it is. Other formats get the richest MusicXML that has the same notes,
-    and the same tempo unless a printed number stands in the way.
-    """
-    if source.content.format is Format.MUSICXML:
-        return source
-    return open_editable(source, Overrides()).source
+def save_as_musicxml(source: Source, target: Path) -> None:
+    """As `open_editable` gives it. A damaged score is refused, and not passed on."""
+    editable = open_editable(source, Overrides())
+    save_musicxml(musicxml_root(editable.source.content.data), target)
 
 
 @lru_cache(maxsize=2)  # a rewrite is tried many times on one piece
 def open_editable(source: Source, overrides: Overrides) -> Editable:
-    """The piece as its user has set it up, in the MusicXML that `as_musicxml` describes."""
+    """The piece as its user has set it up, as MusicXML.
+
+    MusicXML stays as it is. Other formats get the richest MusicXML that has the same notes, and the
+    same tempo unless a printed number stands in the way.
+    """
     if overrides.qpm and source.content.format is not Format.MUSICXML:
         own = open_editable(source, replace(overrides, qpm=None))
         return _at_tempo(own, overrides.qpm)

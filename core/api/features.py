@@ -1,4 +1,4 @@
-"""The functions of the Python API, which take file names as users write them."""
+"""`hardbars.features`."""
 
 import os
 import warnings
@@ -6,22 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.api.options import PathName
 from core.features.tables.collection import describe
 from core.features.tables.settings import load_settings
-from core.model.score import Score
-from core.readers import read
 from core.support.errors import HardbarsError
 from core.support.progress import Progress, show_progress
 
 if TYPE_CHECKING:
     import pandas as pd
-
-PathName = str | os.PathLike[str]
-
-
-def read_score(path: PathName, part: int | None = None) -> Score:
-    """Read a score, with hands given to the piano part or to the one chosen (from 0)."""
-    return read.read_score(Path(path), part)
 
 
 def features(
