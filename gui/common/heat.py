@@ -1,6 +1,7 @@
 """What the heat shows, and its colours."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtGui import QColor
 
@@ -10,6 +11,7 @@ from core.difficulty.henle import share_of_scale
 # tint still leaves black notes a contrast of over 8:1.
 _WARM = ((255, 253, 246), (255, 244, 206), (255, 222, 160), (253, 184, 130), (241, 136, 120))
 _GREY = ((255, 255, 255), (135, 135, 135))
+_WARM_STEPS = 400
 _GREY_STEPS = 4  # a cheap printer keeps only a few tones apart
 
 
@@ -25,10 +27,13 @@ class HeatView:
 
 def tint(share: float, grey: bool = False) -> QColor:
     """The colour at `share` of the way from easiest to hardest."""
-    share = min(max(share, 0.0), 1.0)
+    steps = _GREY_STEPS if grey else _WARM_STEPS
+    return QColor(_blend(round(min(max(share, 0.0), 1.0) * steps) / steps, grey))
+
+
+@cache
+def _blend(share: float, grey: bool) -> QColor:
     stops = _GREY if grey else _WARM
-    if grey:
-        share = round(share * _GREY_STEPS) / _GREY_STEPS
     place = share * (len(stops) - 1)
     below = min(int(place), len(stops) - 2)
     pairs = zip(stops[below], stops[below + 1], strict=True)

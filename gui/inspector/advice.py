@@ -3,6 +3,7 @@
 With no bars selected, it speaks of the whole piece.
 """
 
+from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Signal
@@ -15,6 +16,7 @@ from core.model.words import bar_ranges
 from core.support.text import capitalised
 from gui.common.heat import tint
 from gui.common.widgets import column, label
+from gui.common.worker import Worker
 from gui.inspector.cards import Card, Cards
 from gui.inspector.chords import ChordList
 from gui.inspector.overview import Overview
@@ -33,6 +35,8 @@ class AdviceTab(Tab):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._reasons: list[Reason] = []
+        self._explained: object = None
+        self.worker = Worker(self)
         self.heading, self.tools = label(size=1.15, bold=True), QHBoxLayout()
         self.overview, self.notice = Overview(document), label()
         self.reasons = Cards("Reasons; choose one to see its notes")
@@ -49,21 +53,27 @@ class AdviceTab(Tab):
         self.reasons.chosen.connect(self._highlight)
         self.overview.set_tempo.clicked.connect(self.tempo_asked)
         document.selection_changed.connect(lambda: self.reasons.mark(None))
+        document.opened.connect(lambda: self._show_reasons([]))  # their notes are another score's
 
     def show_bars(self, analysis: Analysis, first: int, last: int, name: str) -> None:
-        is_selected = self.document.selection is not None
-        level = analysis.level_between(first, last)
-        self.heading.setText(f"{name} · level {level:.1f}" if is_selected else name)
+        """The reasons are those at full speed, so that they stay while she practises slowly."""
+        is_selected, written = self.document.selection is not None, analysis.as_written
+        level = f" · level {written.level_between(first, last):.1f}"
+        if analysis is not written:
+            level += f", or {analysis.level_between(first, last):.1f} at {analysis.tempo:.0%}"
+        self.heading.setText(name + level * is_selected)
         self.overview.setVisible(not is_selected)
         self.notice.setText(self._notice(analysis, BarRange(first, last)) if is_selected else "")
         self.notice.setVisible(bool(self.notice.text()))
-        found = list(islice(each_reason(analysis, first, last), 2 * _MOST_REASONS))
-        telling = [reason for reason in found if not reason.topic.is_general][:_MOST_REASONS]
-        least = _LEAST_SHARE * max((reason.contribution for reason in telling), default=0)
-        self._reasons = [reason for reason in telling if reason.contribution >= least] or found[:1]
-        self.reasons.show_entries([_entry(reason) for reason in self._reasons])
+        if (written, first, last) != self._explained:
+            self._explained = written, first, last
+            self.worker.run(partial(_chief_reasons, written, first, last), self._show_reasons)
         for part in (self.chords, self.steps, self.slowing):
             part.refresh()
+
+    def _show_reasons(self, reasons: list[Reason]) -> None:
+        self._reasons = reasons
+        self.reasons.show_entries([_entry(reason) for reason in reasons])
 
     def _notice(self, analysis: Analysis, bars: BarRange) -> str:
         doubts = [why for bar, why in analysis.score.doubts.items() if bar in bars.positions]
@@ -78,6 +88,13 @@ class AdviceTab(Tab):
         self.reasons.mark(number if on else None)
         notes = self.document.sheet.analysis.score.written_ids(self._reasons[number].notes)
         self.document.highlight(notes if on else frozenset())
+
+
+def _chief_reasons(analysis: Analysis, first: int, last: int) -> list[Reason]:
+    found = list(islice(each_reason(analysis, first, last), 2 * _MOST_REASONS))
+    telling = [reason for reason in found if not reason.topic.is_general][:_MOST_REASONS]
+    least = _LEAST_SHARE * max((reason.contribution for reason in telling), default=0)
+    return [reason for reason in telling if reason.contribution >= least] or found[:1]
 
 
 def _entry(reason: Reason) -> Card:

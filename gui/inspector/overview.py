@@ -1,6 +1,7 @@
 """Of the whole piece: the verdict for the player, what would bring it nearer, and its facts."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.remedies.verdict_kind import VerdictKind
@@ -22,9 +23,13 @@ class Overview(QWidget):
         layout.addWidget(self.set_tempo, 0, Qt.AlignmentFlag.AlignLeft)
         for signal in (document.appearance_changed, document.fit.changed):
             signal.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     def _show(self) -> None:
+        if not self.isVisible():
+            return
         verdict = self._document.fit.verdict
         self.verdict.setVisible(verdict is not None)
         if verdict:

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.difficulty import grades
+from core.difficulty.analysis import Analysis
 from core.difficulty.passages import heading
 from core.model.bar_range import BarRange
 from core.remedies.verdict_kind import VerdictKind
 from core.store.owners import EVERYONE
-from core.store.records import State
+from core.store.records import Progress, State
 from gui.common.dots import progress_dot
 from gui.common.widgets import column, label, link_button, literal, scrolling
 from gui.inspector.cards import Card, Cards
@@ -25,6 +26,7 @@ class PiecePanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self._progress: tuple[Progress, ...] = ()  # as shown
         self.headline, self.cautions = label(size=1.35, bold=True), label(quiet=True)
         self.headline.setToolTip(grades.CAVEAT)
         self.verdict = link_button()
@@ -40,17 +42,22 @@ class PiecePanel(QWidget):
         layout.addWidget(self._list)
         self.passages.chosen.connect(self._select)
         self.verdict.clicked.connect(self._ask)
-        for signal in (document.appearance_changed, document.record_changed):
-            signal.connect(self._show)
+        document.appearance_changed.connect(self._show)
+        document.record_changed.connect(self._show_progress)
         for signal in (document.fit.changed, document.players.changed):
             signal.connect(self._show_verdict)
         document.selection_changed.connect(self._mark)
         self._show()
         self._show_verdict()
 
+    def _show_progress(self) -> None:
+        if self._document.user_data.record.practice != self._progress:
+            self._show()
+
     def _show(self) -> None:
+        self._progress = self._document.user_data.record.practice
         sheet, listed = self._document.sheet, self._document.practice_passages
-        self.headline.setText(phrases.headline(sheet.analysis))
+        self.headline.setText(_headline(sheet.analysis))
         self.cautions.setText(text := "\n".join(phrases.cautions(sheet)))
         self.cautions.setVisible(bool(text))
         self.passages.show_entries([self._card(*each) for each in enumerate(listed)])
@@ -99,3 +106,10 @@ class PiecePanel(QWidget):
         self.passages.mark(rank)
         if rank is not None and rank < len(self.passages.cards):
             self._list.ensureWidgetVisible(self.passages.cards[rank], 0, 0)
+
+
+def _headline(analysis: Analysis) -> str:
+    """A grade is for the piece at its own tempo."""
+    if analysis.tempo == 1 or not analysis.score.can_be_rated:
+        return phrases.headline(analysis)
+    return f"Level {analysis.as_written.level:.1f}, or {analysis.level:.1f} at {analysis.tempo:.0%}"

@@ -1,17 +1,19 @@
 """How to practise the selected bars: a few steps, some with an exercise to open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from core.model.bar_range import BarRange
 from core.model.player import Reach
 from core.model.score import Score
 from core.remedies.advice.adviser import Adviser
 from core.remedies.advice.spot import Step
 from core.remedies.misfits import misfit_sentences
+from core.technique.fingering.suggest import Fingering
 from gui.common.widgets import column, label
 from gui.common.worker import Worker
 from gui.state.document import Document
@@ -39,33 +41,24 @@ class StepList(QWidget):
     def refresh(self) -> None:
         document, player = self._document, self._document.user_data.player
         self.setVisible(document.selection is not None)
-        analysis, fingering, rank = (
+        analysis, bars, rank = (
             document.as_written,
-            document.fingering,
+            document.bars_in_focus,
             document.selected_passage,
         )
-        asked = (analysis, document.bars_in_focus, player, fingering, document.sheet.fingers)
+        asked = analysis, bars, player, document.fingering, document.sheet.fingers
         if analysis and document.selection and asked != self._asked:
             self._asked = asked
-            what = document.bars_in_focus if rank is None else document.sheet.passages[rank]
-            self.worker.run(partial(Adviser(analysis, player, fingering).steps, what), self._show)
-            self._show_misfits(analysis.score, player.reach)
+            adviser = Adviser(analysis, player, document.fingering)
+            what = bars if rank is None else document.sheet.passages[rank]
+            misfits = partial(_misfits, analysis.score, bars, player.reach, *asked[3:])
+            self.worker.run(
+                lambda: (adviser.steps(what), misfits()), lambda found: self._show(*found)
+            )
 
-    def _show_misfits(self, score: Score, reach: Reach) -> None:
-        """Why some fingers on the page are red."""
-        document = self._document
-        is_chosen = np.isin(score.played.bar, document.bars_in_focus.positions)
-        is_chosen &= np.isin(score.played.written_id, list(document.sheet.fingers))
-        fingering = document.fingering
-        lines = (
-            misfit_sentences(score, fingering, reach, is_chosen)
-            if fingering and is_chosen.any()
-            else ()
-        )
-        self.misfits.setText("\n".join(lines))
-        self.misfits.setVisible(bool(lines))
-
-    def _show(self, steps: Sequence[Step]) -> None:
+    def _show(self, steps: Sequence[Step], misfits: Sequence[str]) -> None:
+        self.misfits.setText("\n".join(misfits))
+        self.misfits.setVisible(bool(misfits))
         old, self._rows, self.steps, self.buttons = self._rows, QWidget(), steps, []
         rows = column(self._rows, margin=0)
         for number, step in enumerate(steps, start=1):
@@ -81,3 +74,14 @@ class StepList(QWidget):
         self._layout.replaceWidget(old, self._rows)
         old.hide()
         old.deleteLater()
+
+
+def _misfits(
+    score: Score, bars: BarRange, reach: Reach, fingering: Fingering | None, shown: Iterable[int]
+) -> tuple[str, ...]:
+    """Why some of the fingers on show in those bars are red. `shown` are their written ids."""
+    notes = score.played
+    is_chosen = np.isin(notes.bar, bars.positions) & np.isin(notes.written_id, list(shown))
+    if fingering is None or not is_chosen.any():
+        return ()
+    return misfit_sentences(score, fingering, reach, is_chosen)

@@ -3,8 +3,8 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
-from PySide6.QtWidgets import QGraphicsRectItem, QVBoxLayout, QWidget
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem, QVBoxLayout, QWidget
 
 from gui.common.theme import ACCENT
 from gui.plots.charts import bar_ticks, timeline_range
@@ -31,16 +31,14 @@ class Timeline(QWidget):
         grid.addItem(self._axes[1], 1, 1)
         self._plot.setCentralItem(grid)
         self._axes[0].setWidth(36)
-        self._columns = pg.BarGraphItem(x0=[0], width=1, height=[0], pen=pg.mkPen(None))
-        self._outline = pg.PlotCurveItem()
+        self._columns = QGraphicsPathItem()
         self._on_show, self._selected = QGraphicsRectItem(), QGraphicsRectItem()
         self._on_show.setPen(pg.mkPen(None))
         self._on_show.setBrush(QColor(ACCENT.red(), ACCENT.green(), ACCENT.blue(), 110))
         self._selected.setPen(pg.mkPen(ACCENT, width=2))
-        for item in (self._columns, self._outline):
-            # Drawn once, so that scrolling the score repaints only the marker.
-            item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
-        for item in (self._on_show, self._columns, self._outline, self._selected):
+        # Drawn once, so that scrolling the score repaints only the marker.
+        self._columns.setCacheMode(QGraphicsPathItem.CacheMode.DeviceCoordinateCache)
+        for item in (self._on_show, self._columns, self._selected):
             self._box.addItem(item)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -54,10 +52,13 @@ class Timeline(QWidget):
         scale = shading.metric.scale(shading.analysis)
         highest = scale[1] if whole_scale else shading.high
         foot, top = timeline_range([*shading.values, highest], scale)
-        edges = np.arange(self._count + 1)
-        colours = [shading.colour(bar) for bar in range(self._count)]
-        self._columns.setOpts(x0=edges[:-1], y0=foot, height=values - foot, brushes=colours)
-        self._outline.setData(edges, values, stepMode="center")
+        # One outline, filled from a picture with a pixel a bar, is far quicker than a shape a bar.
+        edges, heights = np.arange(self._count + 1).repeat(2), np.r_[foot, values.repeat(2), foot]
+        colours = QImage(self._count, 1, QImage.Format.Format_RGB32)
+        for bar in range(self._count):
+            colours.setPixelColor(bar, 0, shading.colour(bar))
+        self._columns.setPath(pg.arrayToQPath(edges.astype(float), heights))
+        self._columns.setBrush(QBrush(colours))
         # The markers reach past the columns, so that tall ones cannot hide them.
         self._heights = (foot - (top - foot) / 10, top + (top - foot) / 10)
         self._box.setRange(xRange=(0, self._count), yRange=self._heights, padding=0)
@@ -90,7 +91,7 @@ class Timeline(QWidget):
     def _recolour(self) -> None:
         palette = self.palette()
         self._plot.setBackground(palette.window().color())
-        self._outline.setPen(pg.mkPen(palette.placeholderText().color()))
+        self._columns.setPen(pg.mkPen(palette.placeholderText().color()))
         for axis in self._axes:
             axis.setPen(pg.mkPen(palette.mid().color()))
             axis.setTextPen(palette.placeholderText().color())

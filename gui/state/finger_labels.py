@@ -1,6 +1,7 @@
 """Which fingers are written on the page, on screen and on paper alike."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from core.model.note_address import NoteAddress, find_notes
 from core.model.score import Hand, Score
 from core.technique.fingering.suggest import Fingering, Origin
 from gui.state.sheet import FingerLabel
+
+_label = cache(FingerLabel)  # there are few different ones, and a long piece has thousands
 
 
 def own_rows(score: Score, own: Mapping[NoteAddress, int]) -> dict[int, int]:
@@ -26,5 +29,5 @@ def finger_labels(
     is_shown = is_own | (is_wanted & (fingering.origin == Origin.SUGGESTED))
     rows = np.flatnonzero(is_shown)[::-1]  # a tremolo's first one wins
     columns = (fingering.finger, notes.hand == Hand.RIGHT, is_own, fingering.is_unplayable)
-    labels = map(FingerLabel, *(column[rows].tolist() for column in columns))
+    labels = map(_label, *(column[rows].tolist() for column in columns))
     return dict(zip(notes.written_id[rows].tolist(), labels, strict=True))

@@ -47,7 +47,8 @@ class FingerModel(QObject):
 
     def show_also(self, bars: BarRange | None) -> None:
         both = None if bars is None or self.bars is None else self.bars.union(bars.positions)
-        self.show(both, self.every_note)
+        if both != self.bars:
+            self.show(both, self.every_note)
 
     def set_player(self, reach: Reach, own: Mapping[NoteAddress, int]) -> None:
         is_changed, self._reach, self._own = own != self._own, reach, own

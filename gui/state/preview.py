@@ -63,6 +63,7 @@ class Preview(ShownScore):
 
     def _show(self, sheet: Sheet, systems: tuple[System, ...]) -> None:
         self.sheet, self.systems = sheet, systems
+        self.layout_changed.emit()
         self.appearance_changed.emit()
 
 

@@ -32,6 +32,7 @@ class ShownScore(QObject):
     systems_changed = Signal()
     selection_changed = Signal()
     appearance_changed = Signal()  # there is a new `sheet`
+    layout_changed = Signal()  # just before that, unless only its tempo is new
     fingers_changed = Signal()  # there is a new `sheet`, which differs only in its fingers
     highlight_changed = Signal()
     cursor_moved = Signal()
@@ -95,7 +96,7 @@ class ShownScore(QObject):
     def set_tempo(self, factor: float) -> None:
         if self.analysis and factor != self.analysis.tempo:
             self.analysis = self.analysis.at_tempo(factor)
-            self._redraw()
+            self._redraw(keeps_layout=True)
             self.analysed.emit()
 
     def set_systems(self, systems: tuple[System, ...]) -> None:
@@ -164,13 +165,15 @@ class ShownScore(QObject):
         self.analysis = piece.analysis if tempo == 1.0 else piece.analysis.at_tempo(tempo)
         self._redraw()
 
-    def _redraw(self) -> None:
+    def _redraw(self, keeps_layout: bool = False) -> None:
         if self.piece and self.analysis:
             from gui.state.shading import Shading  # brings NumPy, which the first page can spare
 
             shading = Shading(self.analysis, self.heat_reference or self.piece.analysis, self.heat)
             sheet = Sheet.of(self.piece, shading, self.details, self.annotations)
             self.sheet = replace(sheet, fingers=self.sheet.fingers, look=self.sheet.look)
+            if not keeps_layout:
+                self.layout_changed.emit()
             self.appearance_changed.emit()
 
     def _set_selection(self, selection: Selection | None) -> None:

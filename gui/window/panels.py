@@ -75,6 +75,7 @@ class Panels(QObject):
         self.tabs.start_building()
         yield "pyqtgraph"
         self._add_timeline()
+        yield "gui.inspector.charts"
         self.is_ready = True
 
     def _take_step(self) -> None:

@@ -48,6 +48,7 @@ def test_the_inspector_shows_parts_that_add_up_to_the_level(user, polonaise):
 def test_a_reason_highlights_its_notes(user, polonaise):
     advice = user.open(polonaise).window.panels.tabs.pages["Advice"]
     user.click_bar(5)
+    user.until(lambda: not advice.worker.is_busy)
     before = user.view.viewport().grab().toImage()
     user.click(advice.reasons.cards[0])
     notes = user.document.analysis.score.played
