@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.difficulty import grades
-from core.difficulty.analysis import Analysis
 from core.difficulty.passages import heading
 from core.model.bar_range import BarRange
 from core.remedies.verdict_kind import VerdictKind
@@ -57,7 +56,7 @@ class PiecePanel(QWidget):
     def _show(self) -> None:
         self._progress = self._document.user_data.record.practice
         sheet, listed = self._document.sheet, self._document.practice_passages
-        self.headline.setText(_headline(sheet.analysis))
+        self.headline.setText(phrases.headline(sheet.analysis))
         self.cautions.setText(text := "\n".join(phrases.cautions(sheet)))
         self.cautions.setVisible(bool(text))
         self.passages.show_entries([self._card(*each) for each in enumerate(listed)])
@@ -106,10 +105,3 @@ class PiecePanel(QWidget):
         self.passages.mark(rank)
         if rank is not None and rank < len(self.passages.cards):
             self._list.ensureWidgetVisible(self.passages.cards[rank], 0, 0)
-
-
-def _headline(analysis: Analysis) -> str:
-    """A grade is for the piece at its own tempo."""
-    if analysis.tempo == 1 or not analysis.score.can_be_rated:
-        return phrases.headline(analysis)
-    return f"Level {analysis.as_written.level:.1f}, or {analysis.level:.1f} at {analysis.tempo:.0%}"

@@ -27,6 +27,9 @@ def rating(sheet: Sheet) -> str:
 def headline(analysis: Analysis) -> str:
     if not analysis.score.can_be_rated:
         return "No level"
+    if analysis.tempo != 1:  # a grade is for the piece at its own tempo
+        own = analysis.as_written.level
+        return f"Level {own:.1f}, or {analysis.level:.1f} at {analysis.tempo:.0%}"
     return f"Level {analysis.level:.1f} · {grades.describe(analysis.level)}"
 
 
