@@ -72,7 +72,7 @@ class Program:
             errors="replace",
             timeout=_PATIENCE_SECONDS,
         )
-        assert done.returncode == 0, f"`{line}` failed:\n{done.stderr}"
+        assert done.returncode == 0, f"`{line}` failed:\n{done.stdout}{done.stderr}"
         return done.stdout
 
     def report(self, name: str) -> Any:
@@ -190,14 +190,17 @@ def window(program: Program) -> None:
 def _watch(program: Program, display: str, path: str, is_done: Callable[[], bool]) -> None:
     environment = program.environment | {"DISPLAY": display}
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    with subprocess.Popen([program.path, path], cwd=program.folder, env=environment) as process:
+    command, log = [str(program.path), path], program.folder / "window.log"
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, cwd=program.folder, env=environment, stderr=output) as process,
+    ):
         try:
-            while not is_done():
-                assert process.poll() is None, f"the window on {path} closed"
-                assert time.monotonic() < deadline, f"the window never finished with {path}"
+            while process.poll() is None and not is_done():
+                assert time.monotonic() < deadline, f"it never showed {path}:\n{log.read_text()}"
                 time.sleep(0.3)
             time.sleep(3)  # the panels and the piano load after the music
-            assert process.poll() is None, f"the window on {path} closed"
+            assert process.poll() is None, f"the window on {path} closed:\n{log.read_text()}"
         finally:
             process.kill()
 

@@ -19,9 +19,10 @@ from core.library.samples import samples
 SAMPLES = [sample.path for sample in samples() if sample.composer == "Clara Schumann"]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 MANUAL = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+TRAINING = "core.readers.pdf.scan.training"  # it needs PyTorch, and is run from a checkout
 UNUSED_MODULES = [
     *("tkinter", "IPython", "setuptools", "pkg_resources", "pip"),
-    *("torch", "core.readers.pdf.scan.training"),
+    *("torch", TRAINING),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "cryptography"),
     *("readline", "curses", "pyarrow", "PIL._avif", "PIL._webp", "PIL._imagingtk"),
     *("PIL._imagingft", "PIL._imagingcms", "lxml.objectify", "lxml.html", "lxml.isoschematron"),
@@ -43,7 +44,7 @@ analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     hiddenimports=[
-        *collect_submodules("core"),
+        *collect_submodules("core", lambda name: not name.startswith(TRAINING)),
         *collect_submodules("gui"),
         *collect_submodules("chardet"),
         *("resources", "hardbars", "_cffi_backend"),

@@ -121,12 +121,13 @@ def against_musif(python, scratch):
 
 
 def scaling(scratch):
-    one, two = (ours(scratch, "--no-cache", "--jobs", n, DATA / "asap/scores") for n in (1, 2))
+    scores = find_scores([DATA / "asap/scores"])[::3]
+    one, two = (ours(scratch, "--no-cache", "--jobs", n, *scores) for n in (1, 2))
     for name, cost in (("One worker", one), ("Two workers", two)):
         print(f"{name:12}{cost.clock:6.1f} s by the clock, {cost.cpu:.1f} s of CPU")
     print(f"Speed-up    {one.clock / two.clock:6.2f}x, at a load of {os.getloadavg()[0]:.1f}")
     files = find_scores([DATA])
-    for paths in (files[::10], files):
+    for paths in (files[::40], files[::4]):
         cost = ours(scratch, "--no-cache", "--jobs", 1, *paths)
         print(f"{len(paths):5,} files {cost.megabytes:6.0f} MB, {cost.cpu:.0f} s of CPU")
 
@@ -135,7 +136,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     choice = parser.add_mutually_exclusive_group(required=True)
     choice.add_argument("--musif", metavar="PYTHON", help="an interpreter that has musif")
-    choice.add_argument("--scaling", action="store_true", help="two workers; memory on all data")
+    choice.add_argument("--scaling", action="store_true", help="two workers; memory on many files")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HARDBARS_HOME=folder, OPENBLAS_NUM_THREADS="1")

@@ -1,5 +1,6 @@
 """A process with its helpers, as Linux reports them."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,3 +21,13 @@ def megabytes(pid):
             lines = Path(f"/proc/{each}/smaps_rollup").read_text().splitlines()
             total += next(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
     return total / 1024
+
+
+def cpu_seconds(pid):
+    """Its own and its helpers', living or ended, to the nearest tick of the kernel's clock."""
+    ticks = 0
+    for each in family(pid):
+        with suppress(OSError):
+            fields = Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()
+            ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")

@@ -10,6 +10,8 @@ from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.job import Job, JobDied, JobFault, JobTimedOut
 
+_LARGE_BYTES = 50_000  # after more, a converter would sit on hundreds of megabytes
+
 idle_converters: list[Job] = []  # kept for the next file, as their libraries are slow to load
 
 
@@ -44,12 +46,14 @@ def _in_another_process(data: bytes, suffix: str) -> bytes:
     except (JobDied, JobFault) as error:
         raise HardbarsError("its converter crashed") from error
     finally:
-        if job.is_alive:
+        if len(data) > _LARGE_BYTES:
+            job.kill()
+        elif job.is_alive:
             idle_converters.append(job)
 
 
 def _convert(data: bytes, suffix: str) -> bytes:
-    gc.collect()  # the last file's music, which can be hundreds of megabytes
+    gc.collect()  # the last file's music
     if suffix == ".abc":
         from core.readers.conversion.from_abc import abc_to_musicxml
 
