@@ -1,7 +1,7 @@
 """Each tool as a whole command and as a call of the Python API, beside a peer.
 
 Where no other program does the job, the peer does the least that such a program would have to:
-music21 only reads the score, or reads and writes it, and Poppler only draws the pages.
+music21 only reads the score, and Poppler only draws the pages.
 """
 
 import argparse
@@ -74,7 +74,7 @@ def program(name, words):
 
 
 READS = Script("music21 reads it", "import music21", _READ)
-REWRITES = Script("music21 reads and writes it", "import music21", f"{_READ}.write('xml', 'a.xml')")
+REWRITES = Script("music21 converts it", "import music21", f"{_READ}.write('xml', 'a.xml')")
 MUSESCORE = program("MuseScore converts it", "'mscore3', '-f', '-o', 'a.musicxml', path")
 DRAWS = program("Poppler draws it", "'pdftoppm', '-r', '300', '-gray', path, 'page'")
 
@@ -95,7 +95,7 @@ def cases(pianoplayer):
 
     def easier(tool, size, path, level):
         call = f"hardbars.simplify(path, 'a.mxl', level={level})"
-        return Case(tool, size, path, f"simplify --level {level} -o a.mxl", call, REWRITES)
+        return Case(tool, size, path, f"simplify --level {level} -o a.mxl", call, READS)
 
     scores = SMALL, LARGE
     finger = "finger --all -o a.mxl", "hardbars.finger(path, 'a.mxl', every_note=True)"
@@ -105,7 +105,7 @@ def cases(pianoplayer):
         work = "pianoplayer.core.run_annotate(path, outputfile='a.xml', quiet=True)"
         peer = Script("pianoplayer", "import pianoplayer.core", work, pianoplayer)
         yield Case("Fingering", "small", SMALL, *finger, peer)
-    yield from both("Fingering", scores, *finger, REWRITES)
+    yield from both("Fingering", scores, *finger, READS)
     yield from both("Figures and advice", scores, "analyze --json", _ADVICE, READS)
     yield from both("All exercises", scores, "", _ADVICE + _EXERCISES, READS)
     yield easier("Easier version", "small", SMALL, 1.5)
@@ -128,7 +128,7 @@ def timed(script, path, cpu):
 
 
 def _beside(ours, theirs):
-    return f"{ours:.2f} s, {theirs / ours:.{2 if theirs < 10 * ours else 3}g}x"
+    return f"{ours:.2f} s, {theirs / ours:.{2 if theirs < 100 * ours else 3}g}x"
 
 
 def tools(options):
