@@ -94,6 +94,8 @@ def linked(binaries):
         if kind == "EXTENSION" or re.search("plugins/|libpython|libpdfium", name)
     ]
     for name in wanted:
+        if "cups" in name:  # all that it needs besides Qt comes with the host's CUPS
+            continue
         needs = {Path(each).name for each, _ in get_imports(sources[name])}
         wanted += needs.intersection(sources).difference(wanted)
     return [entry for entry in binaries if Path(entry[0]).name in wanted]

@@ -26,8 +26,11 @@ def program_version() -> str:
     ]
     # A packaged program has no sources, but is built anew; and so is an upgraded library.
     specs = filter(None, map(find_spec, _LIBRARIES))
+    program = Path(sys.executable)
+    if getattr(sys, "frozen", False):  # the download's two programs share their caches
+        program = program.with_stem("Hardbars")
     digest = hashlib.sha256()
-    for file in (*sorted(files), sys.executable, *(spec.origin for spec in specs if spec.origin)):
+    for file in (*sorted(files), program, *(spec.origin for spec in specs if spec.origin)):
         with suppress(OSError):
             status = os.stat(file)  # noqa: PTH116
             digest.update(f"{status.st_mtime_ns} {status.st_size} ".encode())
