@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from core.cli.report import printable
+from core.cli.report import WIDTH, printable
 from core.difficulty.analysis import Analysis
 from core.model import words
+from core.model.bar_range import BarRange
 from core.model.player import Player
-from core.model.score import Ints
+from core.model.score import Bars, Ints
 from core.remedies.verdict import find_verdict
-from core.remedies.wide_chords import beyond_reach
-
-_WIDTH = 96
+from core.remedies.wide_chords import WideChord, beyond_reach, with_repeats
 
 
 def player_report(analysis: Analysis, player: Player) -> str:
@@ -25,10 +24,8 @@ def player_report(analysis: Analysis, player: Player) -> str:
         lines += ["", f"Verdict: {verdict.kind.words}", *_indented(verdict.reason)]
         lines += _indented(verdict.advice)
     if player.reach:
-        chords = [
-            f"  {words.bar_range(bars, each.bar, each.bar):9} {each.problem}: {each.suggestion}"
-            for each in beyond_reach(analysis.score, player.reach)
-        ]
+        found = with_repeats(beyond_reach(analysis.score, player.reach))
+        chords = [line for places in found for line in _chord_lines(bars, places)]
         lines += ["", "Chords beyond your reach", *(chords or ["  None."])]
     if player.level is not None:
         above = _bars_above(analysis, player.level)
@@ -70,8 +67,16 @@ def player_json(analysis: Analysis, player: Player) -> dict[str, Any]:
     return added
 
 
-def _indented(text: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+def _chord_lines(bars: Bars, places: list[WideChord]) -> list[str]:
+    """One entry for a chord and its repeats, with every bar that has one."""
+    ranges = [BarRange(bar, bar) for bar in dict.fromkeys(chord.bar for chord in places)]
+    count = f" ({words.plural(len(places), 'chord')})" if len(places) > 1 else ""
+    text = f"{words.bar_ranges(bars, ranges):9} {places[0].problem}: {places[0].suggestion}{count}"
+    return _indented(text, hanging=4)
+
+
+def _indented(text: str, hanging: int = 2) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent=" " * hanging)
 
 
 def _bars_above(analysis: Analysis, level: float) -> Ints:

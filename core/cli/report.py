@@ -21,7 +21,7 @@ from core.remedies.advice import Adviser, Step
 from core.support.text import capitalised
 from core.technique.strokes import HANDS
 
-_WIDTH = 96
+WIDTH = 96
 _BARS_A_LINE = 16
 
 
@@ -185,7 +185,7 @@ def _bar_lines(analysis: Analysis) -> list[str]:
 
 def _hanging(label: str, text: str) -> str:
     indent = " " * len(label)
-    return textwrap.fill(printable(text), _WIDTH, initial_indent=label, subsequent_indent=indent)
+    return textwrap.fill(printable(text), WIDTH, initial_indent=label, subsequent_indent=indent)
 
 
 def printable(text: str) -> str:

@@ -123,3 +123,16 @@ def test_reach_and_own_level(tmp_path, cases):
     text = hardbars("analyze", *options).stdout
     assert "  bar 2     left hand, a tenth: roll it\n" in text
     assert text.endswith("Bars above level 1: 1 of 2\n  2\n")
+
+
+def test_the_report_lists_a_repeated_wide_chord_once_and_the_json_each_time(tmp_path):
+    tenth = "2C 2e | 2ggg"
+    music = f"=1; {tenth}; {tenth}; =2; 1C 1f | 1ggg; =3; {tenth}; 2r | 2r"
+    (path := tmp_path / "tenths.krn").write_text(kern(music))
+    _, (piece,) = analysed("--reach", "ninth", path)
+    assert [chord["bar"] for chord in piece["beyond_reach"]] == [0, 0, 1, 2]
+    assert hardbars("analyze", "--reach", "ninth", path).stdout.splitlines()[-3:] == [
+        "Chords beyond your reach",
+        "  bars 1 and 3 left hand, a tenth: roll it (3 chords)",
+        "  bar 2     left hand, an eleventh: roll it",
+    ]
