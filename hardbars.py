@@ -1,12 +1,12 @@
 """The Python API of Hardbars. Only the names here are promised to stay."""
 
+from core.api.easier import simplify
 from core.api.features import features
 from core.api.practice import advise, grade_of, save_exercise, verdict
 from core.api.scores import convert, finger, read_score
 from core.difficulty.analysis import analyse
 from core.features.tables.plugins import feature, hook
 from core.model.score import Hand, NoteFlag, Score
-from core.remedies.easier.api import simplify
 from core.support.errors import HardbarsError
 
 __all__ = [

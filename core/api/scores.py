@@ -8,7 +8,7 @@ from core.editing.saving import save_musicxml
 from core.model.score import Score
 from core.readers import read
 from core.readers.source import load_source
-from core.remedies.fingered_copy import FingeredCopy, fingered_copy
+from core.remedies.fingered_copy import FingeredCopy, fingered_copy, fingered_stem
 
 
 def read_score(path: PathName, part: int | None = None) -> Score:
@@ -45,6 +45,6 @@ def finger(
         source, overrides_of(part), reach_of(reach), bars, every_note, tempo_of(tempo)
     )
     if output is not None:
-        stem = f"{source.path.stem} (fingered)"
+        stem = fingered_stem(source.path)
         save_musicxml(copy.root, musicxml_target(output, stem, force, source.path))
     return copy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.cli import hand_options, output_options, score_options
-from core.difficulty.skills import SKILLS
+from core.difficulty.skills import SKILL_NAMED
 from core.model import words
 from core.model.bar_numbers import find_ranges
 from core.piece import Piece, open_piece
@@ -14,11 +14,9 @@ from core.readers.source import load_source
 from core.remedies.easier.keys import EASIEST_KEY
 from core.remedies.easier.request import Hold, Request, Simplification
 from core.remedies.easier.simplify import simplify
-from core.remedies.easier.version import EasierVersion, save_version, whole_version
+from core.remedies.easier.version import EasierVersion, save_version, simplified_stem, whole_version
 from core.support.outputs import is_signed
 from core.support.text import capitalised
-
-_SKILLS = {skill.key: skill for skill in SKILLS}
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,12 @@ def add_arguments(
         default=[],
         help="leave this hand, or the melody, as it is (may be given twice)",
     )
-    add("--skill", choices=_SKILLS, metavar="SKILL", help=f"ease only one of {', '.join(_SKILLS)}")
+    add(
+        "--skill",
+        choices=SKILL_NAMED,
+        metavar="SKILL",
+        help=f"ease only one of {', '.join(SKILL_NAMED)}",
+    )
     add(
         "--key",
         metavar="KEY",
@@ -62,7 +65,7 @@ def add_arguments(
 
 def run(arguments: argparse.Namespace) -> int:
     target = output_options.read_output(arguments).file(
-        output_stem(arguments), suffixes.MUSICXML, is_signed, [arguments.file]
+        simplified_stem(arguments.file), suffixes.MUSICXML, is_signed, [arguments.file]
     )
     outcome = work_out(arguments)
     save_version(outcome.version, target)
@@ -70,13 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def output_stem(arguments: argparse.Namespace) -> str:
-    """What the file is called when the output is a folder."""
-    return f"{arguments.file.stem} (simplified)"
-
-
 def work_out(arguments: argparse.Namespace) -> Outcome:
-    """Everything but the writing."""
+    """Check the options and make the easier version, in memory."""
     reach = hand_options.read_reach(arguments)
     if arguments.reach_only and (not reach or arguments.level or arguments.skill):
         raise argparse.ArgumentError(None, "--reach-only needs --reach, and no --level or --skill")
@@ -89,7 +87,7 @@ def work_out(arguments: argparse.Namespace) -> Outcome:
         reach=reach,
         tempo=arguments.tempo,
         hold=frozenset(map(Hold, arguments.hold)),
-        skill=_SKILLS.get(arguments.skill),
+        skill=SKILL_NAMED.get(arguments.skill),
         key=arguments.key,
     )
     result = simplify(piece.source, piece.overrides, request)

@@ -1,6 +1,7 @@
 """A copy of a score's MusicXML with suggested fingering written in."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +24,11 @@ class FingeredCopy:
     fingering: Fingering
     is_added: Bools  # for each row of `score.played`
     misfits: tuple[str, ...]  # where nothing fits in the chosen bars, and what to do
+
+
+def fingered_stem(original: Path) -> str:
+    """The name of a fingered copy's file, without a suffix."""
+    return f"{original.stem} (fingered)"
 
 
 def fingered_copy(

@@ -57,7 +57,7 @@ def easier_version(
             add_accidentals(part)
     fix_tempo(root, editable.score)
     label_as_simplified(root, readable(source.path.stem))
-    name = source.path.with_name(f"{source.path.stem} (simplified).musicxml")
+    name = source.path.with_name(f"{simplified_stem(source.path)}.musicxml")
     original = editable.score if editable.source == source else read_source(source, overrides)
     rewrite = rewrite.without(restored)
     stay = {note.replaces for note in rewrite.added if note.is_in_place}
@@ -76,6 +76,11 @@ def whole_version(
     """With every phrase kept."""
     rewrites = [phrase.rewrite for phrase in simplification.phrases]
     return easier_version(source, overrides, rewrites, (), simplification.transposition)
+
+
+def simplified_stem(original: Path) -> str:
+    """The name of an easier version's file, without a suffix."""
+    return f"{original.stem} (simplified)"
 
 
 def save_version(version: EasierVersion, target: Path) -> None:

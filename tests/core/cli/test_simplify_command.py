@@ -1,9 +1,9 @@
 import pytest
 
+from core.api.easier import simplify
 from core.difficulty.analysis import analyse
 from core.library.samples import opening_sample
 from core.readers.read import read_score
-from core.remedies.easier.api import simplify
 from core.support.errors import HardbarsError
 from tests.support import hardbars
 
@@ -46,3 +46,9 @@ def test_the_python_function_writes_a_copy_and_never_the_score_itself(tmp_path):
     with pytest.raises(HardbarsError, match="The reach must be one of"):
         simplify(score, reach="huge")
     assert score.read_bytes() == data
+
+
+def test_the_python_function_takes_a_name_that_ends_in_a_slash_for_a_folder(tmp_path):
+    simplify(opening_sample(), f"{tmp_path}/new/", reach="octave", bars="1-2")
+    (written,) = (tmp_path / "new").iterdir()
+    assert written.name == f"{opening_sample().stem} (simplified).musicxml"
