@@ -125,23 +125,23 @@ def _train_fingering(editions: list[Edition], output: Output) -> None:
 
     scores = [each.score for each in editions if not each.is_exercise]
     text = network.to_json(fit_weights(scores))
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-    print(f"Fitted to {words.plural(len(scores), 'fingered score')}; wrote {target}.")
+    _save(text, target, words.plural(len(scores), "fingered score"))
 
 
 def _train_tempo(examples: list[tempo.TempoExample], target: Path) -> None:
     text = tempo.to_json(tempo.fit_tempo(examples))
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-    print(f"Fitted to {words.plural(len(examples), 'marked tempo')}; wrote {target}.")
+    _save(text, target, words.plural(len(examples), "marked tempo"))
 
 
 def _train_difficulty(works: list[Work], marked: list[LabelledBars], target: Path) -> None:
     from core.difficulty.fitting.training import fit_hardbars, fit_paper  # slow to import
 
-    models = Models(fit_hardbars(works, marked), fit_paper(works))
-    with replacing(target) as scratch:
-        scratch.write_text(to_json(models), encoding="utf-8")
+    text = to_json(Models(fit_hardbars(works, marked), fit_paper(works)))
     data = f"{words.plural(len(works), 'work')} and {words.plural(len(marked), 'marked piece')}"
-    print(f"Fitted to {data}; wrote {target}.")
+    _save(text, target, data)
+
+
+def _save(text: str, target: Path, fitted_to: str) -> None:
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    print(f"Fitted to {fitted_to}; wrote {target}.")

@@ -1,6 +1,7 @@
 """Everything that Hardbars knows about a score's difficulty, at one tempo."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -66,16 +67,21 @@ def analyse(score: Score, tempo: float = 1.0) -> Analysis:
 
 
 def tempo_for_level(analysis: Analysis, first: int, last: int, level: float) -> float | None:
-    """The fastest tempo factor, in whole percent, at which those bars are no harder than `level`.
+    """`fastest_tempo` for bars `first` to `last`."""
+    return fastest_tempo(analysis, lambda each: each.level_between(first, last), level)
+
+
+def fastest_tempo(
+    analysis: Analysis, level_of: Callable[[Analysis], float], level: float
+) -> float | None:
+    """The fastest tempo factor, in whole percent, at which `level_of` gives at most `level`.
 
     It is never above the analysis's own tempo, and None where slowing down is not enough.
     """
-    if analysis.level_between(first, last) <= level:
+    if level_of(analysis) <= level:
         return analysis.tempo
     percents = range(round(SLOWEST * 100), int(np.ceil(analysis.tempo * 100)))
-    easy = bisect_right(
-        percents, level, key=lambda p: analysis.at_tempo(p / 100).level_between(first, last)
-    )
+    easy = bisect_right(percents, level, key=lambda p: level_of(analysis.at_tempo(p / 100)))
     return percents[easy - 1] / 100 if easy else None
 
 

@@ -7,14 +7,15 @@ import numpy as np
 
 from core.difficulty.observations import HandBars, Observation
 from core.model import note_names, words
-from core.model.reach import WIDEST_CHORD
+from core.model.reach import OCTAVE, WIDEST_CHORD
 from core.model.score import NoteFlag
 from core.model.tonality import outside_signature
 from core.technique.figures import naming
-from core.technique.figures.motion import OCTAVE, SLACK_QUARTER
+from core.technique.figures.motion import SLACK_QUARTER
 from core.technique.figures.runs import Runs, before, chains, spread_back
+from core.technique.keyboard import FIFTH
 
-_FOURTH, _FIFTH, _SIXTH = 5, 7, 8
+_FOURTH, _SIXTH = 5, 8
 _LONG_RUN, _LEAST_ROCKING = 11, 7  # notes
 _MOST_NAMED = 4
 _AROUND = 4  # strokes on either side of a change of position
@@ -58,8 +59,7 @@ def ornaments(h: HandBars) -> Observation | None:
     rows = h.having(m.strokes.has(NoteFlag.ORNAMENT))
     if not len(rows):
         return None
-    notes = m.notes_of(rows)
-    notes = notes[m.score.played.flags[notes] & NoteFlag.ORNAMENT != 0]
+    notes = m.notes_with(rows, NoteFlag.ORNAMENT)
     first = f"on the {m.letter(notes[0])}{h.place(rows[0])}"
     text = f"an ornament {first}" if len(rows) == 1 else f"ornaments, the first {first}"
     return Observation(text, "ornament" + "s" * (len(rows) > 1), rows, rows[:1], notes)
@@ -153,7 +153,7 @@ def quick_notes(h: HandBars) -> Observation | None:
 
 def wide_chord(h: HandBars) -> Observation | None:
     m, s = h.motion, h.motion.strokes
-    spans = np.where(s.has(NoteFlag.ROLLED)[h.span], 0, s.span[h.span])
+    spans = s.unrolled_span[h.span]
     widest = int(spans.max())
     if widest < _SIXTH:
         return None
@@ -172,7 +172,7 @@ def open_hand(h: HandBars) -> Observation | None:
     pitches = m.pitch[ends[:, None] - np.arange(3)]
     widths = np.ptp(pitches, axis=1)
     widths[widths > WIDEST_CHORD] = 0  # no hand opens so far: it leaps
-    if widths.max(initial=0) <= _FIFTH:
+    if widths.max(initial=0) <= FIFTH:
         return None
     rows = ends[widths.argmax()] - np.arange(3)[::-1]
     notes = m.line_note[rows]
@@ -207,7 +207,7 @@ def position_changes(h: HandBars) -> Observation | None:
     rows = rows[h.rating.fingering.changes_position[m.outer_note[rows]]]
     first, end = s.hand.searchsorted([h.hand, h.hand + 1])
     around = np.clip(rows[:, None] + np.arange(-_AROUND, _AROUND), first, end - 1)
-    rows = rows[s.high[around].max(axis=1) - s.low[around].min(axis=1) > _FIFTH]
+    rows = rows[s.high[around].max(axis=1) - s.low[around].min(axis=1) > FIFTH]
     if not len(rows):
         return None
     far = int(rows[np.abs(m.outer[rows] - m.outer[rows - 1]).argmax()])
@@ -287,8 +287,7 @@ def metre(h: HandBars) -> Observation | None:
     changes = h.having(s.metre_changes)
     first = int(changes[0]) if len(changes) else h.start
     beats, beat_type = metres[s.bar[first]]
-    is_odd = beats > 4 and beats % 3 and beats % 4
-    if h.motion.score.is_live or not (len(changes) or is_odd):
+    if h.motion.score.is_live or not (len(changes) or s.is_in_odd_metre[first]):
         return None
     rows, time = h.having(s.bar == s.bar[first]), f"{beats}/{beat_type} time"
     text = f"a change to {time}" if len(changes) else f"the uneven metre of {time}"

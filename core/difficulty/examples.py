@@ -58,12 +58,6 @@ def example_like(rating: Rating, names: str = "") -> Example:
     return min(distances, key=distances.__getitem__)
 
 
-def example_at(level: float) -> Example:
-    """The nearest in level, of any style."""
-    examples = (each for examples in REPERTOIRE.values() for each in examples)
-    return min(examples, key=lambda each: abs(each.level - level))
-
-
 def _style(rating: Rating, text: str) -> Style:
     """From its title and composer, or failing those from its figures and texture."""
     for style, pattern in _STYLE_WORDS.items():

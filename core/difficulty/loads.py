@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.difficulty.playing import Playing
+from core.model.reach import OCTAVE
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag
+from core.technique.keyboard import FIFTH
 
 Loads = NDArray[Any]
 
-_FIFTH, _OCTAVE = 7, 12
 _TIRING_STROKES = 32
 _BELOW_BASS_STAFF, _ABOVE_TREBLE_STAFF = 40, 81
 _RIGHT_LOWEST, _LEFT_HIGHEST = 57, 67  # the A below middle C and the G above it
@@ -77,7 +78,7 @@ def thumb_on_black(s: Playing) -> Loads:
 def loops(s: Playing) -> Loads:
     """Three or four keys go round and round, as in a cadenza. Semitones cramp the fingers."""
     again = s.shape[s.recent[3:5]] == s.shape
-    comes_round = again[:, s.recent[:6]].all(axis=1).any(axis=0) & (s.compass(4) <= _FIFTH)
+    comes_round = again[:, s.recent[:6]].all(axis=1).any(axis=0) & (s.compass(4) <= FIFTH)
     is_shake = (s.shape == s.shape[s.recent[2]])[s.recent[:2]].all(axis=0)
     is_loop = comes_round & ~is_shake & (s.size == 1) & s.moves & ~s.is_in("alberti")
     return np.asarray(is_loop * (1 + chromatic_lines(s)))
@@ -88,7 +89,7 @@ def turns(s: Playing) -> Loads:
 
 
 def arpeggios(s: Playing) -> Loads:
-    return _is_line(s) & (s.compass(4) > _OCTAVE) & (_bend(s) > 0) & (s.leap > 2)
+    return _is_line(s) & (s.compass(4) > OCTAVE) & (_bend(s) > 0) & (s.leap > 2)
 
 
 def chromatic_lines(s: Playing) -> Loads:
@@ -102,25 +103,25 @@ def unpatterned(s: Playing) -> Loads:
 
 def leaps(s: Playing) -> Loads:
     """A move counts once the two strokes no longer lie under one hand. Broken octaves do."""
-    size = _beyond(np.minimum(s.leap + _FIFTH, s.compass(2)), _OCTAVE - 1, 36)
-    return np.where(s.is_in("broken-octaves") | (s.compass(2) == _OCTAVE), 0, size)
+    size = _beyond(np.minimum(s.leap + FIFTH, s.compass(2)), OCTAVE - 1, 36)
+    return np.where(s.is_in("broken-octaves") | (s.compass(2) == OCTAVE), 0, size)
 
 
 def far_leaps(s: Playing) -> Loads:
-    return _beyond(s.leap, _OCTAVE, 36)
+    return _beyond(s.leap, OCTAVE, 36)
 
 
 def spans(s: Playing) -> Loads:
-    return _beyond(s.span, _FIFTH, 12)
+    return _beyond(s.span, FIFTH, 12)
 
 
 def wide_spans(s: Playing) -> Loads:
-    return _beyond(s.span, _OCTAVE, 8)
+    return _beyond(s.span, OCTAVE, 8)
 
 
 def broken_spans(s: Playing) -> Loads:
     """Figures wider than an octave, and broken octaves, which keep the hand open."""
-    return _beyond(s.compass(3), 9, 6) * ((s.compass(3) > _OCTAVE) | s.is_in("broken-octaves"))
+    return _beyond(s.compass(3), 9, 6) * ((s.compass(3) > OCTAVE) | s.is_in("broken-octaves"))
 
 
 def new_chords(s: Playing) -> Loads:
@@ -132,11 +133,11 @@ def chords(s: Playing) -> Loads:
 
 
 def double_notes(s: Playing) -> Loads:
-    return np.asarray((s.size == 2) & (s.size[s.previous] == 2) & (s.span < _OCTAVE) & s.moves)
+    return np.asarray((s.size == 2) & (s.size[s.previous] == 2) & (s.span < OCTAVE) & s.moves)
 
 
 def octaves(s: Playing) -> Loads:
-    return (s.span >= _OCTAVE) & (s.span[s.previous] >= _OCTAVE) & s.moves
+    return (s.span >= OCTAVE) & (s.span[s.previous] >= OCTAVE) & s.moves
 
 
 def thickness_changes(s: Playing) -> Loads:
@@ -151,14 +152,10 @@ def both_busy(s: Playing) -> Loads:
     return np.asarray(keeps_pace & both_move & ~(is_doubled & is_doubled[s.previous]))
 
 
-def distance(s: Playing) -> Ints:
-    """Between the middles of the hands."""
-    middle = (s.low + s.high) // 2
-    return np.asarray(np.abs(middle - middle[s.other]))
-
-
 def far_apart(s: Playing) -> Loads:
-    return s.is_accompanied * _beyond(distance(s), 2 * _OCTAVE, 48)
+    """The middles of the hands are more than two octaves apart."""
+    middle = (s.low + s.high) // 2
+    return s.is_accompanied * _beyond(np.abs(middle - middle[s.other]), 2 * OCTAVE, 48)
 
 
 def crossings(s: Playing) -> Loads:
@@ -207,7 +204,7 @@ def syncopations(s: Playing) -> Loads:
 
 
 def odd_metres(s: Playing) -> Loads:
-    return np.asarray(s.metre_changes | ((s.beats > 4) & (s.beats % 3 != 0) & (s.beats % 4 != 0)))
+    return s.metre_changes | s.is_in_odd_metre
 
 
 def chromatic(s: Playing) -> Loads:
@@ -241,7 +238,7 @@ def _beyond(values: Ints, limit: int, ceiling: int) -> Floats:
 
 def _is_line(s: Playing) -> Bools:
     """The fingers get there, and not the arm, which does so for chords and leaps."""
-    return np.asarray((s.size == 1) & (s.leap <= _OCTAVE))
+    return np.asarray((s.size == 1) & (s.leap <= OCTAVE))
 
 
 def _bend(s: Playing) -> Ints:

@@ -45,7 +45,7 @@ def _skill(column: int, skill: Skill) -> Metric:
         "levels added",
         Group.SKILL,
         "+{:.1f}",
-        lambda analysis: analysis.contributions[:, :, column].sum(axis=1),
+        lambda analysis: analysis.added_by(skill),
         lambda _: (0.0, (HARDEST - EASIEST) / 2),
         lambda analysis: analysis.contributions[:, :, column],
     )

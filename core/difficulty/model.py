@@ -27,7 +27,6 @@ class PieceTerm:
 
     key: str
     name: str
-    meaning: str
     levels: float
 
 
@@ -50,9 +49,9 @@ class Model:
         levels = np.minimum(piece_level(efforts[1:]), HARDEST)
         bars, length, variety = np.diff(levels, prepend=0).tolist()
         return (
-            PieceTerm("bars", "Bars", "What its bars alone say, the hard ones most.", bars),
-            PieceTerm("length", "Length", "A piece of more notes is more to sustain.", length),
-            PieceTerm("variety", "Variety", "More different harmonies are more to learn.", variety),
+            PieceTerm("bars", "Bars", bars),
+            PieceTerm("length", "Length", length),
+            PieceTerm("variety", "Variety", variety),
         )
 
     def likely_range(self, level: float, tempo_origin: TempoOrigin) -> tuple[float, float]:

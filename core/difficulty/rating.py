@@ -9,6 +9,7 @@ from core.difficulty.demands import SKILL_OF_DEMAND
 from core.difficulty.henle import EASIEST
 from core.difficulty.model import PieceTerm
 from core.difficulty.shipped import Models
+from core.difficulty.skills import SKILLS, Skill
 from core.difficulty.workload import Workload
 from core.model.score import Floats, Ints, Score
 from core.technique.figures import Figures
@@ -74,6 +75,10 @@ class Rating:
         strokes, spans = self.workload.strokes, np.zeros_like(self.hand_notes)
         np.maximum.at(spans, (strokes.bar, strokes.hand), strokes.span)
         return spans
+
+    def added_by(self, skill: Skill) -> Floats:
+        """For each bar, the levels that one skill adds in both hands."""
+        return np.asarray(self.contributions[:, :, SKILLS.index(skill)].sum(axis=1))
 
     def level_between(self, first: int, last: int) -> float:
         """The level of bars `first` to `last` inclusive."""

@@ -147,16 +147,11 @@ def explain(rating: Rating, bars: BarRange) -> Explanation | None:
     return Explanation(Side.BOTH if is_both else found[0].hand, tuple(found))
 
 
-def reasons(rating: Rating, first: int, last: int) -> tuple[Reason, ...]:
+def each_reason(rating: Rating, first: int, last: int) -> Iterator[Reason]:
     """A reason for each hand and skill that adds to bars `first` to `last`, strongest first.
 
-    A skill has none if it only colours these bars from the music around them.
+    A skill has none if all that it adds to these bars comes from the music around them.
     """
-    return tuple(each_reason(rating, first, last))
-
-
-def each_reason(rating: Rating, first: int, last: int) -> Iterator[Reason]:
-    """As `reasons`, but each is worked out only when it is asked for."""
     skills = rating.skills_between(first, last)
     choosers = [_Chooser(rating, hand, BarRange(first, last)) for hand in HANDS]
     said: set[tuple[int, int]] = set()

@@ -17,6 +17,7 @@ from core.remedies.verdict_kind import VerdictKind
 from core.support.files import replacing
 from core.support.spreadsheet import safe_cell
 from core.support.text import capitalised, natural_order
+from core.technique.figures.naming import without_article
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def _stretch(entry: Entry) -> str:
         return "none" if entry.summary.level else ""
     if entry.stretch >= 24:  # in the file, where one staff holds both hands' notes
         return f"{entry.stretch // 12}+ octaves"
-    return words.interval(entry.stretch).removeprefix("an ").removeprefix("a ")
+    return without_article(words.interval(entry.stretch))
 
 
 def _grade(entry: Entry) -> str:

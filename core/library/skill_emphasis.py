@@ -11,6 +11,7 @@ from core.difficulty.henle import EASIEST, HARDEST
 from core.difficulty.skills import SKILLS, Skill
 from core.library.summary import Summary
 from core.model.score import Bools, Floats, Hand
+from core.technique.strokes import HANDS
 
 _NEAR_LEVELS = 1.0
 _FAR_WEIGHT = 0.02  # so that a piece alone at its level still has others to be measured by
@@ -23,7 +24,7 @@ class SkillEmphasis:
 
     def __init__(self, summaries: Sequence[Summary]) -> None:
         packed = np.frombuffer(b"".join(each.skills for each in summaries), dtype=np.float32)
-        self._loads = packed.reshape(-1, len(Hand) - 1, len(SKILLS)).astype(float)
+        self._loads = packed.reshape(-1, len(HANDS), len(SKILLS)).astype(float)
         shares = self._loads / np.maximum(self._loads.sum(axis=(1, 2), keepdims=True), 1e-9)
         usual = _usual(shares, np.array([each.level for each in summaries]))
         self._excess = (shares - usual) / np.sqrt(usual + _SMALL_SHARE)

@@ -19,7 +19,7 @@ from core.model.annotation import Details
 from core.model.player import Player, Reach
 from core.model.score import Bools, Hand, Ints
 from core.remedies.verdict_kind import VerdictKind, level_needed, verdict_kinds
-from core.remedies.wide_chords import SPANS
+from core.remedies.wide_chords import SPANS, span_limits
 from core.store.store import Store
 from core.support.text import fold, natural_order
 from core.technique.figures import FIGURE_NAMED
@@ -94,11 +94,11 @@ class LibrarySnapshot:
         entries: Sequence[Entry] = (),
         failures: Sequence[File] = (),
         folders: Sequence[Path] = (),
-        player: Player | None = None,
+        player: Player = Player(),
         is_unsettled: bool = False,
     ) -> None:
         self.entries, self.failures, self.folders = entries, failures, folders
-        self.player = player or Player()
+        self.player = player
         self.is_unsettled = is_unsettled  # a piece awaits analysis at her own tempo or part
         self.rows = {entry.path: row for row, entry in enumerate(entries)}
         summaries = [entry.summary for entry in entries]
@@ -134,7 +134,7 @@ class LibrarySnapshot:
         if query.widest is not None:
             keep &= self._spans.max(axis=1) <= query.widest
         if query.reach:
-            keep &= (self._spans <= [query.reach.of(hand) or np.inf for hand in HANDS]).all(axis=1)
+            keep &= (self._spans <= span_limits(query.reach)).all(axis=1)
         if query.skill:
             keep &= self.emphasis.trains(query.skill, query.hand)
         if query.figure:

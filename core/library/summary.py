@@ -65,7 +65,7 @@ def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
     analysis = analyse(score)
     key = score_key(score)
     shares = analysis.bar_shares(0, len(score.bars) - 1)
-    right_span, left_span = widest_chords(score)
+    right_span, left_span = widest_chords(analysis.workload.strokes)
     return Summary(
         title=" ".join(score.title.split()),
         composer=" ".join(score.composer.split()),

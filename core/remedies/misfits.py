@@ -9,6 +9,7 @@ from core.model.player import Reach
 from core.model.reach import FINGERS
 from core.model.score import Bools, Hand, NoteFlag, Score
 from core.remedies.wide_chords import beyond_reach
+from core.technique.figures.naming import hand_name
 from core.technique.fingering.hand import reaches
 from core.technique.fingering.suggest import Fingering, Origin
 
@@ -35,7 +36,7 @@ def misfit_sentences(
             trouble = _other_trouble(score, fingering, row)
         bars[hand, trouble].add(int(notes.bar[row]))
     return tuple(
-        f"{_named(score, sorted(where))}, {hand.name.lower()} hand: {trouble}."
+        f"{_named(score, sorted(where))}, {hand_name(hand)}: {trouble}."
         for (hand, trouble), where in bars.items()
     )
 

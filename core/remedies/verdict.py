@@ -96,9 +96,13 @@ def _without_notes(player: Player, own_level: float | None, whose: str) -> Verdi
         return Verdict(VerdictKind.UNKNOWN, "The piece has no level. You can give it your own.")
     if player.level is None:
         return Verdict(VerdictKind.UNKNOWN, _no_player_level(whose))
-    kind = VerdictKind(int(kinds_by_level(own_level, player.level)))
+    kind = _kind_by_level(own_level, player.level)
     helps = (_later(own_level, player.level),) if kind else ()
     return Verdict(kind, _compared(own_level, True, player.level, whose) + ".", helps)
+
+
+def _kind_by_level(needed: float | Floats, level: float) -> VerdictKind:
+    return VerdictKind(int(kinds_by_level(needed, level)))
 
 
 def _no_player_level(whose: str) -> str:
@@ -108,7 +112,7 @@ def _no_player_level(whose: str) -> str:
 def _compared(level: float, is_own: bool, player_level: float, whose: str) -> str:
     """Such as "At level 4.7 (about grade 6), it is a little above your level of 4"."""
     gap = round(level - player_level, 1)
-    place = ("close to", "a little above", "well above")[int(kinds_by_level(gap, 0))]
+    place = ("close to", "a little above", "well above")[_kind_by_level(gap, 0)]
     if gap <= 0:
         place = "within"
     start = f"At {'the level you gave it,' if is_own else 'level'} {level:.1f}"
@@ -158,9 +162,9 @@ class _Judge:
     ) -> None:
         self._analysis, self._level = analysis, level
         self._own_level, self._whose = own_level, whose
-        self.kind = VerdictKind(int(kinds_by_level(needed, level)))
+        self.kind = _kind_by_level(needed, level)
         self._shown = own_level or round(analysis.level, 1)
-        self._whole_kind = VerdictKind(int(kinds_by_level(self._shown, level)))
+        self._whole_kind = _kind_by_level(self._shown, level)
 
     def reason(self) -> str:
         whole = _compared(self._shown, self._own_level is not None, self._level, self._whose)
@@ -173,7 +177,7 @@ class _Judge:
         return f"{whole}. {'Hardest' if self.kind else 'Most work'}: {self._passage(hardest)}."
 
     def _needs_work(self, passage: Passage) -> bool:
-        return passage.kind is Kind.HARD and bool(kinds_by_level(passage.level, self._level))
+        return passage.kind is Kind.HARD and bool(_kind_by_level(passage.level, self._level))
 
     def _passage(self, passage: Passage | None) -> str:
         """Such as "bars 5–6, at level 4.9 (left hand, leaps)". Failing one, the hardest bar."""
@@ -209,7 +213,7 @@ class _Judge:
         needed = level_needed(level, peak)
         if self._own_level:
             needed = np.round(self._own_level + level - self._analysis.level, 1)
-        return VerdictKind(int(kinds_by_level(needed, self._level)))
+        return _kind_by_level(needed, self._level)
 
     def _slower(self, wanted: VerdictKind) -> Help | None:
         def is_enough(percent: int) -> bool:

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from core.model.player import Player, Reach
 from core.model.score import Floats, Ints
-from core.technique.strokes import HANDS
+from core.remedies.wide_chords import span_limits
 
 # In levels. Most pieces have a passage a level or so above their own, which their level allows for.
-PASSAGE_ALLOWANCE = 1.5
+_PASSAGE_ALLOWANCE = 1.5
 _COMFORT, _STRETCH = 0.3, 1.0  # how far above the player a piece may be
 _MANY_CHORDS, _MANY_SHARE = 16, 0.1  # beyond the hand: too many to mend one at a time
 
@@ -31,7 +31,7 @@ class VerdictKind(IntEnum):
 def level_needed(level: ArrayLike, peak: ArrayLike) -> Floats:
     """A piece's level, or more where its hardest passage stands far above that."""
     shown, shown_peak = np.round(np.asarray(level, float), 1), np.round(np.asarray(peak, float), 1)
-    return np.asarray(np.fmax(shown, shown_peak - PASSAGE_ALLOWANCE))
+    return np.asarray(np.fmax(shown, shown_peak - _PASSAGE_ALLOWANCE))
 
 
 def kinds_by_level(needed: ArrayLike, level: float) -> Ints:
@@ -42,7 +42,7 @@ def kinds_by_level(needed: ArrayLike, level: float) -> Ints:
 
 def kinds_by_reach(span_counts: Ints, reach: Reach) -> Ints:
     """The `VerdictKind` whatever her level. The last two axes are those of `count_spans`."""
-    limits = np.array([[reach.of(hand) or np.inf] for hand in HANDS])
+    limits = span_limits(reach)[:, None]
     wide = (span_counts * (np.arange(span_counts.shape[-1]) > limits)).sum(axis=(-2, -1))
     many = np.maximum(_MANY_CHORDS, _MANY_SHARE * span_counts.sum(axis=(-2, -1)))
     return np.asarray((wide > 0).astype(np.int64) + (wide >= many))

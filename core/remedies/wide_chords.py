@@ -17,8 +17,8 @@ from core.model.bar_range import BarRange
 from core.model.pitch import class_name
 from core.model.player import Reach
 from core.model.reach import FINGERS
-from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
-from core.technique.figures.naming import other_hand
+from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score
+from core.technique.figures.naming import hand_name, other_hand, without_article
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
 SPANS = 25  # that are counted apart; the last stands for two octaves or more
@@ -47,28 +47,32 @@ class WideChord:
     @property
     def problem(self) -> str:
         """Such as "left hand, a tenth"."""
-        return f"{self.hand.name.lower()} hand, {words.interval(self.span)}"
+        return f"{hand_name(self.hand)}, {words.interval(self.span)}"
 
     @property
     def suggestion(self) -> str:
         return {
-            Remedy.GIVE: f"give the {self.spared} to the {other_hand(self.hand).name.lower()} hand",
+            Remedy.GIVE: f"give the {self.spared} to the {hand_name(other_hand(self.hand))}",
             Remedy.OMIT: f"leave out the {self.spared} (doubled)",
             Remedy.ROLL: "roll it",
         }[self.remedy]
 
 
-def widest_chords(score: Score) -> tuple[int, int]:
+def span_limits(reach: Reach) -> Floats:
+    """The widest span of each hand, by Hand. It is infinite where no reach is given."""
+    return np.array([reach.of(hand) or np.inf for hand in HANDS])
+
+
+def widest_chords(strokes: Strokes) -> tuple[int, int]:
     """The widest unrolled chord of the right hand and of the left, in semitones."""
-    strokes = find_strokes(score)
-    spans = _unrolled_spans(strokes)
+    spans = strokes.unrolled_span
     right, left = (int(spans[strokes.hand == hand].max(initial=0)) for hand in HANDS)
     return right, left
 
 
 def count_spans(strokes: Strokes) -> Ints:
     """Hands x SPANS: how many strokes have each width in semitones. Rolled chords have none."""
-    cells = strokes.hand * SPANS + np.minimum(_unrolled_spans(strokes), SPANS - 1)
+    cells = strokes.hand * SPANS + np.minimum(strokes.unrolled_span, SPANS - 1)
     return np.bincount(cells, minlength=len(HANDS) * SPANS).reshape(len(HANDS), SPANS)
 
 
@@ -77,8 +81,7 @@ def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tu
     if not reach:
         return ()
     strokes = find_strokes(score)
-    limits = np.array([reach.of(hand) or np.inf for hand in HANDS])
-    wide = np.flatnonzero(_unrolled_spans(strokes) > limits[strokes.hand])
+    wide = np.flatnonzero(strokes.unrolled_span > span_limits(reach)[strokes.hand])
     if bars:
         wide = wide[(strokes.bar[wide] >= bars.first) & (strokes.bar[wide] <= bars.last)]
     wide = wide[np.argsort(strokes.onset_quarter[wide], kind="stable")]
@@ -114,7 +117,7 @@ def reach_annotations(chords: Iterable[WideChord]) -> tuple[Annotation, ...]:
 
 def _remark(chords: list[WideChord]) -> str:
     widest, used = max(chords, key=lambda chord: chord.span), {each.remedy for each in chords}
-    size = words.interval(widest.span).removeprefix("a ").removeprefix("an ")
+    size = without_article(words.interval(widest.span))
     advice = {
         Remedy.GIVE: f"ringed note to the {other_hand(widest.hand).name[0]}H",
         Remedy.OMIT: "leave out the ringed note",
@@ -122,10 +125,6 @@ def _remark(chords: list[WideChord]) -> str:
     }
     ways = ", or ".join(way for remedy, way in advice.items() if remedy in used)
     return f"{widest.hand.name[0]}H {size}: {ways}"
-
-
-def _unrolled_spans(strokes: Strokes) -> Ints:
-    return np.where(strokes.has(NoteFlag.ROLLED), 0, strokes.span)
 
 
 class _Adviser:

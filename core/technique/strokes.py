@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Score
+from core.technique.keyboard import is_black
 
 HANDS = (Hand.RIGHT, Hand.LEFT)
 _MEMORY = 9  # strokes
-_IS_BLACK = np.array([0, 1, 0, 1, 0, 0, 1, 0, 1, 0, 1, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,16 @@ class Strokes:
     @cached_property
     def span(self) -> Ints:
         return self.high - self.low
+
+    @cached_property
+    def unrolled_span(self) -> Ints:
+        """The span that the hand must cover at once: 0 for a chord that is marked as rolled."""
+        return np.where(self.has(NoteFlag.ROLLED), 0, self.span)
+
+    @cached_property
+    def is_in_odd_metre(self) -> Bools:
+        """Whether its bar has five beats, seven or the like."""
+        return np.asarray((self.beats > 4) & (self.beats % 3 != 0) & (self.beats % 4 != 0))
 
     @cached_property
     def gap_seconds(self) -> Floats:
@@ -164,7 +174,7 @@ def find_strokes(score: Score) -> Strokes:
         low=main.pitch_midi[first],
         high=main.pitch_midi[first + size - 1],
         size=size,
-        black=np.add.reduceat(_IS_BLACK[main.pitch_midi % 12], first),
+        black=np.add.reduceat(is_black(main.pitch_midi), first),
         classes=np.bitwise_or.reduceat(1 << main.pitch_midi % 12, first),
         graces=np.bincount(of_note, minlength=len(first)) - size,
         flags=np.bitwise_or.reduceat(main.flags, first),

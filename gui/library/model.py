@@ -1,7 +1,7 @@
 """Keeps a LibrarySnapshot up to date with the folders and the store, off the GUI thread."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from threading import Event
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -73,7 +73,7 @@ class LibraryModel(QObject):
 
     def rescan(self, retry: bool = False) -> None:
         self.is_stopped, self._last_failure = False, ""
-        self._start(lambda cancelled: scan(self.store, cancelled, retry))
+        self._start_scan(retry)
 
     def stop(self) -> None:
         self.is_stopped = True
@@ -83,17 +83,17 @@ class LibraryModel(QObject):
         self._changes_waiting -= 1
         self.rescan()
 
-    def _start(self, task: Callable[[Callable[[], bool]], Iterator[ScanProgress]]) -> None:
+    def _start_scan(self, retry: bool) -> None:
         # A scan that is cut off may have changed the catalogue without having said so.
         self._was_cut_off |= self._scanner.is_busy
         self._stop.set()
         stop = self._stop = Event()
         self._looked_at = time.monotonic()
-        self._scanner.stream(lambda: task(stop.is_set), self._advance)
+        self._scanner.stream(lambda: scan(self.store, stop.is_set, retry), self._advance)
 
     def _look(self) -> None:
         if self._is_watching and not self.is_stopped and not self._scanner.is_busy:
-            self._start(lambda cancelled: scan(self.store, cancelled))
+            self._start_scan(retry=False)
 
     def _advance(self, progress: ScanProgress) -> None:
         if progress.total:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.difficulty.analysis import analyse
-from core.difficulty.reasons import reasons
+from core.difficulty.reasons import each_reason
 from core.readers.find import find_scores
 from core.readers.read import read_score
 from tests.benchmarks.reading import cpu_seconds
@@ -24,7 +24,7 @@ def main():
     print(f"{largest.stem}, {len(scores[largest].notes)} notes:")
     for name, work in {
         "a new tempo, with passages": lambda _: analysis.at_tempo(0.8).passages,
-        "all reasons for eight bars": lambda _: reasons(analysis, 100, 107),
+        "all reasons for eight bars": lambda _: list(each_reason(analysis, 100, 107)),
     }.items():
         print(f"  {name}: {1000 * cpu_seconds(work, largest):.1f} ms")
 

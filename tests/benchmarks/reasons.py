@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 from core.difficulty.analysis import analyse
-from core.difficulty.reasons import reasons
+from core.difficulty.reasons import each_reason
 from core.readers.find import find_scores
 from core.readers.read import read_score, read_source
 from core.remedies.advice import Adviser
@@ -43,7 +43,7 @@ def measure(path, counts):
 
     said = [reason for passage in passages for reason in passage.explanation.reasons]
     for first, last in [*(passage.bars for passage in passages[:1]), [len(score.bars) // 2] * 2]:
-        said += reasons(analysis, first, last)
+        said += each_reason(analysis, first, last)
     for reason in said:
         if false := false_claims(score, reason):
             counts["reasons with a false claim"] += 1

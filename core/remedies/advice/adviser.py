@@ -13,15 +13,16 @@ from core.difficulty.reasons import Explanation, explain
 from core.model import note_names, words
 from core.model.bar_range import BarRange
 from core.model.player import Player
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Score
 from core.remedies.advice import lines, rhythms, shapes
 from core.remedies.advice.spot import Spot, Step
 from core.remedies.marked_passages import landing
 from core.remedies.tempo_ladder import first_tempo
 from core.remedies.wide_chords import beyond_reach
+from core.support.text import capitalised
 from core.technique.figures import FIGURE_NAMED, naming
 from core.technique.figures.catalogue import Method
-from core.technique.figures.motion import OCTAVE
 from core.technique.fingering.suggest import Fingering, suggest_fingering
 from core.technique.strokes import HANDS
 
@@ -117,7 +118,7 @@ class Adviser:
         table = self._analysis.score.bars
         if chords := beyond_reach(self._analysis.score, self._reach, bars):
             chord = max(chords, key=lambda chord: chord.span)
-            where = words.bar_range(table, chord.bar, chord.bar).replace("bar", "Bar", 1)
+            where = capitalised(words.bar_range(table, chord.bar, chord.bar))
             more = f" These bars have {words.number(len(chords))} such chords." * (len(chords) > 1)
             yield Step(
                 f"{where}, {naming.hand_name(chord.hand)}: {words.interval(chord.span)} is more "
@@ -137,7 +138,7 @@ class Adviser:
             if sizes.max() > reach:
                 end = int(group.links[sizes.argmax()])
                 notes = m.outer_note[[end - 1, end]]
-                bar = naming.bar_name(m, end - 1).replace("bar", "Bar", 1)
+                bar = capitalised(naming.bar_name(m, end - 1))
                 yield Step(
                     f"{bar}, {naming.hand_name(where.hand)}: {naming.interval_between(m, *notes)}, "
                     f"{naming.from_to(m, *notes)}, is more than you reach. Do not stretch for it: "

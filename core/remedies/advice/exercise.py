@@ -13,7 +13,6 @@ from core.model.metre import Metre
 from core.model.score import Bars, Hand, Notes, Part, Score, Tempo, TempoOrigin
 from core.readers.source import Source
 
-COMMON_TIME = Metre(4, 4)
 _SLACK_QUARTER = 1e-6
 
 
@@ -29,8 +28,8 @@ class Sketch:
 
     hand: Hand
     key_fifths: int
-    metre: Metre = COMMON_TIME
-    qpm: float = 72
+    metre: Metre
+    qpm: float
     now: float = 0.0
     _strokes: list[tuple[float, float, Hand, Sequence[Key]]] = field(default_factory=list)
 

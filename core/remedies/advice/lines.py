@@ -148,8 +148,7 @@ def measured_trill(spot: Spot) -> Step:
         main, other = (spot.notes(stroke)[-1] for stroke in rows[:2])
         pair = f"{m.letter(main)} and {m.letter(other)}"
     else:
-        notes = m.notes_of(rows)
-        main = int(notes[m.score.played.flags[notes] & NoteFlag.TRILL != 0][-1])
+        main = int(m.notes_with(rows, NoteFlag.TRILL)[-1])
         pair = f"{m.letter(main)} and {class_name(_note_above(spot, main)[1])}"
     text = f"measure the trill on {pair}: two notes to a slow beat, then four, ending on the beat"
 

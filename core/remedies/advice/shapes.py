@@ -9,13 +9,13 @@ import numpy as np
 
 from core.model.bar_range import BarRange
 from core.model.player import Reach
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints
 from core.remedies.advice.exercise import Key, Sketch
 from core.remedies.advice.spot import Spot, Step
 from core.remedies.wide_chords import beyond_reach
 from core.technique.figures import naming
 from core.technique.figures.harmony import IS_IN_A_CHORD
-from core.technique.figures.motion import OCTAVE
 
 _MOST_CHORDS = 8
 _IF_SMALL = "If an octave is a stretch, do not hold it: let go of each key and swing to the next"

@@ -9,13 +9,15 @@ import numpy as np
 from core.difficulty.reasons import Reason
 from core.model.metre import Metre
 from core.model.score import Hand, Ints
-from core.remedies.advice.exercise import COMMON_TIME, Exercise, Key, Sketch
+from core.remedies.advice.exercise import Exercise, Key, Sketch
+from core.support.text import capitalised
 from core.technique.figures import FIGURE_NAMED, naming
 from core.technique.figures.motion import Motion
 from core.technique.fingering.suggest import Fingering
 
 _MOST_STROKES = 16  # of an exercise's material
 _MOST_NAMED = 6
+_COMMON_TIME = Metre(4, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,7 @@ class Spot:
         is_cut = len(notes) > _MOST_NAMED
         return naming.letters(self.motion, notes[: 4 if is_cut else None]) + " and so on" * is_cut
 
-    def sketch(self, metre: Metre = COMMON_TIME, qpm: float = 72) -> Sketch:
+    def sketch(self, metre: Metre = _COMMON_TIME, qpm: float = 72) -> Sketch:
         bar = self.motion.strokes.bar[self.rows[0]]
         return Sketch(self.hand, int(self.motion.score.bars.key_fifths[bar]), metre, qpm)
 
@@ -110,7 +112,7 @@ class Spot:
         """Opens `text` with the bars of these strokes and the hand."""
         # A landing note in the next bar does not make the step that bar's too.
         last = max(rows[0], min(rows[-1], self.reason.where.stop - 1))
-        bars = naming.bar_name(self.motion, rows[0], last).replace("bar", "Bar", 1)
+        bars = capitalised(naming.bar_name(self.motion, rows[0], last))
         where = f"{bars}, {'both hands' if is_for_both else naming.hand_name(self.hand)}"
         exercise = Exercise(f"{where}: {title}", self.hand, sketch) if sketch else None
         return Step(f"{where}: {text}.", exercise)

@@ -6,8 +6,9 @@ Each takes a bar, a hand and that hand's tones as they now stand, and gives its 
 from itertools import pairwise
 from statistics import median_low
 
+from core.model.reach import OCTAVE
 from core.model.score import Hand
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
+from core.remedies.easier.bars import Bar, Tone, Tones, strokes
 from core.remedies.easier.harmony import Segment, find_segments, harmony_of
 from core.remedies.easier.voicing import LOWEST_THIRD, bass_pitch, chord_tones, is_safe
 

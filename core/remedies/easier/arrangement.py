@@ -10,7 +10,7 @@ from core.remedies.easier.bars import Tones
 from core.remedies.easier.joins import Ends, ends_of, free_shifts, smoothest_shifts
 from core.remedies.easier.ladder import Version, versions
 from core.remedies.easier.reach import fit_to_reach
-from core.remedies.easier.request import Hold, Request
+from core.remedies.easier.request import Request
 from core.remedies.easier.texture import Texture, as_table, ticks
 from core.support.cancellation import check_cancelled
 from core.technique.strokes import HANDS
@@ -29,7 +29,7 @@ class Arrangement:
         self.rows = [row_of[texture.kinds[position]] for position in self.positions]
         self.versions: list[list[list[Version]]] = []  # by row, hand and rung
         self._fitting: list[list[tuple[int, str]]] = []
-        self._held = [hand for hand in HANDS if (Hold.RIGHT, Hold.LEFT)[hand] in request.hold]
+        self._held = [hand for hand in HANDS if request.holds(hand)]
         self._bars = [texture.bar(kind) for kind in kinds]
         self._places: list[list[int]] = [[] for _ in kinds]
         for position, row in zip(self.positions, self.rows, strict=True):

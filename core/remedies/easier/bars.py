@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from core.model.metre import Metre
+from core.model.reach import OCTAVE
 from core.model.score import Hand
 from core.notation.grid import QUARTER
 
-OCTAVE = 12
 SHARED = 1 << 20  # among the flags: a right-hand note that ends a figure which the left began
 
 

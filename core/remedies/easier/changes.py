@@ -13,6 +13,7 @@ from core.remedies.easier.arrangement import Arrangement
 from core.remedies.easier.bars import Tone, Tones
 from core.remedies.easier.request import Phrase
 from core.technique.figures import FIGURES
+from core.technique.figures.naming import hand_name
 
 # For each general word in an operation's sentence, what to say instead for each figure.
 _NAMES = {
@@ -87,7 +88,7 @@ def _line(original: Analysis, hand: int, change: str, bars: list[int]) -> str:
                 f.key for f, share in zip(FIGURES, shares, strict=True) if share >= _TELLING_SHARE
             }
             change = change.replace(word, next((names[k] for k in names if k in telling), word), 1)
-    return f"{Hand(hand).name.lower()} hand: {change}"
+    return f"{hand_name(Hand(hand))}: {change}"
 
 
 def _where(original: Analysis, bars: list[int]) -> str:

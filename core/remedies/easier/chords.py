@@ -7,8 +7,9 @@ from itertools import pairwise
 from statistics import median_low
 
 from core.model.pitch import MIDDLE_C
+from core.model.reach import OCTAVE
 from core.model.score import Hand, NoteFlag
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, graces, strokes
+from core.remedies.easier.bars import Bar, Tone, Tones, graces, strokes
 from core.remedies.easier.harmony import harmony_of
 
 _ORNAMENTS = int(NoteFlag.TRILL | NoteFlag.ORNAMENT)

@@ -6,7 +6,8 @@ Each takes a bar, a hand and that hand's tones as they now stand, and gives its 
 from itertools import pairwise
 
 from core.model.pitch import MIDDLE_C
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
+from core.model.reach import OCTAVE
+from core.remedies.easier.bars import Bar, Tone, Tones, strokes
 from core.remedies.easier.harmony import Segment, find_segments
 from core.remedies.easier.voicing import (
     LOW_BASS,

@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
+from core.model.reach import OCTAVE
+from core.remedies.easier.bars import Bar, Tone, Tones, strokes
 
 # Semitones above the root, the likeliest chord first.
 _QUALITIES = (

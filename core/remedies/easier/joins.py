@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from core.model.pitch import MIDDLE_C
+from core.model.reach import OCTAVE
 from core.model.score import Hand
-from core.remedies.easier.bars import OCTAVE, Bar, Tones, strokes
+from core.remedies.easier.bars import Bar, Tones, strokes
 from core.remedies.easier.voicing import LOWEST_THIRD
 
 Ends = tuple[int, int]  # the lowest key of the left hand's first stroke in a bar, and of its last

@@ -10,9 +10,10 @@ from math import sqrt
 
 from core.difficulty import skills
 from core.difficulty.skills import Skill
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints
 from core.remedies.easier import accompaniment, chords, closing, runs
-from core.remedies.easier.bars import OCTAVE, SHARED, Bar, Rank, Role, Tone, Tones
+from core.remedies.easier.bars import SHARED, Bar, Rank, Role, Tone, Tones
 from core.remedies.easier.request import Hold, Request
 from core.remedies.easier.texture import as_table
 
@@ -115,9 +116,10 @@ _LADDERS: dict[Role, tuple[tuple[Operation, ...], ...]] = {
 # fmt: on
 RUNGS = max(map(len, _LADDERS.values())) + 1  # with the first, on which nothing changes
 
-# What it costs to lose a note, by Rank, and the share of that if it only moves.
+# What it costs to lose a note.
 _LOSS = {Rank.HARMONY: 1.0, Rank.MELODY: 5.0, Rank.THEME: 12.0}
-_MOVED_OCTAVE, _MOVED_IN_TIME, _STILL_HEARD = 0.45, 0.6, 0.85
+_MOVED_OCTAVE = 0.45  # for a note that only moves to another octave
+_STILL_HEARD = 0.85  # the share of a loss, if the same key is struck elsewhere in the bar
 _OUTLINE, _PASSING_SECONDS = 2.0, 0.2  # a melody note slower than this is part of its outline
 _COLOUR = 8.0  # for each note of the bar, if its pitch classes were wholly different
 _ORNAMENT = 0.6
@@ -150,8 +152,7 @@ class Version:
 def versions(bar: Bar, hand: Hand, tones: Tones, request: Request) -> list[Version]:
     """One for each rung, starting from `tones`. Rungs that come to the same share one Version."""
     found = [Version(tones)]
-    is_held = (Hold.RIGHT, Hold.LEFT)[hand] in request.hold
-    if is_held or not tones or (request.level is None and request.skill is None):
+    if request.holds(hand) or not tones or (request.level is None and request.skill is None):
         return found * RUNGS
     melody = [t for t in tones if t.rank] if Hold.MELODY in request.hold else []
     melody += [t for t in tones if t.grace and any(t.start == other.start for other in melody)]
@@ -173,7 +174,7 @@ def versions(bar: Bar, hand: Hand, tones: Tones, request: Request) -> list[Versi
 def _is_allowed(operation: Operation, request: Request, holds_melody: bool) -> bool:
     if holds_melody and operation.alters_melody:
         return False
-    if operation is SHARE and Hold.LEFT in request.hold:
+    if operation is SHARE and request.holds(Hand.LEFT):
         return False
     return request.skill is None or request.skill in operation.eases
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.pitch import MIDDLE_C, staff_step
+from core.model.reach import OCTAVE
 from core.model.score import Bools, Hand, Ints, NoteFlag, Notes, Score
-from core.remedies.easier.bars import OCTAVE, Rank, Role
+from core.remedies.easier.bars import Rank, Role
 
 _SLACK = 1e-3  # quarter notes
 _MOTIF_NOTES = 6  # so many in a row identify it

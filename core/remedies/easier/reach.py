@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from core.model.pitch import MIDDLE_C
 from core.model.player import Reach
-from core.model.reach import FINGERS
+from core.model.reach import FINGERS, OCTAVE
 from core.model.score import Hand, NoteFlag
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones, strokes
+from core.remedies.easier.bars import Bar, Tone, Tones, strokes
 
 _ROLLED = int(NoteFlag.ROLLED)
 _LOWEST_CLOSE_THIRD = MIDDLE_C - 15  # below this A, a close chord is mud

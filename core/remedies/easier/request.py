@@ -8,6 +8,7 @@ from core.editing.rewrite import Rewrite
 from core.editing.transposing import SAME_KEY, Transposition
 from core.model.bar_range import BarRange
 from core.model.player import Reach
+from core.model.score import Hand
 
 
 class Hold(StrEnum):
@@ -30,6 +31,10 @@ class Request:
     skill: Skill | None = None  # ease this alone; without a level, by half of what it adds
     key: str | None = None  # a tonic such as "G" or "Bb", or "easiest"; for a whole piece only
 
+    def holds(self, hand: Hand) -> bool:
+        """Whether that hand must stay as it is."""
+        return (Hold.RIGHT, Hold.LEFT)[hand] in self.hold
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -47,6 +52,5 @@ class Simplification:
     level: float
     target: float | None
     shortfall: str = ""  # where the request could not be met: why, and what would do the rest
-    tempo_needed: float | None = None  # then, the factor at which the target is reached
     transposition: Transposition = SAME_KEY
     key: str = ""  # the new key's name, if it is transposed

@@ -6,9 +6,10 @@ Each takes a bar, a hand and that hand's tones as they now stand, and gives its 
 from itertools import groupby, pairwise
 
 from core.model.pitch import MIDDLE_C
+from core.model.reach import OCTAVE
 from core.model.score import Hand
 from core.notation.grid import QUARTER
-from core.remedies.easier.bars import OCTAVE, Bar, Rank, Tone, Tones
+from core.remedies.easier.bars import Bar, Rank, Tone, Tones
 from core.remedies.easier.harmony import harmony_of
 
 _FLURRY_SECONDS = 0.17

@@ -11,7 +11,6 @@ import numpy as np
 
 from core.difficulty.analysis import Analysis, analyse
 from core.difficulty.henle import EASIEST
-from core.difficulty.skills import SKILLS
 from core.model.bar_range import BarRange
 from core.model.score import Bools, Floats, Ints
 from core.remedies.easier.arrangement import Arrangement
@@ -81,7 +80,7 @@ def _forecast(arrangement: Arrangement, original: Analysis, request: Request) ->
         check_cancelled()
         rating = analyse(arrangement.rough_score(choice, shown), request.tempo)
         if request.skill:
-            return mean(rating.contributions[:, :, SKILLS.index(request.skill)].sum(axis=1))
+            return mean(rating.added_by(request.skill))
         return mean((1 - _PAPER) * rating.bar_levels + _PAPER * rating.paper_bar_levels)
 
     before = rate(arrangement.unchanged())

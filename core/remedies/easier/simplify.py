@@ -6,14 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from core.difficulty.analysis import Analysis, analyse
+from core.difficulty.analysis import Analysis, analyse, fastest_tempo
 from core.difficulty.henle import EASIEST, HARDEST, SCALE
-from core.difficulty.skills import SKILLS
 from core.editing.editable import open_editable
 from core.editing.transposing import SAME_KEY, transposed
 from core.model import words
 from core.model.bar_range import BarRange
-from core.model.metre import SLOWEST
 from core.model.overrides import Overrides
 from core.model.score import Bools, Floats, Score
 from core.readers.source import Source
@@ -64,16 +62,14 @@ def simplify(source: Source, overrides: Overrides, request: Request) -> Simplifi
     step = _first_step(len(path), lambda step: level_of(rated(step)), target)
     rating, changed = rated(step), changed_phrases(arrangement, path[step], phrases, original, by)
     level = level_of(rating) if changed else level_of(start)
-    shortfall, tempo = "", None
+    shortfall = ""
     if target is not None and level > target + _NEAR_ENOUGH:
-        tempo = _tempo_for(rating, level_of, target)
+        tempo = fastest_tempo(rating, level_of, target)
         shortfall = _shortfall(rating, request, level, target, tempo)
     if wide := [each for each in beyond_reach(rating.score, request.reach) if is_asked[each.bar]]:
         where = words.bar_range(score.bars, wide[0].bar, wide[0].bar)
         shortfall += f" Still out of reach: {words.plural(len(wide), 'chord')}, from {where}."
-    return Simplification(
-        changed, level_of(original), level, target, shortfall.strip(), tempo, by, key
-    )
+    return Simplification(changed, level_of(original), level, target, shortfall.strip(), by, key)
 
 
 def _asked_bars(score: Score, request: Request) -> Bools:
@@ -99,7 +95,7 @@ def _mean(rating: Analysis, by_bar: Floats, is_asked: Bools) -> float:
 
 def _target(rating: Analysis, request: Request, is_asked: Bools, level: float) -> float | None:
     if request.level is None and request.skill:
-        adds = rating.contributions[:, :, SKILLS.index(request.skill)].sum(axis=1)
+        adds = rating.added_by(request.skill)
         return round(level - _mean(rating, adds, is_asked) / 2, 2)
     return request.level
 
@@ -120,15 +116,6 @@ def _first_step(steps: int, level_at: Callable[[int], float], target: float | No
     if target is None or steps == 1:
         return 0
     return bisect_left(range(steps - 1), True, key=lambda step: level_at(step) <= target)
-
-
-def _tempo_for(
-    rating: Analysis, level_of: Callable[[Analysis], float], target: float
-) -> float | None:
-    """The fastest factor, in whole percent, at which the target is reached."""
-    percents = range(round(SLOWEST * 100), int(np.ceil(rating.tempo * 100)))
-    easy = bisect_left(percents, True, key=lambda p: level_of(rating.at_tempo(p / 100)) > target)
-    return percents[easy - 1] / 100 if easy else None
 
 
 def _shortfall(

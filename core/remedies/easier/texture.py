@@ -7,10 +7,11 @@ from dataclasses import fields, replace
 import numpy as np
 
 from core.model.player import Reach
+from core.model.reach import OCTAVE
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score
 from core.notation.grid import FINEST, QUARTER
 from core.notation.note_values import bar_shapes
-from core.remedies.easier.bars import OCTAVE, SHARED, Bar, Tone, Tones
+from core.remedies.easier.bars import SHARED, Bar, Tone, Tones
 from core.remedies.easier.melody import find_melody
 
 _CONTEXT = 5  # strokes from the bars on either side, enough to tell a run from a short group

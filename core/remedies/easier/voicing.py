@@ -1,7 +1,8 @@
 """Where the left hand's bass lies best, and which notes of the chord go over it."""
 
 from core.model.pitch import MIDDLE_C
-from core.remedies.easier.bars import OCTAVE, Bar, Tone, Tones
+from core.model.reach import OCTAVE
+from core.remedies.easier.bars import Bar, Tone, Tones
 from core.remedies.easier.harmony import Segment
 
 LOW_BASS, HIGH_BASS = MIDDLE_C - 16, MIDDLE_C - 5  # where a bass lies best: A flat to G

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from core.model import words
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints, NoteFlag
 from core.technique.figures.harmony import chord_name, scale_name
-from core.technique.figures.motion import OCTAVE, Motion
+from core.technique.figures.motion import Motion
 from core.technique.figures.naming import interval_between, with_article
 from core.technique.figures.rhythm_finders import counts_against
 
@@ -79,9 +80,7 @@ def trill(m: Motion, rows: Ints) -> str:
     if len(rows) > 1:
         first, second = (m.letter(note) for note in m.line_note[rows[:2]])
         return f"a written-out trill on {first} and {second}"
-    notes = m.notes_of(rows)
-    trilled = notes[m.score.played.flags[notes] & NoteFlag.TRILL != 0]
-    return f"a trill on {m.letter(trilled[-1])}"
+    return f"a trill on {m.letter(m.notes_with(rows, NoteFlag.TRILL)[-1])}"
 
 
 def cross_rhythm(m: Motion, rows: Ints) -> str:

@@ -4,12 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from core.model.reach import OCTAVE
 from core.model.score import Bools, Hand, Ints, NoteFlag
 from core.technique.figures.harmony import IS_IN_A_CHORD
-from core.technique.figures.motion import OCTAVE, SLACK_QUARTER, Motion, is_multiple
+from core.technique.figures.motion import SLACK_QUARTER, Motion, is_multiple
 from core.technique.figures.runs import Runs, after, before, chains, spread_back, stretches
+from core.technique.keyboard import FIFTH
 
-_FIFTH, _TENTH = 7, 16
+_TENTH = 16
 _QUICK_QUARTER = 0.26  # sixteenths: slower alternation is neither a trill nor a tremolo
 
 
@@ -111,7 +113,7 @@ class KeyFinder:
         m, s = self.motion, self._s
         is_bass, links = m.is_bass, m.within(2)
         rises = (s.low >= before(s.low) + 3) & (s.high > before(s.high) + 2)
-        rises &= (s.high - before(s.low) > _FIFTH + 2) | (s.beats == 3)
+        rises &= (s.high - before(s.low) > FIFTH + 2) | (s.beats == 3)
         is_placed = m.is_on_beat | ~m.is_measured
         chord = links & ~is_bass & rises & before(is_bass & is_placed) & (s.hand == Hand.LEFT)
         second = links & ~is_bass & before(chord)
@@ -123,11 +125,11 @@ class KeyFinder:
     def leap(self) -> Runs:
         """The whole hand moves, to keys that it could not have covered."""
         m, s = self.motion, self._s
-        is_far = (s.compass(2) > OCTAVE) & (s.leap > _FIFTH)
-        is_far &= np.abs(m.outer - before(m.outer)) > _FIFTH
+        is_far = (s.compass(2) > OCTAVE) & (s.leap > FIFTH)
+        is_far &= np.abs(m.outer - before(m.outer)) > FIFTH
         # A second voice may stray far from a held note, while the hand stays by that note.
         is_held = before(s.end_quarter, 2) > before(s.onset_quarter) + s.gap_quarter / 2
-        is_far &= ~(is_held & (np.abs(m.outer - before(m.outer, 2)) <= _FIFTH))
+        is_far &= ~(is_held & (np.abs(m.outer - before(m.outer, 2)) <= FIFTH))
         taken = self._links(self.stride, self.broken_octaves, self.tremolo)
         rest = s.onset_quarter - before(s.end_quarter)
         is_prompt = m.within(1.5) & (rest < m.beat_quarter - SLACK_QUARTER)
@@ -220,7 +222,7 @@ class KeyFinder:
     def _within_a_fifth(self, runs: Runs) -> Runs:
         pitch = self.motion.pitch
         compass = runs.reduce(np.maximum, pitch) - runs.reduce(np.minimum, pitch)
-        return runs.where((compass >= 3) & (compass <= _FIFTH))
+        return runs.where((compass >= 3) & (compass <= FIFTH))
 
     def _moving(self, members: Bools) -> Runs:
         found = stretches(members, self.motion.within(2))

@@ -70,13 +70,6 @@ class Figures:
     def stroke_mask(self, name: str) -> Bools:
         return np.asarray(self.masks[_ROW[name]])
 
-    def note_mask(self, name: str) -> Bools:
-        """For each row of `score.played`, whether it is part of the figure of that name."""
-        mask = np.zeros(len(self.motion.score.played), dtype=bool)
-        rows = self.stroke_mask(name).nonzero()[0]
-        mask[notes_of(FIGURES[_ROW[name]], self.motion, rows)] = True
-        return mask
-
     @cached_property
     def found(self) -> tuple[FoundFigure, ...]:
         """Every figure, in order of time."""

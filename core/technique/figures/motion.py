@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from core.model.pitch import class_name, staff_step
+from core.model.reach import OCTAVE
 from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Score
 from core.technique.figures.runs import Runs, after, before, chains
 from core.technique.strokes import Strokes
 
-OCTAVE = 12
 SLACK_QUARTER = 0.012  # times closer than this are the same, however a file rounds its tuplets
 _FLICK_QUARTER = 0.11  # quicker than 32nd notes
 _HELD = 1.4  # times as long as the moving note, from which a note belongs to another voice
@@ -42,6 +42,11 @@ class Motion:
         return np.asarray(
             notes[(starts[rows] - size.cumsum() + size).repeat(size) + np.arange(size.sum())]
         )
+
+    def notes_with(self, rows: Ints, flag: NoteFlag) -> Ints:
+        """Those of `notes_of` that have the flag."""
+        notes = self.notes_of(rows)
+        return np.asarray(notes[self.score.played.flags[notes] & flag != 0])
 
     @cached_property
     def low_note(self) -> Ints:

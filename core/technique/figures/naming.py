@@ -6,8 +6,9 @@ import numpy as np
 
 from core.model import note_names, words
 from core.model.pitch import letter_and_alteration, staff_step
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints
-from core.technique.figures.motion import OCTAVE, SLACK_QUARTER, Motion
+from core.technique.figures.motion import SLACK_QUARTER, Motion
 
 _STEPS = (
     "a semitone", "a second", "a third", "a fourth", "a fifth", "a sixth", "a seventh", "an octave",
@@ -86,6 +87,10 @@ def with_article(name: str) -> str:
     """Such as "an F major scale" or "a one-octave scale": it goes by the sound."""
     is_vowel = name[0] in "aeiouAEF" and not name.startswith("one")
     return f"{'an' if is_vowel else 'a'} {name}"
+
+
+def without_article(name: str) -> str:
+    return name.removeprefix("a ").removeprefix("an ")
 
 
 def listed(names: Sequence[str]) -> str:

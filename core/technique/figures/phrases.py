@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from core.model import words
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints
 from core.technique.figures import naming
 from core.technique.figures.descriptions import Describe
-from core.technique.figures.motion import OCTAVE, Motion
+from core.technique.figures.motion import Motion
+from core.technique.figures.naming import without_article
 from core.technique.figures.runs import Runs
 
 
@@ -68,8 +70,8 @@ def run(g: Group) -> Phrase:
     m, rows = g.motion, g.longest
     name, way = g.describe(m, rows), naming.from_to(m, *m.line_note[rows[[0, -1]]])
     if len(g.runs) == 1:
-        return Phrase(f"{name}{g.pace}, {way}{g.place(rows)}", _bare(name), rows)
-    is_named = _bare(name).count(" ") > g.plural.count(" ")
+        return Phrase(f"{name}{g.pace}, {way}{g.place(rows)}", without_article(name), rows)
+    is_named = without_article(name).count(" ") > g.plural.count(" ")
     longest = f"among them {name}" if is_named else "the longest"
     return Phrase(f"{g.plural}{g.pace}, {longest} {way}{g.place(rows)}", g.plural, rows)
 
@@ -80,7 +82,7 @@ def five_finger(g: Group) -> Phrase:
     if len(g.runs) > 1:
         return Phrase(f"{g.plural}{g.pace}, starting {start}{g.place(rows[:5])}", g.plural, rows)
     name, notes = g.describe(m, rows), "starting " * (len(rows) > 5) + start
-    return Phrase(f"{name}{g.pace}, {notes}{g.place(rows[:5])}", _bare(name), rows)
+    return Phrase(f"{name}{g.pace}, {notes}{g.place(rows[:5])}", without_article(name), rows)
 
 
 def broken_chords(g: Group) -> Phrase:
@@ -96,14 +98,16 @@ def broken_chords(g: Group) -> Phrase:
     else:
         extent = f", starting {naming.letters(m, m.line_note[g.run(0)[:3]])}"
         rows = g.run(0)
-    return Phrase(name + g.pace + extent, _bare(name), rows)
+    return Phrase(name + g.pace + extent, without_article(name), rows)
 
 
 def pattern(g: Group) -> Phrase:
     """An accompaniment that keeps going, by its first notes."""
     m, rows = g.motion, g.run(0)
     name, start = g.describe(m, rows), naming.letters(m, m.line_note[rows[:4]])
-    return Phrase(f"{name}{g.pace}, starting {start}{g.place(rows[:4])}", _bare(name), rows)
+    return Phrase(
+        f"{name}{g.pace}, starting {start}{g.place(rows[:4])}", without_article(name), rows
+    )
 
 
 def broken_octaves(g: Group) -> Phrase:
@@ -120,10 +124,10 @@ def stride(g: Group) -> Phrase | None:
         return None
     end, size = _widest_move(g)
     if size < OCTAVE:
-        return Phrase(name, _bare(name), g.longest)
+        return Phrase(name, without_article(name), g.longest)
     jump = naming.interval_between(m, m.outer_note[end - 1], m.outer_note[end])
     rows = g.run(int(g.runs.last.searchsorted(end)))
-    return Phrase(f"{name} whose widest jump is {jump}", _bare(name), rows)
+    return Phrase(f"{name} whose widest jump is {jump}", without_article(name), rows)
 
 
 def leaps(g: Group) -> Phrase:
@@ -215,7 +219,3 @@ def _widest_move(g: Group) -> tuple[int, int]:
     """The stroke that it lands on, and its size."""
     sizes = np.abs(g.motion.outer[g.links] - g.motion.outer[g.links - 1])
     return int(g.links[sizes.argmax()]), int(sizes.max())
-
-
-def _bare(name: str) -> str:
-    return name.removeprefix("a ").removeprefix("an ")

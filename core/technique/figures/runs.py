@@ -106,8 +106,8 @@ def before(column: Column, places: int = 1, fill: int = 0) -> Column:
     return shifted
 
 
-def after(column: Column, fill: float = 0) -> Column:
-    """For each stroke, the value of the next."""
+def after(column: Column) -> Column:
+    """For each stroke, the value of the next; 0 for the last."""
     shifted = np.empty_like(column)
-    shifted[-1:], shifted[:-1] = fill, column[1:]
+    shifted[-1:], shifted[:-1] = 0, column[1:]
     return shifted

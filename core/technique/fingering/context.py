@@ -8,7 +8,7 @@ import numpy as np
 from core.model.reach import FINGERS
 from core.model.score import Bools, Floats, Ints, NoteFlag
 from core.technique.fingering.grips import Grips, previous
-from core.technique.fingering.hand import half_keys, is_black
+from core.technique.keyboard import half_keys, is_black
 
 _AROUND = 8  # grips on each side
 _GAP_SECONDS = np.array([0.1, 0.15, 0.22, 0.35, 0.6, 1.2])

@@ -17,8 +17,6 @@ from core.model.score import Bools, Floats, Hand, Ints
 THUMB, LITTLE = 0, FINGERS - 1
 CHOICES = 10  # the most ways in which fingers can take some keys in order
 _MIRROR = 124  # twice the D above middle C
-_IS_BLACK = np.array([0, 1, 0, 1, 0, 0, 1, 0, 1, 0, 1, 0])
-_HALF_KEYS = np.array([0, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12])
 
 # A column a pair of fingers: 1-2, 1-3, 1-4, 1-5, 2-3, 2-4, 2-5, 3-4, 3-5, 4-5. From an octave to
 # a tenth these follow Balliauw et al.; the smallest and the largest hand continue the trend.
@@ -50,16 +48,6 @@ CHOICE_FINGERS, CHOICE_EXISTS = _choices()
 
 def mirrored(pitch_midi: Ints, hand: Ints) -> Ints:
     return np.where(hand == Hand.LEFT, _MIRROR - pitch_midi, pitch_midi)
-
-
-def is_black(key: Ints) -> Ints:
-    """1 for a black key and 0 for a white one."""
-    return np.asarray(_IS_BLACK[key % 12])
-
-
-def half_keys(key: Ints) -> Ints:
-    """The place along the keyboard in halves of a white key, which is 14 to the octave."""
-    return np.asarray(14 * (key // 12) + _HALF_KEYS[key % 12])
 
 
 def reaches(reach: Reach) -> tuple[int, int]:

@@ -7,7 +7,8 @@ import numpy as np
 from core.model.reach import FINGERS
 from core.model.score import Bools, Floats, Ints
 from core.technique.fingering.grips import EMPTY, Grips, previous
-from core.technique.fingering.hand import LITTLE, THUMB, half_keys, is_black, relaxed_spans
+from core.technique.fingering.hand import LITTLE, THUMB, relaxed_spans
+from core.technique.keyboard import half_keys, is_black
 
 # For each finger, how far out from it the middle finger may lie while the hand stays where it
 # is, in halves of a white key. The thumb and the little finger extend the most.
@@ -29,7 +30,6 @@ class Motions:
     """A row a grip."""
 
     changes_position: Bools
-    is_crossing: Bools
     is_needed: Bools
     awkwardness: Floats  # of the move to it
 
@@ -71,7 +71,7 @@ def find_motions(grips: Grips, fingers: Ints) -> Motions:
         _CROSSING + _BLACK_THUMB * ((finger == THUMB) & (is_black(grips.edges[:, 0]) > 0))
     )
     is_within_reach = abs(step) <= grips.reach
-    return Motions(changes, is_crossing, is_needed, awkwardness * (is_line & is_within_reach))
+    return Motions(changes, is_needed, awkwardness * (is_line & is_within_reach))
 
 
 def chord_awkwardness(stretch: Floats) -> Floats:

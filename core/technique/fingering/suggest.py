@@ -49,8 +49,7 @@ class Fingering(Table):
     finger: Ints  # from 1 for the thumb
     origin: Ints  # Origin
     is_needed: Bools  # an editor would print it; always so for printed and own fingers
-    changes_position: Bools  # the whole hand moves to get here, by a crossing or otherwise
-    is_crossing: Bools  # the thumb passes under, or a finger over it
+    changes_position: Bools  # the whole hand moves to get here, by passing the thumb or otherwise
     awkwardness: Floats  # at any speed: 0 lies under the hand, 1 is like passing the thumb
     is_unplayable: Bools  # nothing fits the hand, or the fixed fingers do not
     is_let_go: Bools  # its finger cannot stay to the note's end, and no pedal is marked
@@ -113,7 +112,7 @@ class FingeringFitter:
             fixed[row], origin[row] = finger, Origin.OWN
         if not len(fixed):
             no = fixed > 0
-            return Fingering(fixed, origin, no, no, no, np.zeros(0), no, no)
+            return Fingering(fixed, origin, no, no, np.zeros(0), no, no)
         disobeyed = rules.disobeyed(self._grips, fixed)
         choices = self._choices + (rules.DISOBEYED * disobeyed).astype(np.float32)
         is_own = np.zeros(len(choices), dtype=bool)
@@ -156,7 +155,6 @@ class FingeringFitter:
             origin=origin,
             is_needed=motions.is_needed[grips.of_note] | (fixed > 0),
             changes_position=motions.changes_position[grips.of_note],
-            is_crossing=motions.is_crossing[grips.of_note],
             awkwardness=awkwardness[grips.of_note],
             is_unplayable=is_unplayable[grips.of_note],
             is_let_go=is_let_go,

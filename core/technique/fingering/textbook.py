@@ -12,9 +12,10 @@ import numpy as np
 
 from core.model.score import Bools, Hand, Ints, NoteFlag
 from core.technique.fingering.grips import Grips, previous
-from core.technique.fingering.hand import CHOICE_FINGERS, CHOICES, LITTLE, THUMB, is_black, mirrored
+from core.technique.fingering.hand import CHOICE_FINGERS, CHOICES, LITTLE, THUMB, mirrored
 from core.technique.fingering.network import Singles
 from core.technique.fingering.rules import QUICK_SECONDS
+from core.technique.keyboard import is_black
 
 _DEPARTURE = 6.0
 _END_DEPARTURE = 3.0  # a run's ends must also suit what lies beyond them

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.difficulty import henle, skills
 from core.difficulty.analysis import analyse, tempo_for_level
-from core.difficulty.reasons import reasons
+from core.difficulty.reasons import each_reason
 from core.model.metre import FASTEST, SLOWEST
 from core.model.score import Hand, NoteFlag
 from core.readers.read import read_score
@@ -61,7 +61,7 @@ def test_extreme_music_stays_on_the_scale_and_adds_up(right, left, qpm, factor):
     assert (analysis.bar_levels == 1 + analysis.contributions.sum(axis=(1, 2))).all()
     assert sum(term.levels for term in analysis.piece_terms) == pytest.approx(analysis.level)
     assert all(passage.reason for passage in analysis.passages)
-    assert all(reason.facts and len(reason.notes) for reason in reasons(analysis, 1, 2))
+    assert all(reason.facts and len(reason.notes) for reason in each_reason(analysis, 1, 2))
 
 
 @given(RIGHT, LEFT, QPM)
@@ -73,7 +73,7 @@ def test_an_empty_bar_is_the_easiest(right, left, qpm):
 def test_a_silent_score_is_level_one():
     analysis = analyse(piece([[None]] * 2))
     assert analysis.level == pytest.approx(1)
-    assert analysis.passages == reasons(analysis, 0, 1) == ()
+    assert analysis.passages == tuple(each_reason(analysis, 0, 1)) == ()
 
 
 @pytest.mark.parametrize("qpm", [50, 120, 200])

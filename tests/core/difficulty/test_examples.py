@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.difficulty.analysis import analyse
-from core.difficulty.examples import example_at, example_like
+from core.difficulty.examples import example_like
 from core.difficulty.repertoire import REPERTOIRE, Style
 from core.readers.read import read_score
 from core.support.text import fold
@@ -41,7 +41,7 @@ def test_the_example_shares_the_style(level, title, composer, style):
 def test_nearness_of_level_comes_before_style(composer):
     levels = [tenths / 10 for tenths in range(10, 91, 4)]
     assert all(abs(like(level, "", composer).level - level) <= 0.9 for level in levels)
-    assert all(abs(example_at(level).level - level) <= 0.3 for level in levels)
+    assert all(min(abs(each.level - level) for each in EXAMPLES) <= 0.3 for level in levels)
 
 
 def test_no_piece_is_compared_with_itself_by_title():

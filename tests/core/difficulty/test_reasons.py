@@ -6,7 +6,7 @@ from hypothesis import given
 from core.difficulty import skills
 from core.difficulty.analysis import analyse
 from core.difficulty.observations import HandBars
-from core.difficulty.reasons import Reason, Side, reasons
+from core.difficulty.reasons import Reason, Side, each_reason
 from core.difficulty.topics import TOPICS
 from core.model.bar_range import BarRange
 from core.model.score import Hand, NoteFlag
@@ -83,13 +83,13 @@ def test_what_both_hands_do_is_said_once():
 
 def test_the_rate_is_a_detail_that_follows_the_tempo():
     analysis = with_middle(right=UP_AND_DOWN)
-    details = [reasons(analysis.at_tempo(factor), 8, 9)[0].detail for factor in (1, 0.5)]
+    details = [next(each_reason(analysis.at_tempo(factor), 8, 9)).detail for factor in (1, 0.5)]
     assert details == ["eight notes a second", "four notes a second"]
 
 
 def test_reasons_add_up_and_point_at_their_notes():
     analysis = with_middle(left="C2 G3 F3 E3 D3 C3 B2 C3")
-    found = reasons(analysis, 8, 8)
+    found = list(each_reason(analysis, 8, 8))
     shares = [reason.contribution for reason in found]
     assert shares == sorted(shares, reverse=True)
     assert 1 + sum(shares) == pytest.approx(analysis.level_between(8, 8), abs=0.25)
@@ -114,11 +114,11 @@ def test_reasons_add_up_and_point_at_their_notes():
     ],
 )
 def test_what_a_teacher_would_point_out_is_among_the_reasons(score, facts):
-    assert any(facts in reason.text for reason in reasons(analyse(score), 1, 2))
+    assert any(facts in reason.text for reason in each_reason(analyse(score), 1, 2))
 
 
 def test_plain_music_is_not_blamed_for_what_it_lacks():
-    found = reasons(analyse(piece([CALM * 2] * 4, [[48, 50]] * 4)), 1, 2)
+    found = list(each_reason(analyse(piece([CALM * 2] * 4, [[48, 50]] * 4)), 1, 2))
     assert found
     assert not {r.topic.key for r in found} & {"leap", "jump", "wide-chord", "crossing", "thick"}
 
@@ -130,7 +130,7 @@ def test_plain_music_is_not_blamed_for_what_it_lacks():
 )  # fmt: skip
 def test_the_recount_catches_a_false_word(true, false):
     analysis = with_middle(left=JUMPS)
-    reason = next(r for r in reasons(analysis, 8, 9) if r.topic.key == "leap")
+    reason = next(r for r in each_reason(analysis, 8, 9) if r.topic.key == "leap")
     assert not false_claims(analysis.score, reason)
     wrong = replace(reason.observation, text=reason.observation.text.replace(true, false))
     assert false_claims(analysis.score, replace(reason, observation=wrong))
@@ -178,5 +178,5 @@ def test_any_bars_can_be_talked_about(right, left):
 def test_well_known_troubles_are_called_by_their_names(name, words):
     analysis = analyse(read_score(DATA / "everyday" / name))
     said = [passage.reason for passage in analysis.passages]
-    said += [reason.text for reason in reasons(analysis, *analysis.passages[0].bars)]
+    said += [reason.text for reason in each_reason(analysis, *analysis.passages[0].bars)]
     assert any(words in text for text in said)

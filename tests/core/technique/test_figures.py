@@ -95,7 +95,8 @@ def test_a_line_is_followed_under_a_held_note():
     score = replace(score, notes=replace(score.notes, duration_quarter=lengths))
     figures = find_figures(score)
     assert figures.names_by_bar(Hand.RIGHT) == [["scale", "voices"]]
-    assert score.played.pitch_midi[~figures.note_mask("scale")].tolist() == [76]
+    (scale,) = (found for found in figures.found if found.name == "scale")
+    assert np.delete(score.played.pitch_midi, scale.notes).tolist() == [76]
 
 
 def test_a_marked_trill_names_its_note():

@@ -61,7 +61,6 @@ class Examples(Table):
     chord_costs: Singles
     move_costs: Singles
     is_allowed: Bools  # by choice: it agrees with the printed fingers
-    is_marked: Bools
 
 
 def examples_of(score: Score) -> Examples:
@@ -80,7 +79,6 @@ def examples_of(score: Score) -> Examples:
         chord_costs=chord_costs,
         move_costs=rules.move_costs(grips, is_strict=False),
         is_allowed=is_allowed | ~is_marked[:, None],
-        is_marked=is_marked,
     )
     return examples.take(is_near)
 

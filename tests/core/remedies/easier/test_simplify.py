@@ -1,5 +1,6 @@
 """What holds for every easier version, on real pieces. No level is fixed: the model changes."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -161,9 +162,9 @@ def test_one_skill_is_eased_alone():
 def test_a_target_out_of_reach_names_a_tempo_that_does_the_rest():
     floor = simplify(RAG, Overrides(), Request(1)).level
     result, easier = eased(RAG, Request(floor - 0.5))
-    assert f"{result.tempo_needed:.0%} of the tempo" in result.shortfall
-    assert analyse(easier, result.tempo_needed).level <= result.target + 0.05
-    assert analyse(easier, result.tempo_needed + 0.1).level > result.target
+    tempo = int(re.search(r"(\d+)% of the tempo", result.shortfall)[1]) / 100
+    assert analyse(easier, tempo).level <= result.target + 0.05
+    assert analyse(easier, tempo + 0.1).level > result.target
 
 
 def test_a_practice_tempo_needs_fewer_changes():

@@ -30,7 +30,7 @@ def test_a_five_finger_figure_needs_one_finger_and_no_move():
 
 def test_a_scale_crosses_once():
     fingering = suggest_fingering(line("c d e f g a b cc"))
-    assert marked(fingering.is_crossing) == marked(fingering.changes_position) == [3]
+    assert marked(fingering.changes_position) == [3]
     assert marked(fingering.is_needed) == [0, 3]
 
 
