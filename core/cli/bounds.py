@@ -7,6 +7,8 @@ from collections.abc import Callable
 def bounded(
     kind: Callable[[str], float], least: float, most: float, wanted: str
 ) -> Callable[[str], float]:
+    """An argparse `type` for numbers from `least` to `most`. `wanted` names them in its error."""
+
     def convert(text: str) -> float:
         refusal = argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
         try:

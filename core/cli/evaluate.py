@@ -22,7 +22,7 @@ from core.difficulty.shipped import shipped_models
 from core.model import words
 from core.support.errors import HardbarsError
 from core.support.outputs import is_signed
-from core.technique.fingering.fitting.corpus import Edition, listed_scores
+from core.technique.fingering.fitting.corpus import FingeredEdition, listed_scores
 
 _METHODS = (
     "Paper 1 is DM-whole, Paper 2 adds the bar statistics and Paper 3 the bar count.\n"
@@ -77,7 +77,7 @@ def _evaluate_grades(graded: list[Work]) -> None:
     print(f"\n{grade_report(levels, np.array([work.level for work in graded]))}", flush=True)
 
 
-def _evaluate_fingering(editions: list[Edition], manifest: Path) -> None:
+def _evaluate_fingering(editions: list[FingeredEdition], manifest: Path) -> None:
     scores = listed_scores(manifest)
     from core.difficulty.fitting.evaluation import is_development  # slow to import
     from core.technique.fingering.fitting import evaluation
@@ -115,22 +115,26 @@ def _evaluate_difficulty(
     print(f"{words.plural(len(works), 'work')}, {arguments.splits} splits of 80/20.\n{_METHODS}")
     print(f"\n{results.paper_table(split)}\n\n{results.level_table(split)}\n", flush=True)
 
-    rows = results.thirds("MSE", split.squared_errors, split.is_development)
-    rows += results.thirds("Within one level", split.within(1), split.is_development)
-    rows += results.thirds("Inside the likely range", split.in_range[:, None], split.is_development)
+    rows = results.subset_rows("MSE", split.squared_errors, split.is_development)
+    rows += results.subset_rows("Within one level", split.within(1), split.is_development)
+    rows += results.subset_rows(
+        "Inside the likely range", split.in_range[:, None], split.is_development
+    )
     if held := evaluation.composers_held_out(works, marked):
-        rows += results.thirds("MSE, composers held out", held.squared_errors, held.is_development)
+        rows += results.subset_rows(
+            "MSE, composers held out", held.squared_errors, held.is_development
+        )
     aucs = evaluation.marked_aucs(works, marked) if marked else None
     if aucs is not None:
         is_development = np.array([evaluation.is_development(piece.key) for piece in marked])
-        rows += results.thirds(
+        rows += results.subset_rows(
             f"Marked bars, mean AUC ({len(marked)} pieces)", aucs, is_development
         )
     methods = evaluation.Methods(works, marked)
     if graded:
         is_development = np.array([evaluation.is_development(work.key) for work in graded])
         name = f"Syllabus, Spearman ({len(graded)} works)"
-        for label, part in results.parts(name, is_development).items():
+        for label, part in results.subsets(name, is_development).items():
             correlations = evaluation.grade_correlations(methods, list(compress(graded, part)))
             rows.append(results.row(label, correlations))
     if slips:

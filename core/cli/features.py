@@ -97,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def number(text: str) -> float:
-    """With a decimal point or a decimal comma. argparse puts this function's name in its error."""
+    """Reads a decimal point or a decimal comma. argparse puts this function's name in its error."""
     return float(with_decimal_point(text))
 
 

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_level_arguments(group: argparse._ActionsContainer, prefix: str, purpose: str) -> None:
-    """`--PREFIXlevel`, and `--PREFIXgrade`, which gives that option the grade's usual level."""
+    """Add `--PREFIXlevel` and `--PREFIXgrade`. A grade is stored as its usual level."""
     either = group.add_mutually_exclusive_group()
     level = either.add_argument(
         f"--{prefix}level",

@@ -189,5 +189,5 @@ def _hanging(label: str, text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A score's own text must not be able to steer the terminal."""
+    """With spaces for control characters, so that a score's text cannot steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -14,7 +14,7 @@ from core.support.errors import HardbarsError
 from core.support.files import replacing
 from core.support.outputs import Output
 from core.technique.fingering import network
-from core.technique.fingering.fitting.corpus import Edition, read_editions
+from core.technique.fingering.fitting.corpus import FingeredEdition, read_editions
 
 _LEAST_WORKS = 10
 
@@ -76,7 +76,7 @@ def read_training_data(arguments: argparse.Namespace) -> tuple[list[Work], list[
     return works, read_marked(folder) if folder else []
 
 
-def read_fingered(arguments: argparse.Namespace) -> list[Edition]:
+def read_fingered(arguments: argparse.Namespace) -> list[FingeredEdition]:
     """Empty where the fingering model is not wanted, or can be skipped for lack of data."""
     if not is_wanted(arguments, "fingering"):
         return []
@@ -119,7 +119,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _train_fingering(editions: list[Edition], output: Output) -> None:
+def _train_fingering(editions: list[FingeredEdition], output: Output) -> None:
     target = output.file(network.SHIPPED.stem, [".json"], network.is_weights_file)
     from core.technique.fingering.fitting.training import fit_weights  # slow to import
 

@@ -48,7 +48,7 @@ class Analysis(Rating):
 
     @property
     def peak_level(self) -> float:
-        """That of the hardest passage, or of the hardest bar where no passage stands out."""
+        """The level of the hardest passage, or of the hardest bar where no passage stands out."""
         return float(max((each.level for each in self.passages), default=self.bar_levels.max()))
 
     def at_tempo(self, factor: float) -> "Analysis":

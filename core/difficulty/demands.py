@@ -50,9 +50,9 @@ RATE, HASTE, SPRINT, SHARE, TEXTURE = Timing
 
 # fmt: off
 DEMANDS = (
-    Demand("pace", SPEED, HASTE, loads.every, 1.0),
+    Demand("pace", SPEED, HASTE, loads.every_stroke, 1.0),
     Demand("changes", SPEED, HASTE, loads.unfamiliar, 0.3),
-    Demand("velocity", SPEED, SPRINT, loads.changes, 0.3),
+    Demand("velocity", SPEED, SPRINT, loads.other_keys, 0.3),
     Demand("stamina", SPEED, HASTE, loads.sustained),
     Demand("runs", SPEED, HASTE, loads.runs, 0.3),
     Demand("repetitions", SPEED, HASTE, loads.repetitions, 0.5),

@@ -59,7 +59,7 @@ def example_like(rating: Rating, names: str = "") -> Example:
 
 
 def _style(rating: Rating, text: str) -> Style:
-    """From its title and composer, or failing those from its figures and texture."""
+    """The piece's style: by its title and composer, or else by its figures and texture."""
     for style, pattern in _STYLE_WORDS.items():
         if re.search(rf"\b({pattern})\b", text):
             return style
@@ -83,7 +83,7 @@ def _top_line(score: Score) -> Ints:
 
 
 def _opens_with(example: Example, pitches: Ints) -> bool:
-    """In any key."""
+    """Whether the pitches begin with the example's opening tune, in any key."""
     own = [
         LETTER_SEMITONES[name[0]] + name.count("#") - name.count("b")
         for name in example.opening.split()

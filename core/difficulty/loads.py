@@ -22,7 +22,7 @@ _SCALES = (1 << np.add.outer(np.arange(12), [_MAJOR, _HARMONIC_MINOR]) % 12).sum
 _FOREIGN = np.bitwise_count(np.arange(1 << 12) & ~_SCALES[:, None]).min(axis=0)
 
 
-def every(s: Playing) -> Loads:
+def every_stroke(s: Playing) -> Loads:
     return np.ones(len(s))
 
 
@@ -31,7 +31,7 @@ def unfamiliar(s: Playing) -> Loads:
     return s.moves & ~s.is_in(*_FAMILIAR)
 
 
-def changes(s: Playing) -> Loads:
+def other_keys(s: Playing) -> Loads:
     return s.moves
 
 
@@ -52,7 +52,7 @@ def sustained(s: Playing) -> Loads:
 
 
 def ornaments(s: Playing) -> Loads:
-    """Roughly the notes that they add."""
+    """Roughly how many notes the grace notes, ornament signs and trills add."""
     return np.asarray(
         _beyond(s.graces, 0, 24) + 2 * s.has(NoteFlag.ORNAMENT) + 4 * s.has(NoteFlag.TRILL)
     )
@@ -64,6 +64,7 @@ def shifts(s: Playing) -> Loads:
 
 
 def roaming(s: Playing) -> Loads:
+    """Changes of position within a line of single notes."""
     return s.changes_position & _is_line(s)
 
 
@@ -93,10 +94,12 @@ def arpeggios(s: Playing) -> Loads:
 
 
 def chromatic_lines(s: Playing) -> Loads:
+    """How many of the hand's recent pitch classes lie outside the scale that fits them best."""
     return np.asarray(_FOREIGN[s.recent_classes])
 
 
 def unpatterned(s: Playing) -> Loads:
+    """Single notes on keys that were not just played, outside scales and familiar figures."""
     is_fresh = (s.shape[s.recent[1:]] != s.shape).all(axis=0)
     return np.asarray(_is_line(s) & is_fresh & ~s.is_in("scale", *_FAMILIAR))
 
@@ -208,6 +211,7 @@ def odd_metres(s: Playing) -> Loads:
 
 
 def chromatic(s: Playing) -> Loads:
+    """As `chromatic_lines`, for both hands together."""
     return np.asarray(_FOREIGN[s.recent_classes | s.recent_classes[s.other]])
 
 
@@ -237,7 +241,7 @@ def _beyond(values: Ints, limit: int, ceiling: int) -> Floats:
 
 
 def _is_line(s: Playing) -> Bools:
-    """The fingers get there, and not the arm, which does so for chords and leaps."""
+    """A single note within an octave of the last stroke: work for the fingers, not the arm."""
     return np.asarray((s.size == 1) & (s.leap <= OCTAVE))
 
 

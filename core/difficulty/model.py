@@ -71,14 +71,17 @@ def piece_logs(pooled: ArrayLike, notes: ArrayLike, harmonies: ArrayLike) -> Flo
 
 
 def bar_level(effort: ArrayLike) -> Floats:
-    """It nears 9 so slowly that the hardest bars of a virtuoso piece stay apart."""
+    """The level of a bar with this effort. It nears 9 slowly, so the hardest bars stay apart."""
     room = HARDEST - EASIEST - _BAR_KNEE
     over = np.maximum(np.asarray(effort) - _BAR_KNEE, 0)
     return np.asarray(EASIEST + np.minimum(effort, _BAR_KNEE) + room * over / (room + over))
 
 
 def piece_level(effort: ArrayLike) -> Floats:
-    """Not yet clipped to 9. Past the knee, halving the tempo takes off as much at any level."""
+    """The level of a piece with this effort, not yet clipped to 9.
+
+    Past the knee it is logarithmic, so halving the tempo takes off as much at any level.
+    """
     over = np.log(np.maximum(effort, _PIECE_KNEE) / _PIECE_KNEE)
     steps = np.minimum(effort, _PIECE_KNEE) + _PIECE_KNEE * over
     return np.asarray(EASIEST + np.maximum(steps - _FREE_EFFORT, 0))
@@ -91,5 +94,5 @@ def work_level(file_levels: ArrayLike) -> float:
 
 
 def uncertainty(level: float, tempo_origin: TempoOrigin) -> float:
-    """The easiest levels are the surest, and an estimated tempo makes any level less sure."""
+    """A factor on the likely range: below 1 for easy levels, and more at an estimated tempo."""
     return float(np.sqrt(min(level, 4) / 4)) * _WIDER.get(tempo_origin, 1.0)

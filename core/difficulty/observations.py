@@ -92,10 +92,10 @@ class Topic:
 def figure_topic(figure: Figure) -> Topic:
     def observe(h: HandBars) -> Observation | None:
         group = h.figures.group(figure, h.start, h.stop)
-        if group is None or (phrase := figure.phrase(group)) is None:
+        if group is None or (said := figure.wording(group)) is None:
             return None
         notes = notes_of(figure, h.motion, group.strokes)
-        return Observation(phrase.text, phrase.short, group.strokes, phrase.example, notes)
+        return Observation(said.text, said.short, group.strokes, said.example, notes)
 
     return Topic(
         figure.key,

@@ -23,7 +23,7 @@ _LONGEST = 12  # bars: more is no longer one thing to practise
 _LONGEST_SPOT = 4
 _MOST_SPOTTED = 0.25  # of a piece's bars: a short piece must not be all trickiest spots
 _MOST, _MOST_SPOTS = 12, 2
-_ROOM = 3  # further passages, where repeats have been folded
+_MORE_AFTER_FOLDING = 3  # further passages, where repeats were folded into one
 
 
 class Kind(StrEnum):
@@ -79,14 +79,14 @@ class Passage:
 
 
 def heading(passages: tuple[Passage, ...]) -> str:
-    """What to call a list of them."""
+    """The heading for a list of passages."""
     if not passages or any(passage.kind in (Kind.HARD, Kind.MARKED) for passage in passages):
         return "Hard passages"
     return "Trickiest spot" + "s" * (len(passages) > 1)
 
 
 def find_passages(rating: Rating) -> tuple[Passage, ...]:
-    """Hardest first. There are none only if every bar is like every other.
+    """The passages that stand out, hardest first; none only if every bar is like every other.
 
     Bars are compared by effort, which keeps them apart where their levels crowd below 9.
     """
@@ -105,7 +105,9 @@ def find_passages(rating: Rating) -> tuple[Passage, ...]:
     listing.add(max(step, (peak - ordinary) / 2), _LEAST_STEPS * step, _MOST)
     # Music that keeps coming back raises what is ordinary, and would hide the next hardest.
     if any(passage.again for passage in listing.passages):
-        listing.add(0, 1.5 * _LEAST_STEPS * step, min(len(listing.passages) + _ROOM, _MOST))
+        listing.add(
+            0, 1.5 * _LEAST_STEPS * step, min(len(listing.passages) + _MORE_AFTER_FOLDING, _MOST)
+        )
     if not any(passage.kind is Kind.HARD for passage in listing.passages):
         del listing.passages[_MOST_SPOTS:]
         listing.add_spots()

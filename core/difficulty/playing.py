@@ -23,7 +23,7 @@ class Playing(Strokes):
 
     @cached_property
     def fingering(self) -> Fingering:
-        """For any hands, without the printed fingers, so that editions are rated alike.
+        """Fingering for any hands, without the printed fingers, so that editions are rated alike.
 
         It is chosen for one flowing pace whatever the score's tempo, or else a slower tempo could
         bring other fingers, and with them a higher level.

@@ -45,7 +45,7 @@ class Rating:
 
     @cached_property
     def fingering(self) -> Fingering:
-        """For ordinary hands: the one behind the levels, unless the score prints fingers."""
+        """The suggested fingering for a player of unknown reach, around any printed fingers."""
         if self.score.played.finger.any():
             return suggest_fingering(self.score)
         return self.workload.fingering

@@ -195,7 +195,7 @@ def _one_or_two(choosers: list["_Chooser"], excess: Floats) -> list[_Pick]:
 
 
 def _adds_nothing(chief: int, second: int) -> bool:
-    """Whether a second reason would add nothing: some topics already speak of both hands."""
+    """Whether the second topic is only general, or repeats a chief one that covers both hands."""
     is_shared = TOPICS[second].key in ("cross-rhythm", "other-hand", "metre")
     return TOPICS[second].is_general or (is_shared and second == chief)
 

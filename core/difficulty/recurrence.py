@@ -16,25 +16,29 @@ class Recurrence:
     def __init__(self, rating: Rating) -> None:
         self._rating, notes, bars = rating, rating.score.played, rating.score.bars
         ticks = np.rint((notes.onset_quarter - bars.start_quarter[notes.bar]) * 48).astype(np.int64)
-        self._prints = np.zeros(len(bars), dtype=np.uint64)
-        np.add.at(self._prints, notes.bar, mix((ticks * 128 + notes.pitch_midi) * 2 + notes.hand))
+        self._fingerprints = np.zeros(len(bars), dtype=np.uint64)
+        np.add.at(
+            self._fingerprints, notes.bar, mix((ticks * 128 + notes.pitch_midi) * 2 + notes.hand)
+        )
 
     @property
     def has_variety(self) -> bool:
         """Whether any two bars with notes differ."""
-        sounding = self._prints[self._rating.hand_notes.any(axis=1)]
+        sounding = self._fingerprints[self._rating.hand_notes.any(axis=1)]
         return bool((sounding != sounding[:1]).any())
 
     def same_as_any(self, bars: BarRange) -> Bools:
         """For each bar of the piece, whether it is identical to one of these."""
-        own = self._prints[bars.first : bars.last + 1]
-        return np.asarray((self._prints[:, None] == own).any(axis=1))
+        own = self._fingerprints[bars.first : bars.last + 1]
+        return np.asarray((self._fingerprints[:, None] == own).any(axis=1))
 
     def places(self, bars: BarRange, is_taken: Bools) -> list[BarRange]:
         """The bars and their repeats, in order and apart. A repeat has their hardest bar."""
         length, likeness = len(bars.positions), self._likeness(bars)
         peak = int(self._rating.bar_efforts[bars.first : bars.last + 1].argmax())
-        has_peak = self._prints[peak : peak + len(likeness)] == self._prints[bars.first + peak]
+        has_peak = (
+            self._fingerprints[peak : peak + len(likeness)] == self._fingerprints[bars.first + peak]
+        )
         is_taken, starts = is_taken.copy(), []
         found = np.flatnonzero(has_peak & (likeness >= _SAME))
         for start in (bars.first, *found[np.argsort(-likeness[found].round(6), kind="stable")]):
@@ -53,6 +57,6 @@ class Recurrence:
 
     def _likeness(self, bars: BarRange) -> Floats:
         """For each bar where they could start, the share of their notes in identical bars."""
-        own = self._prints[bars.first : bars.last + 1]
-        windows = np.arange(len(self._prints) - len(own) + 1)[:, None] + np.arange(len(own))
-        return np.asarray((self._prints[windows] == own) @ self._rating.bar_shares(*bars))
+        own = self._fingerprints[bars.first : bars.last + 1]
+        windows = np.arange(len(self._fingerprints) - len(own) + 1)[:, None] + np.arange(len(own))
+        return np.asarray((self._fingerprints[windows] == own) @ self._rating.bar_shares(*bars))

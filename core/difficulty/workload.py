@@ -24,7 +24,7 @@ _IS_MEAN = IS_TEXTURE | [demand.timing is Timing.SHARE for demand in DEMANDS]
 
 @dataclass(frozen=True, eq=False)
 class Workload:
-    """All that does not depend on the practice tempo."""
+    """The loads of a score's strokes and bars, none of which depends on the practice tempo."""
 
     strokes: Playing
     loads: Floats  # demands x strokes
@@ -40,7 +40,7 @@ class Workload:
 
     @property
     def fingering(self) -> Fingering:
-        """The one that the level rests on: for any hands, and without the printed fingers."""
+        """The fingering from which the levels are worked out: see `Playing.fingering`."""
         return self.strokes.fingering
 
     @property
@@ -66,8 +66,11 @@ class Workload:
         return np.where(_IS_MEAN, totals * busy, self._a_second(totals) * tempo)
 
     def _a_second(self, totals: Floats) -> Floats:
-        """A lone quick upbeat is no run: a short bar is filled up from its neighbour, and keeps
-        the lower rate."""
+        """Each bar's totals as rates a second.
+
+        A short bar is filled up from its neighbour where that lowers its rate, so that a lone
+        quick upbeat does not read as a run.
+        """
         seconds, short = self.bar_seconds[:, None, None], np.flatnonzero(self.missing)
         missing, beside = self.missing[short, None, None], _neighbours(len(totals))[short]
         filled = totals[short] + missing * totals[beside]

@@ -71,13 +71,13 @@ def add(new_files: Iterable[File], new_summaries: Mapping[str, Summary]) -> None
 
 
 def forget(paths: Iterable[str]) -> None:
-    """Their summaries stay, for when the files turn up elsewhere."""
+    """Remove these files. Their summaries stay, for when they turn up elsewhere."""
     rows = [(os.fsencode(path),) for path in paths]
     _run(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows))
 
 
 def _run(task: Callable[[sqlite3.Connection], T]) -> T:
-    """A cache that is missing, outdated or damaged is started afresh."""
+    """Run a task in one transaction. A missing, outdated or damaged cache is started afresh."""
     path = versioned_folder("catalogue") / "catalogue.sqlite"
 
     def attempt() -> T:

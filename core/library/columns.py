@@ -26,7 +26,7 @@ class Column:
     meaning: str
     text: Callable[[Entry], str]
     figure: Callable[[Entry], float] | None = None  # to sort by, in place of the text
-    is_own: Callable[[Entry], bool] = lambda _: False  # the user's word, or follows from it
+    is_own: Callable[[Entry], bool] = lambda _: False  # the value rests on the user's own entry
     is_optional: bool = False  # shown only on request
 
 
@@ -117,7 +117,7 @@ COLUMNS = (
 
 
 def columns_to_show(snapshot: LibrarySnapshot, with_optional: bool) -> list[Column]:
-    """Without those that have nothing to tell in this library."""
+    """The columns, less those that would be empty or all alike in this library."""
     has_something = {
         FOLDER: len(snapshot.tree) > 1,
         OWN_LEVEL: any(entry.details.level for entry in snapshot.entries),
@@ -184,8 +184,7 @@ _CSV: dict[str, Callable[[Entry], str | float | None]] = {
     "Figures": lambda e: ", ".join(e.figures),
     "Approximate grade": lambda e: e.grade,
     "Verdict": VERDICT.text,
-    "Metre": lambda e: (
-        e.summary.metre and f"{e.summary.metre} time"
-    ),  # or a spreadsheet sees a date
+    # A spreadsheet would take a bare "3/4" for a date.
+    "Metre": lambda e: e.summary.metre and f"{e.summary.metre} time",
     "Folder": FOLDER.text,
 }

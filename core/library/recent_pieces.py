@@ -1,4 +1,4 @@
-"""What was worked out for the last few scores that were opened, recalled or else worked out now."""
+"""The Score, key and analysis of a piece, from a cache of the last few that were opened."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def score(source: Source, overrides: Overrides) -> Score:
 
 
 def piece_key(source: Source, overrides: Overrides, read: Score) -> PieceKey:
-    """With its fingerprint. `read` is the source as read with those overrides."""
+    """The key, with its fingerprint worked out. `read` is what `score` gave."""
     from core.store.records import PieceKey
 
     def compute() -> PieceKey:
@@ -38,12 +38,12 @@ def piece_key(source: Source, overrides: Overrides, read: Score) -> PieceKey:
 
 
 def analysis(source: Source, overrides: Overrides, read: Score) -> Analysis:
-    """With its passages, whose reasons name note values. `read` is as above."""
+    """The analysis, with its passages worked out. `read` is what `score` gave."""
 
     def compute() -> Analysis:
         found = analyse(read)
         _ = found.passages
         return found
 
-    key = f"{source.content_key} {overrides} {current_terms()}"
+    key = f"{source.content_key} {overrides} {current_terms()}"  # reasons name note values
     return recent("analyses", key, compute, (read, shipped_models(), *FIGURES, *TOPICS, *SKILLS))

@@ -37,7 +37,7 @@ class ScanProgress:
 def scan(
     store: Store, cancelled: Callable[[], bool] = lambda: False, retry: bool = False
 ) -> Iterator[ScanProgress]:
-    """Yield each time the catalogue has changed, so never where nothing has.
+    """Read the new and changed files into the catalogue, and yield each time that it changes.
 
     A file that failed is read again only once it changes, or with `retry`.
     """
@@ -49,7 +49,7 @@ def scan(
     wanted = {
         path: Record() for path in paths if _is_pdf(path.name) and path.resolve() in known_pages
     }
-    stamps = {name: stamp_of(name) for name in map(str, paths)}
+    stamps = {name: _stamp_of(name) for name in map(str, paths)}
     known = {file.path: file for file in catalogue.files()}
     if gone := known.keys() - stamps.keys():
         catalogue.forget(gone)
@@ -65,11 +65,11 @@ def scan(
     if gone or changed:
         yield ScanProgress(0, len(changed))
     if changed:
-        yield from _Reading(store, changed, cancelled).run(wanted)
+        yield from _FileReader(store, changed, cancelled).run(wanted)
 
 
 def _pieces_under(folders: list[Path], known_pages: set[Path]) -> list[Path]:
-    """PDFs come last, since they are slow to read."""
+    """The pieces in these folders. PDFs come last, since they are slow to read."""
     found = find_scores(folders, with_pdfs=True)
     pdfs = {os.path.realpath(path): path for path in found if _is_pdf(path.name)}
     places = (place for place in map(place_in_book, sorted(known_pages)) if place[1])
@@ -107,7 +107,7 @@ def apply_settings(store: Store) -> Iterator[ScanProgress]:
     with closing(map_paths(partial(summarise, records), wanted)) as outcomes:
         for outcome in outcomes:
             file, key, plain = wanted[outcome.path]
-            if stamp_of(file.path) == file.stamp:
+            if _stamp_of(file.path) == file.stamp:
                 catalogue.add(
                     [], {key: (outcome.value if isinstance(outcome, Done) else None) or plain}
                 )
@@ -118,7 +118,7 @@ def piece_of(path: str, summary: Summary) -> PieceKey:
     return PieceKey(Path(os.path.realpath(path)), Edition(summary.edition), summary.parts)
 
 
-class _Reading:
+class _FileReader:
     def __init__(self, store: Store, files: list[File], cancelled: Callable[[], bool]) -> None:
         self._store, self._files, self._cancelled = store, files, cancelled
         self._in_flight: dict[Path, File] = {}
@@ -139,7 +139,7 @@ class _Reading:
         yield self._save()
 
     def _uncached(self) -> Iterator[Path]:
-        """Files that were only moved, copied or touched go straight into the batch."""
+        """The files to analyse. Any that was only moved or touched goes straight into the batch."""
         cached = catalogue.digests()
         for file in self._files:
             if self._cancelled():
@@ -158,7 +158,7 @@ class _Reading:
             self._batch.append((replace(file, content="", failure=outcome.message), None))
         elif outcome.value is None:
             self._batch.append((replace(file, content=""), None))
-        elif file.content and stamp_of(file.path) == file.stamp:
+        elif file.content and _stamp_of(file.path) == file.stamp:
             self._batch.append((file, outcome.value))
         # Else it was saved while it was being read, and is left to the next scan.
 
@@ -173,7 +173,8 @@ class _Reading:
         return ScanProgress(self._done, len(self._files))
 
 
-def stamp_of(path: str) -> str:
+def _stamp_of(path: str) -> str:
+    """A text that changes whenever the file does. Empty if the file has gone."""
     try:
         status = os.stat(file_of(Path(path)) if "#" in path else path)  # noqa: PTH116
     except OSError:
@@ -183,12 +184,11 @@ def stamp_of(path: str) -> str:
 
 
 def _content(path: Path) -> str:
-    """Empty for what cannot be read, which the worker will then report."""
+    """The key of a file's summary. Empty if it cannot be read, which the worker will report."""
     try:
         source = load_source(path)
     except HardbarsError:
         return ""
     pages = source.span.label if source.span else ""
-    return (
-        digest_of(source.data) + pages + ascii(path.suffix.lower())
-    )  # which can decide the reader
+    suffix = ascii(path.suffix.lower())  # it can decide the reader
+    return digest_of(source.data) + pages + suffix

@@ -41,7 +41,7 @@ class Entry:
 
     @property
     def level(self) -> float | None:
-        """Hers where she has given one, and as it is shown, so that "up to 4" takes in a 4.0."""
+        """The user's own level, or else the estimate as shown, so that "up to 4" takes in 4.0."""
         return self.details.level or round(self.summary.level, 1) or None
 
     @property
@@ -58,7 +58,7 @@ class Entry:
 
     @property
     def figures(self) -> list[str]:
-        """The names of those that it features, the chief first."""
+        """The names of the figures that it features, the chief first."""
         return [FIGURE_NAMED[key].name for key in self.summary.figures.split()]
 
     @property
@@ -95,11 +95,11 @@ class LibrarySnapshot:
         failures: Sequence[File] = (),
         folders: Sequence[Path] = (),
         player: Player = Player(),
-        is_unsettled: bool = False,
+        awaits_analysis: bool = False,
     ) -> None:
         self.entries, self.failures, self.folders = entries, failures, folders
         self.player = player
-        self.is_unsettled = is_unsettled  # a piece awaits analysis at her own tempo or part
+        self.awaits_analysis = awaits_analysis  # a piece does, at the user's own tempo or part
         self.rows = {entry.path: row for row, entry in enumerate(entries)}
         summaries = [entry.summary for entry in entries]
         self.levels = np.array([entry.level or np.nan for entry in entries])
@@ -179,7 +179,7 @@ def load_snapshot(store: Store) -> LibrarySnapshot:
 def _verdicts(
     summaries: list[Summary], details: list[Details], is_waiting: list[bool], player: Player
 ) -> list[VerdictKind]:
-    """None is given on a piece that awaits analysis with her settings, which could change it."""
+    """A verdict for each piece: UNKNOWN while it awaits analysis with the user's settings."""
     levels = np.array([(each.level, each.peak) for each in summaries]).reshape(-1, 2)
     estimated = level_needed(*np.where(levels > 0, levels, np.nan).T)
     own = np.array([each.level or np.nan for each in details])

@@ -15,7 +15,10 @@ _LEAST_GAIN = 1.1  # times the present piece's load in the skill
 def next_pieces(
     snapshot: LibrarySnapshot, row: int, among: Ints, skill: Skill, hand: Hand | None
 ) -> Ints:
-    """A little harder as a whole and in the skill. Best is half a level, all of it that skill's."""
+    """Rows of pieces that are a little harder than `row`, both as a whole and in the skill.
+
+    The best is half a level harder, all of it from that skill.
+    """
     among = _other_music(snapshot, row, among)
     load = snapshot.emphasis.load(skill, hand)
     step, gain = snapshot.levels[among] - snapshot.levels[row], load[among] - load[row]
@@ -36,7 +39,7 @@ def similar_pieces(snapshot: LibrarySnapshot, row: int, among: Ints, level: floa
 
 
 def _other_music(snapshot: LibrarySnapshot, row: int, among: Ints) -> Ints:
-    """Without copies, of this piece or of one another."""
+    """The rated rows of `among`, without copies of this piece or of one another."""
     first = {
         snapshot.entries[each].summary.digest: each
         for each in among[::-1].tolist()

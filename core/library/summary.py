@@ -51,7 +51,10 @@ class Summary:
 
 
 def summarise(records: Mapping[Path, Record], path: Path) -> Summary | None:
-    """With the settings in the path's record. None for a PDF of other things that has none."""
+    """Read and rate a file, with the settings in its record if it has one.
+
+    None for a PDF that holds no music, unless it has a record.
+    """
     if path not in records and is_other_pdf(path):
         return None
     record = records.get(path, Record())

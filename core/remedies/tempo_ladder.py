@@ -27,7 +27,7 @@ def tempo_at_level(analysis: Analysis, bars: BarRange, level: float) -> float:
 
 
 def first_tempo(analysis: Analysis, bars: BarRange, level: float) -> float:
-    """Where she begins to practise them: at her level, and never close to the tempo aimed at."""
+    """The factor at which to begin: at the player's level, and well below the tempo aimed at."""
     return min(tempo_at_level(analysis, bars, level), _HIGHEST_FIRST * analysis.tempo)
 
 

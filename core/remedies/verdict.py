@@ -203,13 +203,13 @@ class _Judge:
             yield self._hands_separately() or self._distance()
 
     def _distance(self) -> Help:
-        """To the piece's own grade, as the reason gives it, unless one passage is the trouble."""
+        """How far away the piece is, or its hardest passage where that is the trouble."""
         if self._whole_kind < self.kind:
             return _later(self._analysis.peak_level, self._level, "Its hardest part")
         return _later(self._shown, self._level)
 
     def _kind_at(self, level: float, peak: float) -> VerdictKind:
-        """Of a changed piece. The user's own level moves by as much as the estimate does."""
+        """The verdict if the piece had these levels. A user's own level moves with the estimate."""
         needed = level_needed(level, peak)
         if self._own_level:
             needed = np.round(self._own_level + level - self._analysis.level, 1)

@@ -21,7 +21,7 @@ from core.model.score import Bools, Floats, Hand, Ints, NoteFlag, Notes, Score
 from core.technique.figures.naming import hand_name, other_hand, without_article
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
-SPANS = 25  # that are counted apart; the last stands for two octaves or more
+SPANS = 25  # widths that `count_spans` tells apart; the last stands for two octaves or more
 _NEAR = 12  # semitones that a resting hand may move to help out
 _TIME_TO_MOVE_SECONDS = 1.0  # with this long, it can come from anywhere
 _SLACK_QUARTER = 1e-6
@@ -77,7 +77,7 @@ def count_spans(strokes: Strokes) -> Ints:
 
 
 def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tuple[WideChord, ...]:
-    """In the order of the score; only those in `bars`, if given."""
+    """The chords wider than the reach, in order of time; only those in `bars`, if given."""
     if not reach:
         return ()
     strokes = find_strokes(score)
@@ -85,12 +85,12 @@ def beyond_reach(score: Score, reach: Reach, bars: BarRange | None = None) -> tu
     if bars:
         wide = wide[(strokes.bar[wide] >= bars.first) & (strokes.bar[wide] <= bars.last)]
     wide = wide[np.argsort(strokes.onset_quarter[wide], kind="stable")]
-    adviser = _Adviser(score, strokes, reach)
-    return tuple(map(adviser.advise, wide.tolist()))
+    chooser = _RemedyChooser(score, strokes, reach)
+    return tuple(map(chooser.wide_chord, wide.tolist()))
 
 
 def with_repeats(chords: Iterable[WideChord]) -> list[list[WideChord]]:
-    """The chords of which the same is to be said, together."""
+    """The chords in groups that have the same hand, interval and suggestion."""
     places: dict[object, list[WideChord]] = defaultdict(list)
     for chord in chords:
         places[chord.problem, chord.suggestion].append(chord)
@@ -127,7 +127,7 @@ def _remark(chords: list[WideChord]) -> str:
     return f"{widest.hand.name[0]}H {size}: {ways}"
 
 
-class _Adviser:
+class _RemedyChooser:
     """Prefers the remedy that changes the sound least.
 
     The notes that a hand gives up are its inner ones, so the melody and the bass always stay.
@@ -145,7 +145,7 @@ class _Adviser:
             hand: strokes.onset_seconds[rows] for hand, rows in self._rows_of_hand.items()
         }
 
-    def advise(self, stroke: int) -> WideChord:
+    def wide_chord(self, stroke: int) -> WideChord:
         strokes = self._strokes
         hand, onset = Hand(strokes.hand[stroke]), float(strokes.onset_quarter[stroke])
         rows = self._sounding_at(onset)

@@ -98,7 +98,7 @@ class Comparison(QWidget):
 
 
 def _line(text: str, size: float = 1.0, bold: bool = False, quiet: bool = False) -> QLabel:
-    """A long word must not widen its column."""
+    """A label that a long word cannot make wider than its column."""
     line = label(text, size=size, bold=bold, quiet=quiet)
     line.setMinimumWidth(1)
     line.setAlignment(Qt.AlignmentFlag.AlignTop)

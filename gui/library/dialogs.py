@@ -49,14 +49,14 @@ class TagsDialog(QDialog):
 
     @property
     def added(self) -> list[str]:
-        """In the spelling that the library has already, if any."""
+        """The tags ticked or typed, in the spelling that the library has already, if any."""
         spelling = {tag.casefold(): tag for tag in self._known}
         typed = (spelling.get(tag.casefold(), tag) for tag in split_tags(self.new.text()))
         return [*self._in_state(_Check.Checked), *typed]
 
     @property
     def removed(self) -> set[str]:
-        """With other spellings of those added, which the added take the place of."""
+        """The tags unticked, and every spelling of those added, which the added replace."""
         going = {tag.casefold() for tag in (*self._in_state(_Check.Unchecked), *self.added)}
         return {tag for entry in self._entries for tag in entry.tags if tag.casefold() in going}
 
@@ -66,7 +66,7 @@ class TagsDialog(QDialog):
 
 
 class FailuresDialog(QDialog):
-    """Accepted where she asks for another try."""
+    """Lists the files that could not be read. It is accepted if the user asks for another try."""
 
     def __init__(self, parent: QWidget, failures: Sequence[File]) -> None:
         super().__init__(parent)

@@ -48,7 +48,7 @@ class LibraryModel(QObject):
 
     @property
     def store(self) -> Store:
-        """The present player's."""
+        """The store as the present player sees it."""
         return self.link.store
 
     @property
@@ -59,7 +59,7 @@ class LibraryModel(QObject):
         return is_due or any(worker.is_busy for worker in workers)
 
     def watch(self, on: bool) -> None:
-        """A scan under way goes on either way."""
+        """Start or stop following the folders and the store. A scan under way goes on."""
         self._is_watching = on
         if on:
             self._reload()
@@ -132,7 +132,7 @@ class LibraryModel(QObject):
         before, (self.snapshot, self.order) = self.snapshot, loaded
         self.is_loaded, self._last_failure = True, ""
         self.reloaded.emit()
-        if self.snapshot.is_unsettled and not self._adjuster.is_busy:
+        if self.snapshot.awaits_analysis and not self._adjuster.is_busy:
             self._adjuster.stream(lambda: apply_settings(self.store), self._advance)
         if self.snapshot.folders != before.folders or not self._look_due.isActive():
             self._look()

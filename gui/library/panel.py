@@ -143,7 +143,7 @@ class LibraryPanel(QWidget):
         self.suggestions.changed.connect(self._show_from_top)
         table.horizontalHeader().sortIndicatorChanged.connect(self._show_from_top)
         table.chosen.connect(do.open.trigger)
-        table.picked.connect(self._show_count)
+        table.selection_changed.connect(self._show_count)
         self.scanning.button.clicked.connect(self._stop_or_go_on)
         self.failures.clicked.connect(self._list_failures)
         self.comparison.open_requested.connect(self.open_requested)

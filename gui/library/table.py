@@ -43,7 +43,7 @@ _TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 class PieceTable(QTableView):
     chosen = Signal()  # Enter or a double click
-    picked = Signal()  # the selection has changed
+    selection_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -71,7 +71,7 @@ class PieceTable(QTableView):
         # With the table's own, the header asks about every selected row each time it paints.
         header.setSelectionModel(QItemSelectionModel(self.pieces, header))
         self.doubleClicked.connect(self.chosen)
-        self.selectionModel().selectionChanged.connect(self.picked)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -121,7 +121,7 @@ class PieceTable(QTableView):
             self._select(selected, current)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
-        self.picked.emit()
+        self.selection_changed.emit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

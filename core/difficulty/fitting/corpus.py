@@ -22,7 +22,7 @@ _LEAST_PASSES = 3  # through a bar, for its slips to count
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class MeasuredFile:
     """What the models need of one file."""
 
     score: Score
@@ -38,7 +38,7 @@ class Work:
     key: str
     composer: str
     level: float
-    files: tuple[Sample, ...]
+    files: tuple[MeasuredFile, ...]
 
     @cached_property
     def dm_bar(self) -> Floats:
@@ -47,7 +47,7 @@ class Work:
 
     @property
     def tempo_origin(self) -> TempoOrigin:
-        """That of its longest file."""
+        """Where the tempo of its longest file comes from."""
         return max(self.files, key=lambda file: file.bar_notes.sum()).score.tempo.origin
 
 
@@ -55,7 +55,7 @@ class Work:
 class LabelledBars:
     key: str  # the work that the file belongs to
     composer: str
-    file: Sample
+    file: MeasuredFile
     bars: Ints
     values: Floats  # for each of `bars`: 1 if it is marked as hard, or its slips a note
 
@@ -72,7 +72,10 @@ class _Row:
         return self.cells[column]
 
     def name(self, column: str) -> str:
-        """An optional cell that groups rows. A near miss must not silently split a work."""
+        """An optional cell that groups rows, such as the work.
+
+        Spacing and the heading's punctuation are ignored, or they could silently split a work.
+        """
         cells = {re.sub(r"[\W_]", "", key): cell for key, cell in self.cells.items()}
         return " ".join(cells.get(column.replace("_", ""), "").split())
 
@@ -93,12 +96,12 @@ class _Row:
         return HardbarsError(f"Cannot read {self.table}: line {self.line} {what}.")
 
 
-def read_sample(path: Path) -> Sample:
+def measure_file(path: Path) -> MeasuredFile:
     score = read_score(path)
     workload = find_workload(score)
     if not workload.notes:
         raise HardbarsError(f"Cannot learn from {path}: it has no notes.")
-    return Sample(
+    return MeasuredFile(
         score,
         workload.amounts(1.0),
         workload.bar_notes,
@@ -153,7 +156,7 @@ def _rows(table: Path, *columns: str) -> list[_Row]:
 
 
 def _works(manifest: Path, column: str, least: float, most: float) -> list[Work]:
-    """Every row is checked before the first score is read."""
+    """The works that a manifest lists. Every row is checked before the first score is read."""
     first_rows: dict[str, _Row] = {}
     keys: dict[Path, str] = {}
     paths = defaultdict(list)
@@ -172,18 +175,18 @@ def _works(manifest: Path, column: str, least: float, most: float) -> list[Work]
             key,
             row.name("composer"),
             row.number(column),
-            tuple(map(read_sample, paths[key])),
+            tuple(map(measure_file, paths[key])),
         )
         for key, row in first_rows.items()
     ]
 
 
-def _bar_rows(folder: Path, *columns: str) -> Iterator[tuple[Path, Sample, Ints, list[_Row]]]:
+def _bar_rows(folder: Path, *columns: str) -> Iterator[tuple[Path, MeasuredFile, Ints, list[_Row]]]:
     by_score = defaultdict(list)
     for row in _rows(folder / "bars.csv", "score", "bar_index", *columns):
         by_score[row.text("score")].append(row)
     for rows in by_score.values():
         path = rows[0].path("score")
-        file = read_sample(path)
+        file = measure_file(path)
         bars = [int(row.number("bar_index", 0, len(file.bar_notes) - 1)) for row in rows]
         yield path, file, np.array(bars), rows

@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.model_selection import ShuffleSplit, StratifiedShuffleSplit
 
 from core.difficulty import paper
-from core.difficulty.fitting.corpus import LabelledBars, Sample, Work
+from core.difficulty.fitting.corpus import LabelledBars, MeasuredFile, Work
 from core.difficulty.fitting.tempo import TempoExample, held_out_tempos
 from core.difficulty.fitting.training import fit_hardbars, fit_linear, fit_paper
 from core.difficulty.henle import EASIEST, HARDEST
@@ -38,7 +38,7 @@ class Methods:
         self._pace = fit_linear(paces, np.array([work.level for work in works]))
 
     def piece_levels(self, work: Work) -> list[float]:
-        """By each of PIECE_METHODS. The paper's are not clipped, as in its protocol."""
+        """The level by each of PIECE_METHODS. The paper's are not clipped, as in its protocol."""
         dm, models = work.dm_bar, self._paper
         return [
             float(models.whole(dm.mean(axis=0))),
@@ -48,8 +48,8 @@ class Methods:
             level_of_work(self.hardbars, work),
         ]
 
-    def bar_scores(self, file: Sample) -> list[Floats]:
-        """By each of BAR_METHODS."""
+    def bar_scores(self, file: MeasuredFile) -> list[Floats]:
+        """How hard each bar is, by each of BAR_METHODS."""
         return [
             self._paper.whole(file.dm_bar),
             file.bar_notes / file.bar_seconds,
@@ -108,7 +108,7 @@ def random_splits(works: Sequence[Work], marked: Sequence[LabelledBars], count: 
 
 
 def composers_held_out(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Estimates | None:
-    """Each composer in turn. None if there is only one."""
+    """Estimates with each composer held out in turn. None if there is only one."""
     composers = sorted({work.composer for work in works})
     pieces: list[Work | LabelledBars] = [*works, *marked]
     groups = ({each.key for each in pieces if each.composer == name} for name in composers)
@@ -122,7 +122,7 @@ def marked_aucs(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Floats
 
 
 def slip_correlations(methods: Methods, slips: Sequence[LabelledBars]) -> Floats:
-    """Pieces x BAR_METHODS."""
+    """Pieces x BAR_METHODS: Spearman's correlation of the bars with their slips."""
     return np.array([_agreement(methods, piece, _spearman) for piece in slips])
 
 
@@ -131,7 +131,7 @@ def level_of_work(model: Model, work: Work) -> float:
 
 
 def grade_correlations(methods: Methods, graded: Sequence[Work]) -> Floats:
-    """For each of PIECE_METHODS."""
+    """Spearman's correlation with the grades, for each of PIECE_METHODS."""
     grades = np.array([work.level for work in graded])
     levels = np.array([methods.piece_levels(work) for work in graded])
     return np.array([_spearman(grades, column) for column in levels.T])
@@ -183,11 +183,11 @@ def _spearman(first: Floats, second: Floats) -> float:
     return float(stats.spearmanr(first, second)[0]) if np.ptp(first) and np.ptp(second) else 0.0
 
 
-def _efforts(model: Model, file: Sample) -> Floats:
+def _efforts(model: Model, file: MeasuredFile) -> Floats:
     return np.asarray(model.efforts(file.amounts).sum(axis=(1, 2)))
 
 
-def _file_level(model: Model, file: Sample) -> float:
+def _file_level(model: Model, file: MeasuredFile) -> float:
     terms = model.piece_terms(_efforts(model, file), file.bar_notes, file.harmonies)
     return sum(term.levels for term in terms)
 

@@ -55,15 +55,15 @@ def tempo_table(factors: Floats, level_errors: Floats, is_development: Bools) ->
     """From `hidden_tempo_errors`."""
     rows = [
         [label, *(f"{error:.3f}" for error in (level_errors[part] ** 2).mean(axis=0))]
-        for label, part in parts("Squared error of the level", is_development).items()
+        for label, part in subsets("Squared error of the level", is_development).items()
     ]
     is_near = np.abs(np.log(factors)) <= np.log(1.25)
     rows.append(["Tempo within a quarter", *(f"{share:.0%}" for share in is_near.mean(axis=0))])
     return _table([f"Marks hidden ({len(factors)} files)", *TEMPO_METHODS], rows)
 
 
-def parts(name: str, is_development: Bools) -> dict[str, Bools]:
-    """By their labels: all works, the development third and the others, unless there are none."""
+def subsets(name: str, is_development: Bools) -> dict[str, Bools]:
+    """A mask for each row's label: all works, the development third and the rest, if not empty."""
     masks = {
         name: np.ones(len(is_development), dtype=bool),
         "– development third": is_development,
@@ -72,10 +72,10 @@ def parts(name: str, is_development: Bools) -> dict[str, Bools]:
     return {label: mask for label, mask in masks.items() if mask.any()}
 
 
-def thirds(name: str, values: Floats | Bools, is_development: Bools) -> list[list[str]]:
-    """Rows of `summary_table`: the means over each of `parts`."""
+def subset_rows(name: str, values: Floats | Bools, is_development: Bools) -> list[list[str]]:
+    """Rows of `summary_table`: the means over each of `subsets`."""
     return [
-        row(label, values[at].mean(axis=0)) for label, at in parts(name, is_development).items()
+        row(label, values[at].mean(axis=0)) for label, at in subsets(name, is_development).items()
     ]
 
 

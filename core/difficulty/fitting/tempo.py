@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.difficulty.fitting.corpus import LabelledBars, Sample, Work
+from core.difficulty.fitting.corpus import LabelledBars, MeasuredFile, Work
 from core.model.score import Floats, TempoOrigin
 from core.readers.tempo.tempo_map import ASSUMED_QPM
 from core.readers.tempo_estimate import Clues, TempoModel, find_clues
@@ -27,7 +27,7 @@ _PRIOR_COST = 2.0
 @dataclass(frozen=True, eq=False)
 class TempoExample:
     key: str  # the work that the file belongs to
-    file: Sample
+    file: MeasuredFile
     clues: Clues
 
     @property

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from core.difficulty import paper
 from core.difficulty.demands import DEMANDS, IS_TEXTURE
-from core.difficulty.fitting.corpus import LabelledBars, Sample, Work
+from core.difficulty.fitting.corpus import LabelledBars, MeasuredFile, Work
 from core.difficulty.henle import HARDEST
 from core.difficulty.model import (
     POOLING_POWER,
@@ -104,7 +104,7 @@ def fit_hardbars(works: Sequence[Work], marked: Sequence[LabelledBars]) -> Model
     return Model(scales, best[:_COUNT], best[_COUNT:], float(margin * optimism))
 
 
-def _features(file: Sample, scales: Floats) -> Floats:
+def _features(file: MeasuredFile, scales: Floats) -> Floats:
     """Bars x demands: the efforts of both hands, at weight 1."""
     return np.asarray(damped(file.amounts, scales).sum(axis=1))
 

@@ -74,7 +74,7 @@ class Adviser:
         self._reach, self._level = player.reach, player.level
 
     def steps(self, what: Passage | BarRange) -> tuple[Step, ...]:
-        """Two or three steps, in the order to take them. None for bars that have no notes."""
+        """Two or three steps, in the order to take them. Empty for bars that have no notes."""
         if isinstance(what, Passage):
             bars, explanation = what.bars, what.explanation
         elif (found := explain(self._analysis, what)) is None:
@@ -112,7 +112,7 @@ class Adviser:
                 ways.append(way)
 
     def _warnings(self, bars: BarRange) -> Iterator[Step]:
-        """What is too wide for this player."""
+        """Steps about chords and broken figures that are too wide for this player."""
         if not self._reach:
             return
         table = self._analysis.score.bars

@@ -36,9 +36,9 @@ def block(spot: Spot) -> Step | None:
         first = m.letter(chords[0][0])
         several = f"each pair as a solid octave, starting on {first}"
         pairs = several if len(names) > 1 else f"the two {first}s together, as a solid octave"
-        text = f"play {pairs}; then rock between the notes from the forearm" + f". {_IF_SMALL}" * (
-            spot.reach is None
-        )
+        text = f"play {pairs}; then rock between the notes from the forearm"
+        if spot.reach is None:
+            text += f". {_IF_SMALL}"
     elif spot.topic == "tremolo":
         text = f"play {names[0]} together; then shake between the notes from the forearm, lightly"
     elif len(names) == 1:
@@ -144,13 +144,8 @@ def chord_to_chord(spot: Spot) -> Step | None:
         chord = int(rows[s.size[rows].argmax()])
         text = f"shape {spot.name(chord)} in the air, and drop onto it so that it makes one sound"
         return spot.step([chord], text) if s.size[chord] > 1 else None
-    end = int(
-        ends[
-            (
-                np.abs(s.step[ends]) + np.bitwise_count(s.classes[ends] ^ s.classes[ends - 1])
-            ).argmax()
-        ]
-    )
+    change = np.abs(s.step[ends]) + np.bitwise_count(s.classes[ends] ^ s.classes[ends - 1])
+    end = int(ends[change.argmax()])
     pitch = m.score.played.pitch_midi
     held = set(pitch[spot.notes(end - 1)].tolist())
     shared = [m.letter(note) for note in spot.notes(end) if pitch[note] in held]

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.difficulty.reasons import Reason
 from core.model.metre import Metre
+from core.model.reach import OCTAVE
 from core.model.score import Hand, Ints
 from core.remedies.advice.exercise import Exercise, Key, Sketch
 from core.support.text import capitalised
@@ -53,9 +54,9 @@ class Spot:
 
     @cached_property
     def line(self) -> Ints:
-        """The same, with the stroke on which they land."""
+        """`rows`, with the stroke on which they land."""
         m, last = self.motion, int(self.rows[-1])
-        goes_on = last + 1 < len(m) and m.is_even[last + 1] and m.strokes.leap[last + 1] <= 12
+        goes_on = last + 1 < len(m) and m.is_even[last + 1] and m.strokes.leap[last + 1] <= OCTAVE
         if goes_on and not m.is_on_beat[last] and m.is_line[last + 1] == m.is_line[last]:
             return np.append(self.rows, last + 1)
         return self.rows
@@ -109,7 +110,10 @@ class Spot:
         sketch: Callable[[], Sketch] | None = None,
         is_for_both: bool = False,
     ) -> Step:
-        """Opens `text` with the bars of these strokes and the hand."""
+        """A step whose `text` is headed by the bars of these strokes and the hand.
+
+        With a `sketch`, it has an exercise called `title`.
+        """
         # A landing note in the next bar does not make the step that bar's too.
         last = max(rows[0], min(rows[-1], self.reason.where.stop - 1))
         bars = capitalised(naming.bar_name(self.motion, rows[0], last))

@@ -58,7 +58,7 @@ class Arrangement:
         return np.zeros((len(self.versions), len(HANDS)), dtype=np.int64)
 
     def rough_score(self, choice: Ints, shown: Bools | None = None) -> Score:
-        """Quickly, for comparing versions: joins may be awkward, and a beat may be silent."""
+        """The score of a choice, good only for comparing: joins may leap and beats be silent."""
         return self._score([self._chosen(*each) for each in enumerate(choice.tolist())], shown)
 
     def music(self, choice: Ints) -> tuple[dict[int, Tones], Score]:

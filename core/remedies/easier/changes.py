@@ -47,7 +47,7 @@ def changed_phrases(
     original: Analysis,
     by: Transposition,
 ) -> tuple[Phrase, ...]:
-    """Rewrites are in the key of `original`, whichever key the version is then moved to."""
+    """The phrases that a choice changes. Rewrites are in the key of `original`, before `by`."""
 
     def back(moved: Tones) -> Tones:
         return [

@@ -59,7 +59,7 @@ def smoothest_shifts(
         )
 
     def cost(bars: Sequence[int], shift: int) -> int:
-        """Leaves the bars so shifted."""
+        """The cost of shifting these bars. It leaves them so shifted in `ends`."""
         for bar in bars:
             ends[bar] = (own := new[bar]) and (own[0] + shift, own[1] + shift)
         moving = _WORTH_MOVING * len(bars) if shift else 0

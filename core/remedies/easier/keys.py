@@ -20,7 +20,7 @@ _SEMITONE_LEVELS = 0.02  # and each semitone away from the composer's key
 
 
 def find_key(score: Score, name: str, tempo: float) -> tuple[Transposition, str]:
-    """How to get to that key, and its full name. The mode stays as it is."""
+    """The transposition to that key in the same mode, and its name, or "" if nothing moves."""
     key = score_key(score)
     if name.lower() == EASIEST_KEY:
         near = [Transposition.by_fifths(fifths - key.fifths) for fifths in range(-2, 3)]

@@ -1,4 +1,4 @@
-"""What the user asks for, and what she gets."""
+"""A request for an easier version, and its result."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -50,7 +50,7 @@ class Texture:
         self.is_writable = (ticks(bars.length_quarter) % FINEST == 0).tolist()
 
     def bar(self, kind: int) -> Bar:
-        """A note matters as much as it does in any of the equal bars."""
+        """The bar of this kind. Each note has the highest rank that it has in any equal bar."""
         shape, start = self._shapes[kind], int(self.starts[kind])
         copies = [self.tones[position] for position in self._alike[kind]]
         onsets = []

@@ -73,7 +73,7 @@ def easier_version(
 def whole_version(
     source: Source, overrides: Overrides, simplification: Simplification
 ) -> EasierVersion:
-    """With every phrase kept."""
+    """The easier version with the rewrites of all the simplification's phrases."""
     rewrites = [phrase.rewrite for phrase in simplification.phrases]
     return easier_version(source, overrides, rewrites, (), simplification.transposition)
 
@@ -84,7 +84,7 @@ def simplified_stem(original: Path) -> str:
 
 
 def save_version(version: EasierVersion, target: Path) -> None:
-    """As plain or compressed MusicXML, by the suffix."""
+    """Write it as plain or compressed MusicXML, by the target's suffix."""
     save_musicxml(musicxml_root(version.source.data), target)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, Flag, auto
 
 from core.technique.figures import descriptions as say
-from core.technique.figures import phrases as tell
 from core.technique.figures import rhythm_finders as rhythm
-from core.technique.figures.finders import KeyFinder
+from core.technique.figures import wording as tell
+from core.technique.figures.finders import FigureFinder
 from core.technique.figures.runs import Runs
 
 
@@ -51,10 +51,10 @@ class Form(Flag):
 class Figure:
     key: str  # as in the JSON
     name: str  # for a filter or a bracket, and for several of them: "scales"
-    find: Callable[[KeyFinder], Runs]
+    find: Callable[[FigureFinder], Runs]
     describe: say.Describe  # one of them in full: "a two-octave C major scale"
-    phrase: tell.Tell  # all that a hand has in some bars
-    catch: str  # what makes it hard, to follow that phrase and a comma
+    wording: tell.Tell  # all that a hand has in some bars
+    catch: str  # what makes it hard, to follow those words and a comma
     methods: tuple[Method, ...]
     skills: tuple[str, ...]  # keys of the skills that it calls on, the chief one first
     weight: float  # how much it tells a teacher about a bar, beside the others

@@ -15,7 +15,7 @@ _TENTH = 16
 _QUICK_QUARTER = 0.26  # sixteenths: slower alternation is neither a trill nor a tremolo
 
 
-class KeyFinder:
+class FigureFinder:
     """Each public property gives one figure's runs. The plainer figures yield to the others."""
 
     def __init__(self, motion: Motion) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from core.model.bar_range import BarRange
 from core.model.score import Bools, Floats, Hand, Ints, Score
 from core.technique.figures.catalogue import FIGURES, Figure, Form
-from core.technique.figures.finders import KeyFinder
+from core.technique.figures.finders import FigureFinder
 from core.technique.figures.motion import Motion
-from core.technique.figures.phrases import Group
 from core.technique.figures.runs import Runs
+from core.technique.figures.wording import Group
 from core.technique.strokes import HANDS, Strokes, find_strokes
 
 _MOST_IN_A_BAR = 4
@@ -144,9 +144,9 @@ class Figures:
 
 
 def find_figures(score: Score, strokes: Strokes | None = None) -> Figures:
-    """Give the score's strokes if they are at hand, to save finding them again."""
+    """All the figures of a score. Pass its strokes if they are at hand, to save finding them."""
     motion = Motion(score, find_strokes(score) if strokes is None else strokes)
-    finder = KeyFinder(motion)
+    finder = FigureFinder(motion)
     return Figures(motion, tuple(figure.find(finder) for figure in FIGURES))
 
 

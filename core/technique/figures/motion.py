@@ -89,7 +89,7 @@ class Motion:
 
     @cached_property
     def pitch(self) -> Ints:
-        """Of the line's note. It means nothing in a chord."""
+        """The pitch of `line_note`. It means nothing in a chord."""
         return np.asarray(self.score.played.pitch_midi[self.line_note])
 
     @cached_property

@@ -1,6 +1,6 @@
 """A finger that the user changes puts the hand in a new place, and its neighbours follow.
 
-The learnt costs judge each note mostly by its surroundings, so alone they would leave them be.
+The learnt costs judge each note mostly by its surroundings, so they alone would not move them.
 """
 
 from collections.abc import Iterator

@@ -26,7 +26,7 @@ _TANGLE = 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class Motions:
+class HandMoves:
     """A row a grip."""
 
     changes_position: Bools
@@ -34,7 +34,7 @@ class Motions:
     awkwardness: Floats  # of the move to it
 
 
-def find_motions(grips: Grips, fingers: Ints) -> Motions:
+def find_hand_moves(grips: Grips, fingers: Ints) -> HandMoves:
     """`fingers` has a column a slot."""
     edge = np.take_along_axis(fingers, grips.edge_slots, axis=1)
     finger, last, step = edge[:, 0], previous(edge[:, 0]), grips.steps[:, 0]
@@ -71,7 +71,7 @@ def find_motions(grips: Grips, fingers: Ints) -> Motions:
         _CROSSING + _BLACK_THUMB * ((finger == THUMB) & (is_black(grips.edges[:, 0]) > 0))
     )
     is_within_reach = abs(step) <= grips.reach
-    return Motions(changes, is_needed, awkwardness * (is_line & is_within_reach))
+    return HandMoves(changes, is_needed, awkwardness * (is_line & is_within_reach))
 
 
 def chord_awkwardness(stretch: Floats) -> Floats:

@@ -91,7 +91,7 @@ def move_costs(grips: Grips, is_strict: bool) -> Singles:
 
 
 def is_bad_move(grips: Grips, finger: Ints) -> Bools:
-    """For each grip, given the finger on its innermost struck key."""
+    """Whether the move to each grip is impossible. `finger` is on its innermost struck key."""
     _, is_impossible = _moves_of(grips)
     chosen = is_impossible[np.arange(len(grips)), previous(finger), finger]
     return np.asarray(chosen & _is_quick(grips) & _is_bare(grips))

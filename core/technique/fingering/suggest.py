@@ -28,7 +28,7 @@ from core.technique.fingering.network import (
     learnt_costs,
     shipped_weights,
 )
-from core.technique.fingering.positions import chord_awkwardness, find_motions
+from core.technique.fingering.positions import chord_awkwardness, find_hand_moves
 from core.technique.fingering.textbook import add_restriking_costs, textbook_costs
 from core.technique.strokes import HANDS
 
@@ -139,7 +139,7 @@ class FingeringFitter:
         finger[grips.row[grips.is_struck]] = planned[grips.is_struck]
         finger = np.where(fixed > 0, fixed - 1, finger)
         actual = np.where(grips.is_struck, finger[grips.row], planned)
-        motions = find_motions(grips, actual)
+        moves = find_hand_moves(grips, actual)
 
         is_misfit = (self._excess[each, chosen] > 0) | (grips.struck > FINGERS)
         is_misfit |= (actual != planned).any(axis=1)
@@ -149,12 +149,12 @@ class FingeringFitter:
         is_lost &= (planned != finger[grips.row]) | is_misfit[:, None]
         is_let_go = grips.is_dropped.copy()
         is_let_go[grips.row[is_lost]] = True
-        awkwardness = motions.awkwardness + chord_awkwardness(self._stretch[each, chosen])
+        awkwardness = moves.awkwardness + chord_awkwardness(self._stretch[each, chosen])
         return Fingering(
             finger=finger + 1,
             origin=origin,
-            is_needed=motions.is_needed[grips.of_note] | (fixed > 0),
-            changes_position=motions.changes_position[grips.of_note],
+            is_needed=moves.is_needed[grips.of_note] | (fixed > 0),
+            changes_position=moves.changes_position[grips.of_note],
             awkwardness=awkwardness[grips.of_note],
             is_unplayable=is_unplayable[grips.of_note],
             is_let_go=is_let_go,

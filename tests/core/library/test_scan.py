@@ -111,11 +111,11 @@ def test_tags_follow_an_edit_and_outlive_the_cache(folder, home, spoil):
 def test_her_own_tempo_applies_to_the_level(folder):
     store, path = Store(), folder / "a.krn"
     store.change_details(piece_at(path), Details(), Details(qpm=200))
-    assert scanned().is_unsettled
+    assert scanned().awaits_analysis
     list(apply_settings(store))
     snapshot = load_snapshot(store)
     summary = snapshot.entries[snapshot.rows[str(path)]].summary
-    assert not snapshot.is_unsettled
+    assert not snapshot.awaits_analysis
     assert summary.seconds == pytest.approx(16 * 4 * 60 / 200)
     assert summary.level == pytest.approx(analyse(read_score(path), tempo=2).level)
 

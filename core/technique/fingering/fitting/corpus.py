@@ -11,7 +11,7 @@ from core.support.errors import HardbarsError
 
 
 @dataclass(frozen=True, eq=False)
-class Edition:
+class FingeredEdition:
     path: Path
     score: Score
     title: str
@@ -20,11 +20,11 @@ class Edition:
     is_exercise: bool
 
 
-def read_editions(folder: Path) -> list[Edition]:
+def read_editions(folder: Path) -> list[FingeredEdition]:
     """The scores in `manifest.csv` that print any finger. Only the column `path` is needed."""
     manifest = folder / "manifest.csv"
     editions = [
-        Edition(
+        FingeredEdition(
             listed_path(manifest, row["path"]),
             read_score(listed_path(manifest, row["path"])),
             title=row.get("title", ""),

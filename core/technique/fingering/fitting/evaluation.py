@@ -11,7 +11,7 @@ import numpy as np
 from core.model.player import REACHES, Reach
 from core.model.score import Score
 from core.technique.fingering.fitting.checker import Checker, FaultKind
-from core.technique.fingering.fitting.corpus import Edition
+from core.technique.fingering.fitting.corpus import FingeredEdition
 from core.technique.fingering.fitting.training import fit_weights
 from core.technique.fingering.network import Weights
 from core.technique.fingering.suggest import FingeringFitter, suggest_fingering
@@ -32,7 +32,7 @@ _EXERCISES = (
 class Match:
     """Of the fingers that one edition prints and the model was not given."""
 
-    edition: Edition
+    edition: FingeredEdition
     agreed: int
     asked: int
 
@@ -47,13 +47,13 @@ class Playability:
     unsaid: Counter[FaultKind] = field(default_factory=Counter)
 
 
-def fold_of(edition: Edition) -> int:
+def fold_of(edition: FingeredEdition) -> int:
     return zlib.crc32(edition.work.encode()) % FOLDS
 
 
 def held_out(
-    pieces: Sequence[Edition], group_of: Callable[[Edition], object]
-) -> Iterator[tuple[Edition, Weights]]:
+    pieces: Sequence[FingeredEdition], group_of: Callable[[FingeredEdition], object]
+) -> Iterator[tuple[FingeredEdition, Weights]]:
     """Each piece, with weights fitted to neither its group nor any work in that group."""
     for group in dict.fromkeys(map(group_of, pieces)):
         tested = [each for each in pieces if group_of(each) == group]
@@ -63,7 +63,7 @@ def held_out(
             yield from ((each, weights) for each in tested)
 
 
-def match(edition: Edition, weights: Weights, given_share: float = 0.0) -> Match:
+def match(edition: FingeredEdition, weights: Weights, given_share: float = 0.0) -> Match:
     """A random share of the printed fingers is given, and the rest are asked for."""
     printed = edition.score.played.finger
     rows = np.random.default_rng(0).permutation(np.flatnonzero(printed))
@@ -73,7 +73,9 @@ def match(edition: Edition, weights: Weights, given_share: float = 0.0) -> Match
     return Match(edition, int((finger[asked] == printed[asked]).sum()), len(asked))
 
 
-def agreement_table(editions: Sequence[Edition], is_development: Callable[[str], bool]) -> str:
+def agreement_table(
+    editions: Sequence[FingeredEdition], is_development: Callable[[str], bool]
+) -> str:
     """A Markdown table. `is_development` tells the works on which settings were chosen."""
     pieces = [each for each in editions if not each.is_exercise]
     by_work = list(held_out(pieces, fold_of))
@@ -137,7 +139,7 @@ def playability_table(results: dict[str, Playability]) -> str:
     return "\n".join(lines)
 
 
-def _sources(pieces: Sequence[Edition]) -> dict[str, str]:
+def _sources(pieces: Sequence[FingeredEdition]) -> dict[str, str]:
     """The name under which each source is held out."""
     fingers: Counter[str] = Counter()
     for each in pieces:
@@ -146,7 +148,7 @@ def _sources(pieces: Sequence[Edition]) -> dict[str, str]:
     return {name: name if count >= least else _SMALL_SOURCES for name, count in fingers.items()}
 
 
-def _exercise_name(edition: Edition) -> str:
+def _exercise_name(edition: FingeredEdition) -> str:
     kind = next(name for word, name in _EXERCISES if word in edition.title.lower())
     return f"{kind} ({edition.source})" if edition.source else kind
 

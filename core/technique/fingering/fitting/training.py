@@ -84,7 +84,7 @@ def examples_of(score: Score) -> Examples:
 
 
 def fit_weights(scores: Sequence[Score]) -> Weights:
-    """The same scores always give the same weights."""
+    """Train on the printed fingers. The same scores always give the same weights."""
     columns = zip(*(vars(examples_of(score)).values() for score in scores), strict=True)
     smoothing = _smoothing(find_features(find_grips(scores[0], Reach(), 1.0)))
     examples = Examples(*map(np.concatenate, columns))
