@@ -13,6 +13,7 @@ from core.remedies.wide_chords import (
     widest_chords,
     with_repeats,
 )
+from core.technique.strokes import find_strokes
 from tests.core.playback.scores import score_of
 
 OCTAVE = Reach(12, 12)
@@ -53,7 +54,7 @@ def test_the_bass_is_never_left_out():
 
 def test_each_hand_has_its_own_reach():
     score = score_of("1C 1e | 1cc 1ddd")
-    assert widest_chords(score) == (14, 16)
+    assert widest_chords(find_strokes(score)) == (14, 16)
     assert beyond_reach(score, Reach()) == ()
     assert beyond_reach(score, Reach(REACHES["ninth"], REACHES["tenth"])) == ()
     assert [c.problem for c in beyond_reach(score, Reach(14, 14))] == ["left hand, a tenth"]
@@ -63,7 +64,7 @@ def test_each_hand_has_its_own_reach():
 def test_rolled_chords_and_grace_notes_are_not_flagged():
     score = score_of("2C: 2G: 2e: | 2g; 8qCC | .; 2e | 2g")
     assert beyond_reach(score, OCTAVE) == ()
-    assert widest_chords(score) == (0, 0)
+    assert widest_chords(find_strokes(score)) == (0, 0)
 
 
 def test_a_bar_gets_one_remark_that_rings_only_the_notes_beyond_the_hand():
