@@ -68,11 +68,11 @@ def player_json(analysis: Analysis, player: Player) -> dict[str, Any]:
 
 
 def _chord_lines(bars: Bars, places: list[WideChord]) -> list[str]:
-    """One entry for a chord and its repeats, with every bar that has one."""
-    ranges = [BarRange(bar, bar) for bar in dict.fromkeys(chord.bar for chord in places)]
-    count = f" ({words.plural(len(places), 'chord')})" if len(places) > 1 else ""
-    text = f"{words.bar_ranges(bars, ranges):9} {places[0].problem}: {places[0].suggestion}{count}"
-    return _indented(text, hanging=4)
+    """One entry for a chord and its repeats, headed by the first bar that has it."""
+    first, *later = (BarRange(bar, bar) for bar in dict.fromkeys(chord.bar for chord in places))
+    again = f"; again in {words.bar_ranges(bars, later)}" if later else ""
+    text = f"{words.bar_range(bars, *first):9} {places[0].problem}: {places[0].suggestion}{again}"
+    return _indented(text, hanging=12)
 
 
 def _indented(text: str, hanging: int = 2) -> list[str]:

@@ -49,7 +49,7 @@ def scan(
     wanted = {
         path: Record() for path in paths if _is_pdf(path.name) and path.resolve() in known_pages
     }
-    stamps = {name: _stamp_of(name) for name in map(str, paths)}
+    stamps = {name: stamp_of(name) for name in map(str, paths)}
     known = {file.path: file for file in catalogue.files()}
     if gone := known.keys() - stamps.keys():
         catalogue.forget(gone)
@@ -107,7 +107,7 @@ def apply_settings(store: Store) -> Iterator[ScanProgress]:
     with closing(map_paths(partial(summarise, records), wanted)) as outcomes:
         for outcome in outcomes:
             file, key, plain = wanted[outcome.path]
-            if _stamp_of(file.path) == file.stamp:
+            if stamp_of(file.path) == file.stamp:
                 catalogue.add(
                     [], {key: (outcome.value if isinstance(outcome, Done) else None) or plain}
                 )
@@ -158,7 +158,7 @@ class _FileReader:
             self._batch.append((replace(file, content="", failure=outcome.message), None))
         elif outcome.value is None:
             self._batch.append((replace(file, content=""), None))
-        elif file.content and _stamp_of(file.path) == file.stamp:
+        elif file.content and stamp_of(file.path) == file.stamp:
             self._batch.append((file, outcome.value))
         # Else it was saved while it was being read, and is left to the next scan.
 
@@ -173,7 +173,7 @@ class _FileReader:
         return ScanProgress(self._done, len(self._files))
 
 
-def _stamp_of(path: str) -> str:
+def stamp_of(path: str) -> str:
     """A text that changes whenever the file does. Empty if the file has gone."""
     try:
         status = os.stat(file_of(Path(path)) if "#" in path else path)  # noqa: PTH116

@@ -133,6 +133,6 @@ def test_the_report_lists_a_repeated_wide_chord_once_and_the_json_each_time(tmp_
     assert [chord["bar"] for chord in piece["beyond_reach"]] == [0, 0, 1, 2]
     assert hardbars("analyze", "--reach", "ninth", path).stdout.splitlines()[-3:] == [
         "Chords beyond your reach",
-        "  bars 1 and 3 left hand, a tenth: roll it (3 chords)",
+        "  bar 1     left hand, a tenth: roll it; again in bar 3",
         "  bar 2     left hand, an eleventh: roll it",
     ]
