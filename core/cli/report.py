@@ -38,7 +38,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     facts = {
         "Level": f"{analysis.level:.1f} of {henle.HARDEST}, {henle.band(analysis.level)} "
         f"(likely {low:.1f} to {high:.1f})",
-        "Grade": f"{grades.describe(analysis.level)} (an estimate, and no exam board's own)",
+        "Grade": f"{grades.describe(analysis.as_written.level)} (an estimate, and no exam board's own)",
         "Made of": ", ".join(made_of),
         "Compare": capitalised(example_like(analysis, Path(name).stem).name),
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
@@ -75,8 +75,8 @@ def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[st
     rating = {
         "level": round(analysis.level, 4),
         "level_range": _rounded(np.array(analysis.level_range)),
-        "grade": grades.whole_grade(analysis.level),
-        "grade_words": grades.describe(analysis.level),
+        "grade": grades.whole_grade(analysis.as_written.level),
+        "grade_words": grades.describe(analysis.as_written.level),
         "compare": example_like(analysis, Path(name).stem).name,
         "level_terms": {term.key: round(term.levels, 4) for term in analysis.piece_terms},
         "paper_level": round(analysis.paper_level, 4),
