@@ -30,7 +30,7 @@ def program_version() -> str:
     if getattr(sys, "frozen", False):  # the download's two programs share their caches
         program = program.with_stem("Hardbars")
     digest = hashlib.sha256()
-    for file in (*sorted(files), program, *(spec.origin for spec in specs if spec.origin)):
+    for file in (*sorted(files), str(program), *(spec.origin for spec in specs if spec.origin)):
         with suppress(OSError):
             status = os.stat(file)  # noqa: PTH116
             digest.update(f"{status.st_mtime_ns} {status.st_size} ".encode())
