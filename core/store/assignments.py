@@ -32,7 +32,7 @@ class Assignments:
     """Those of the store's owner. Each follows its music, as marks do, when the file is moved."""
 
     def __init__(self, store: Store) -> None:
-        self._database, self._owner = store.database, store.owner
+        self._store, self._database, self._owner = store, store.database, store.owner
 
     def all(self) -> tuple[Assignment, ...]:
         with self._database.reading() as db:
@@ -54,10 +54,26 @@ class Assignments:
                 found[name] = Assignment(path, title, Status(status), note, not is_there, name)
         return tuple(found.values())
 
+    def is_held_by(self, assignment: Assignment, piece: PieceKey) -> bool:
+        """Whether a file still holds the listed piece, and has not been saved over with another."""
+        with self._store.reading_for(piece) as db:
+            query = "SELECT 1 FROM assignments WHERE piece = ? AND id = ?"
+            found = Identities(db).by_notes(piece)
+            return db.execute(query, (found, assignment.id)).fetchone() is not None
+
     def add(self, piece: PieceKey, assignment: Assignment) -> str:
         """At the end, unless the piece is on the list already. Gives its id on the list."""
         with self._database.writing() as db:
             found = Identities(db).claim(piece)
+            # An edited copy, or a piece of a book, inherits the row of the file that it came from.
+            # While that file is known, the row stands for it and not for this piece.
+            db.execute(
+                "DELETE FROM assignments WHERE piece = :piece AND owner = :owner AND id IN"
+                " (SELECT id FROM assignments AS listed JOIN editions USING (piece)"
+                " JOIN files ON edition = digest AND files.path = listed.path"
+                " WHERE listed.piece != :piece)",
+                {"piece": found, "owner": self._owner},
+            )
             listed, place = db.execute(
                 "SELECT max(CASE WHEN piece = ? THEN id END), ifnull(max(place) + 1, 0)"
                 " FROM assignments WHERE owner = ?",

@@ -80,7 +80,7 @@ def _correction(fields: Mapping[str, Any]) -> Correction:
         and (qpm is None or SLOWEST_QPM <= qpm <= FASTEST_QPM)
     ):
         raise ValueError(fields)
-    clef = fields["clef"] and Clef(fields["clef"])
+    clef = None if fields["clef"] is None else Clef(fields["clef"])
     return Correction(
         Place(int(page), float(x), float(y)), clef, fifths, metre and Metre(*map(int, metre)), qpm
     )

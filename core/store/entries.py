@@ -39,6 +39,12 @@ def read_entries(db: Connection, piece: int, owner: str) -> list[Entry]:
     ]
 
 
+def kinds_of_others(db: Connection, piece: int, owner: str) -> dict[str, str]:
+    """By id, the kind of each entry that is another player's alone."""
+    query = "SELECT id, kind FROM entries WHERE piece = ? AND owner NOT IN (?, ?)"
+    return dict(db.execute(query, (piece, owner, EVERYONE)))
+
+
 def put_entry(db: Connection, piece: int, entry: Entry) -> None:
     anchor = entry.anchor
     Identities(db).keep(anchor.edition)

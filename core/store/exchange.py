@@ -51,7 +51,7 @@ def marks_to_json(piece: PieceKey, title: str, record: Record) -> dict[str, Any]
                 "written_at": mark.written_at,
                 "text": mark.text,
             }
-            for mark in record.marks
+            for mark in record.marks_in_force
         ],
         "edits": [edit_to_json(edit) for edit in _in_this_edition(piece, record)],
         "digest": piece.fingerprint.digest,

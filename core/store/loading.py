@@ -36,6 +36,8 @@ def read_record(db: Connection, piece: PieceKey, owner: str) -> Record:
     listing = read_listings(db, owner, found)[found]
     entries = read_entries(db, found, owner)
     own = [each for each in entries if each.owner == owner]
+    marks = by_bar(mark.placed_in(piece) for mark in read_stored_marks(db, found, owner))
+    copied = {(mark.kind, mark.bars, mark.text) for mark in marks}
     practice = {
         bars: Progress(*bars, State(each.kind), each.tempo)
         for each in own
@@ -44,10 +46,10 @@ def read_record(db: Connection, piece: PieceKey, owner: str) -> Record:
     return Record(
         listing.details_for(piece.parts),
         listing.tags,
-        by_bar(mark.placed_in(piece) for mark in read_stored_marks(db, found, owner)),
+        marks,
         tuple(practice[bars] for bars in sorted(practice)),
         _resume({each.kind: each for each in own}, piece),
-        displaced,
+        tuple(m for m in displaced if (m.kind, m.copied_to(piece).bars, m.text) not in copied),
         tuple(_edit(each, owner).placed_in(piece) for each in entries if each.kind in EDIT_KINDS),
     )
 

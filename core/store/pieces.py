@@ -27,7 +27,7 @@ def copy_data(db: Connection, origin: int, heir: int) -> None:
         columns = ", ".join(_columns(db, table, but="piece"))
         db.execute(
             f"INSERT OR IGNORE INTO {table} (piece, {columns})"
-            f" SELECT ?, {columns} FROM {table} WHERE piece = ?",
+            f" SELECT ?, {columns} FROM {table} WHERE piece = ? ORDER BY rowid",
             (heir, origin),
         )
 

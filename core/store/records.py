@@ -72,6 +72,11 @@ class Mark:
     id: str = field(default_factory=new_id)
     is_shared: bool = False
 
+    @property
+    def is_marking(self) -> bool:
+        """Whether it marks its bars as hard or as not hard."""
+        return self.kind is not AnnotationKind.COMMENT
+
     def placed_in(self, piece: PieceKey) -> Self:
         return replace(self, bars=self.anchor.bars_in(piece))
 
@@ -252,16 +257,30 @@ class Record:
         return {m.address: m.value for m in self.note_marks if m.address and m.kind is kind}
 
     @property
-    def annotations(self) -> tuple[Annotation, ...]:
+    def marks_in_force(self) -> tuple[Mark, ...]:
         """Where she has marked bars as hard or not, that overrules everyone's marking of them."""
-        markings = [mark for mark in self.marks if mark.kind is not AnnotationKind.COMMENT]
-        own = {mark.bars for mark in markings if not mark.is_shared}
-        overruled = {mark.id for mark in markings if mark.is_shared and mark.bars in own}
-        return tuple(
-            Annotation(mark.kind, *mark.bars, mark.text)
-            for mark in self.marks
-            if mark.bars and mark.id not in overruled
-        )
+        own = (mark for mark in self.marks if not mark.is_shared)
+        overruled = {mark.id for mark in self.rival_markings(own) if mark.is_shared}
+        return tuple(mark for mark in self.marks if mark.id not in overruled)
+
+    @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        return tuple(Annotation(m.kind, *m.bars, m.text) for m in self.marks_in_force if m.bars)
+
+    def rival_markings(self, others: Iterable[Mark]) -> list[Mark]:
+        """Its markings as hard or not hard of bars that one of `others` marks too."""
+        bars = {mark.bars for mark in others if mark.is_marking and mark.bars}
+        return [mark for mark in self.marks if mark.is_marking and mark.bars in bars]
+
+    def rival_edits(self, others: Iterable[Edit]) -> list[Edit]:
+        """Its edits whose place one of `others` would take: on the same note, or the same bars."""
+        given = Record(edits=tuple(others))
+        notes = {(mark.kind, mark.address) for mark in given.note_marks if mark.address}
+        eased = [each.bars for each in given.easier]
+        return [
+            *(mark for mark in self.note_marks if (mark.kind, mark.address) in notes),
+            *(each for each in self.easier if any(map(each.bars.overlaps, eased))),
+        ]
 
     def new_among(
         self, marks: Iterable[Mark], edits: Iterable[Edit]

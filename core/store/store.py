@@ -6,23 +6,20 @@ A write waits for the disk, so a window makes it off the GUI thread.
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
+from sqlite3 import Connection
 
 from core.model.annotation import Details
 from core.model.player import Player, Reach
 from core.store.database import Database, Transaction, in_memory
 from core.store.edits import edit_bars, edit_to_json
-from core.store.entries import (
-    Entry,
-    delete_entries,
-    put_entry,
-    read_entries,
-)
+from core.store.entries import Entry, delete_entries, kinds_of_others, put_entry, read_entries
 from core.store.identity import Identities
 from core.store.listings import Listing, read_listings
-from core.store.loading import KIND_NAMES, LOOP, RESUME, read_record, read_stored_marks
+from core.store.loading import KIND_NAMES, LOOP, MARK_KINDS, RESUME, read_record, read_stored_marks
 from core.store.merging import merged_marks
 from core.store.owners import EVERYONE, ME
 from core.store.pupils import Pupils
@@ -65,14 +62,24 @@ class Store:
                 for piece in sorted(stale, key=lambda each: each.fingerprint.digest not in known):
                     Identities(db).follow(piece)
 
-    def load(self, piece: PieceKey) -> Record:
-        """Changes nothing: a file that has been moved or edited is followed in a copy."""
+    @contextmanager
+    def reading_for(self, piece: PieceKey) -> Iterator[Connection]:
+        """Changes nothing: a file that has been moved or edited is followed in a copy.
+
+        A Transaction follows it in place, since SQLite would wait for ever to copy what it writes.
+        """
         with self.database.reading() as db:
             if not Identities(db).is_stale(piece):
-                return read_record(db, piece, self.owner)
-            with in_memory(db) as copy:
-                Identities(copy).follow(piece)
-                return read_record(copy, piece, self.owner)
+                yield db
+                return
+            is_writing = isinstance(self.database, Transaction)
+            with nullcontext(db) if is_writing else in_memory(db) as followed:
+                Identities(followed).follow(piece)
+                yield followed
+
+    def load(self, piece: PieceKey) -> Record:
+        with self.reading_for(piece) as db:
+            return read_record(db, piece, self.owner)
 
     def listings(self) -> dict[str, Listing]:
         """For all pieces, by the digest of each of their editions."""
@@ -92,6 +99,8 @@ class Store:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
             outcome = merged_marks(read_stored_marks(db, found, self.owner), remove, add)
+            for name in kinds_of_others(db, found, self.owner):  # taken over in another window
+                outcome.pop(name, None)
             delete_entries(db, found, list(outcome))
             for mark in filter(None, outcome.values()):
                 content = KIND_NAMES[mark.kind], mark.anchor, mark.written_at, mark.text
@@ -100,16 +109,23 @@ class Store:
     def change_edits(self, piece: PieceKey, remove: Iterable[Edit], add: Iterable[Edit]) -> None:
         with self.database.writing() as db:
             found = Identities(db).claim(piece)
-            delete_entries(db, found, [edit.id for edit in remove])
-            for edit in add:
+            taken = kinds_of_others(db, found, self.owner)
+            delete_entries(db, found, [edit.id for edit in remove if edit.id not in taken])
+            for edit in (each for each in add if each.id not in taken):
                 fields, anchor = edit_to_json(edit), Anchor(edit.edition, *edit_bars(edit))
                 entry = Entry(edit.id, fields["kind"], anchor, text=json.dumps(fields))
                 put_entry(db, found, replace(entry, owner=self._owner_of(edit)))
 
-    def forget_displaced(self, piece: PieceKey) -> None:
+    def forget_displaced(self, piece: PieceKey, unless_others_have_marks: bool = False) -> None:
         """Stop offering the marks of what the file held before. They stay with their own music."""
         with self.database.writing() as db:
-            Identities(db).follow(piece)
+            (identities := Identities(db)).follow(piece)
+            if unless_others_have_marks and any(
+                kind in MARK_KINDS
+                for earlier in identities.displaced(piece)
+                for kind in kinds_of_others(db, earlier, self.owner).values()
+            ):
+                return
             db.execute("DELETE FROM displaced WHERE path = ?", (os.fsencode(piece.path),))
 
     def change_details(self, piece: PieceKey, old: Details, new: Details) -> None:

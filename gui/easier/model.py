@@ -34,6 +34,7 @@ class EasierModel(QObject):
             worker.failed.connect(document.told)
             worker.busy_changed.connect(self.changed)
         document.opened.connect(self.close)
+        document.user_data.switched.connect(self.close)
         document.analysed.connect(self._update)
         document.record_changed.connect(self._update)
         self._update()

@@ -81,7 +81,7 @@ class PiecePanel(QWidget):
 
     def _show_verdict(self) -> None:
         document = self._document
-        verdict, name = document.fit.verdict, literal(document.players.name)[:30]
+        verdict, name = document.fit.verdict, literal(document.players.name[:30])
         self.verdict.setVisible(document.owner != EVERYONE)
         if verdict and verdict.kind is not VerdictKind.UNKNOWN:
             self.verdict.setText(f"{verdict.headline} for {name or 'you'}: see why")

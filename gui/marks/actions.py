@@ -37,7 +37,8 @@ class MarksActions(QObject):
         self.redo.setShortcuts(QKeySequence.StandardKey.Redo)
         self.edit_details.setShortcut("Ctrl+I")
         marks.changed.connect(self._enable)
-        document.opened.connect(self._tell_of_stray_marks)
+        for signal in (document.opened, marks.switched):
+            signal.connect(self._tell_of_stray_marks)
         self._enable()
         self._tell_of_stray_marks()
 

@@ -135,8 +135,8 @@ class MarksPanel(QWidget):
             (self.not_hard, AnnotationKind.NOT_HARD),
         ):
             button.setEnabled(bars is not None)
-            button.setChecked(bool(bars and self._marks.at(bars, kind)))
-        comments = self._marks.at(bars, AnnotationKind.COMMENT) if bars else []
+            button.setChecked(bool(bars and self._marks.own_marks(bars, kind)))
+        comments = self._marks.own_marks(bars, AnnotationKind.COMMENT) if bars else []
         is_comment = chosen and (chosen.kind, chosen.bars) == (AnnotationKind.COMMENT, bars)
         self._comment = chosen if is_comment else next(iter(comments), None)
         self.editor.setEnabled(bars is not None)
@@ -180,7 +180,10 @@ class MarksPanel(QWidget):
 
     def _typed(self) -> None:
         if bars := self._bars:
-            self._marks.comment(bars, self.editor.toPlainText(), self._comment)
+            comment = self._marks.comment(bars, self.editor.toPlainText(), self._comment)
+            if comment and comment.id != self._chosen:  # the tick and Delete now mean this one
+                self._chosen = comment.id
+                self._refresh()
 
     def _toggle(self, kind: AnnotationKind) -> None:
         if bars := self._bars:

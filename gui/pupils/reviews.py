@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.piece import Piece, open_piece
 from core.readers.source import load_source
 from core.remedies.verdict import Verdict, find_verdict
-from core.store.assignments import Assignment
+from core.store.assignments import Assignment, Assignments
 from core.store.store import Store
 from core.support.errors import HardbarsError
 
@@ -19,12 +19,14 @@ class Review:
 
 
 def open_assignment(assignment: Assignment, store: Store) -> Piece:
-    if assignment.is_missing:
-        raise HardbarsError(
-            f"This piece is no longer at {assignment.path}. Open it where it is now, and it is "
-            "found again."
-        )
-    return open_piece(load_source(assignment.path), saved=store.load, even_unread=True)
+    if not assignment.is_missing:
+        piece = open_piece(load_source(assignment.path), saved=store.load, even_unread=True)
+        if Assignments(store).is_held_by(assignment, piece.key):
+            return piece
+    raise HardbarsError(
+        f"This piece is no longer at {assignment.path}. Open it where it is now, and it is "
+        "found again."
+    )
 
 
 def reviews(

@@ -1,10 +1,13 @@
 """The one control that chooses who is playing."""
 
+from PySide6.QtCore import QTimer
+
 from core.store.owners import EVERYONE, ME
 from gui.common.widgets import Choice
 from gui.state.players import Players
 
 _LONGEST_SHOWN = 24  # letters of a name
+_PATIENCE_MILLISECONDS = 400
 
 
 class Switcher(Choice):
@@ -14,9 +17,16 @@ class Switcher(Choice):
         self.setToolTip("Whose marks, level and progress are shown (Ctrl+U)")
         self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(_LONGEST_SHOWN * self.fontMetrics().averageCharWidth() + 30)
-        self.activated.connect(lambda: players.switch_to(self.value))
+        # If her data cannot be read, the last player stays chosen, and this must not say otherwise.
+        self._overdue = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._overdue.timeout.connect(self._show)
+        self.activated.connect(self._switch)
         players.changed.connect(self._show)
         self._show()
+
+    def _switch(self) -> None:
+        self._players.switch_to(self.value)
+        self._overdue.start()
 
     def _show(self) -> None:
         pupils = ((pupil.name, pupil.id) for pupil in self._players.pupils)

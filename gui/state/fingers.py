@@ -53,8 +53,10 @@ class FingerModel(QObject):
     def set_player(self, reach: Reach, own: Mapping[NoteAddress, int]) -> None:
         is_changed, self._reach, self._own = own != self._own, reach, own
         self._prepare()
-        if is_changed:
+        if is_changed and self._fitter:
             self._fit()
+        elif is_changed:  # those on show may be another player's, and a new fit takes a while
+            self._shown.set_fingers({})
 
     def _prepare(self) -> None:
         if self._shown.piece and (self._shown.piece.score, self._reach) != self._fitted_to:

@@ -44,38 +44,45 @@ class Players(QObject):
         """Such as "Anna's" or "My"."""
         return f"{self.name}'s" if self.name else "Everyone's" if self.owner == EVERYONE else "My"
 
+    @property
+    def whose_in_a_sentence(self) -> str:
+        """Such as "Anna's" or "my"."""
+        return self.whose if self.name else self.whose.lower()
+
     def switch_to(self, owner: str) -> None:
         self._user_data.switch_to(owner)
 
     def save(self, pupil: Pupil) -> None:
         """Add her or change her, and turn to her."""
-        self._write(lambda store: Pupils(store.database).save(pupil))
+        self.write(lambda store: Pupils(store.database).save(pupil))
         self.switch_to(pupil.id)
 
     def remove(self, pupil: Pupil) -> None:
-        self._write(lambda store: Pupils(store.database).remove(pupil))
+        self.write(lambda store: Pupils(store.database).remove(pupil))
 
     def assign(self, pieces: Sequence[tuple[PieceKey, Assignment]]) -> None:
-        self._write(lambda store: [Assignments(store).add(*each) for each in pieces])
+        self.write(lambda store: [Assignments(store).add(*each) for each in pieces])
 
     def change(self, changed: Assignment) -> None:
-        self._write(lambda store: Assignments(store).change(changed))
+        self.write(lambda store: Assignments(store).change(changed))
         self._show_list(tuple(changed if e.id == changed.id else e for e in self.assignments))
 
     def move(self, row: int, to_row: int) -> None:
         order = list(self.assignments)
         order.insert(to_row, order.pop(row))
-        self._write(lambda store: Assignments(store).reorder(order))
+        self.write(lambda store: Assignments(store).reorder(order))
         self._show_list(tuple(order))
 
     def unassign(self, assignment: Assignment) -> None:
-        self._write(lambda store: Assignments(store).remove(assignment))
+        self.write(lambda store: Assignments(store).remove(assignment))
         self._show_list(tuple(each for each in self.assignments if each.id != assignment.id))
 
-    def _write(self, change: Callable[[Store], object]) -> None:
+    def write(self, change: Callable[[Store], object]) -> None:
+        """Make a change to the pupils, or to the chosen player's list, level or marks."""
         self._writes += 1
         self._link.write(change)
         self._read()  # now, since the store says nothing while it cannot save
+        self._user_data.read_again()
 
     def _read(self) -> None:
         store = self._link.store
@@ -89,6 +96,7 @@ class Players(QObject):
     ) -> None:
         if asked != (self._writes, self.owner):
             return
+        self._user_data.has_pupils = bool(read[0])
         if read != (self.pupils, self.assignments):
             self.pupils = read[0]
             self._show_list(read[1])

@@ -55,11 +55,12 @@ class UserData(QObject):
         self.link = link
         self.record = Record()
         self.player = Player()
+        self.has_pupils = True  # `Players` sets it. With none, what is everyone's is her own
         self.history = QUndoStack(self)
         self._piece: Piece | None = None
-        self._edits = 0  # tells whether what was read is older than what is shown
-        link.outdated.connect(self._read)
-        self._read()
+        self._changes = 0  # tells whether what was read is older than what is shown
+        link.outdated.connect(self.read_again)
+        self.read_again()
 
     @property
     def key(self) -> PieceKey | None:
@@ -74,9 +75,13 @@ class UserData(QObject):
         else:
             self.history.clear()
         self._piece, self.record = piece, record
-        self._edits += 1
-        self._read()
+        self._changes += 1
+        self.read_again()
         self.link.ask(lambda: _follow(self.link.store, key), lambda _: None)
+
+    def read_again(self) -> None:
+        read = partial(_read, self.link.store, self.key)
+        self.link.ask(read, partial(self._receive, self._changes))
 
     def switch_to(self, owner: str) -> None:
         """Until her data has been read, all that is shown and written stays the last player's."""
@@ -86,7 +91,7 @@ class UserData(QObject):
                 self.switch_to(owner)
             elif owner != self.link.store.owner:
                 self.record, self.player = read
-                self._edits += 1
+                self._changes += 1
                 self.history.clear()
                 self.link.turn_to(owner)
                 for signal in (self.switched, self.changed, self.player_changed):
@@ -95,8 +100,7 @@ class UserData(QObject):
         store = Store(self.link.database, owner)
         self.link.ask(partial(_read, store, self.key), partial(take, self.key))
 
-    def at(self, bars: BarRange, kind: AnnotationKind) -> list[Mark]:
-        """The player's own."""
+    def own_marks(self, bars: BarRange, kind: AnnotationKind) -> list[Mark]:
         marks = self.record.marks
         return [m for m in marks if m.bars == bars and m.kind is kind and not m.is_shared]
 
@@ -113,10 +117,10 @@ class UserData(QObject):
 
     def toggle(self, bars: BarRange, kind: AnnotationKind) -> None:
         """Mark bars as hard or as not hard, or take that marking off."""
-        if marked := self.at(bars, kind):
+        if marked := self.own_marks(bars, kind):
             self.delete(marked)
         else:
-            opposed = self.at(bars, _OPPOSITE[kind])
+            opposed = self.own_marks(bars, _OPPOSITE[kind])
             self.history.push(
                 Change(
                     f"marking as {KIND_NAMES[kind]}",
@@ -150,10 +154,12 @@ class UserData(QObject):
             *(each for each in record.easier if each.bars.overlaps(bars)),
         ]
         edits = [edit for edit in on_bars if not edit.is_shared]
-        if marks or edits:
+        if marks or edits:  # these take the place of what everyone had there
+            old_marks = [*marks, *(m for m in record.rival_markings(marks) if m.is_shared)]
+            old_edits = [*edits, *(e for e in record.rival_edits(edits) if e.is_shared)]
             self.history.beginMacro("giving marks to everyone")
-            self.history.push(Change("", self._swap_marks, marks, _with_sharing(marks)))
-            self.history.push(Change("", self._swap_edits, edits, _with_sharing(edits)))
+            self.history.push(Change("", self._swap_marks, old_marks, _with_sharing(marks)))
+            self.history.push(Change("", self._swap_edits, old_edits, _with_sharing(edits)))
             self.history.endMacro()
         return len(marks) + len(edits)
 
@@ -174,11 +180,8 @@ class UserData(QObject):
         """
         assert self.key
         add = [replace(e, id=new_id(), is_shared=False) if e.is_shared else e for e in add]
-        new = Record(edits=tuple(edit.placed_in(self.key) for edit in add))
-        notes = {(mark.kind, mark.address) for mark in new.note_marks if mark.address}
-        old = [*remove, *(m for m in self.record.note_marks if (m.kind, m.address) in notes)]
-        old += (a for a in self.record.easier if any(a.bars.overlaps(b.bars) for b in new.easier))
-        if (own := [edit for edit in old if not edit.is_shared]) or add:
+        old = [*remove, *self.record.rival_edits(edit.placed_in(self.key) for edit in add)]
+        if (own := [edit for edit in old if not (edit.is_shared and self.has_pupils)]) or add:
             self.history.push(Change(name, self._swap_edits, own, add))
         elif old:
             self.refused.emit("That is for everyone. To take it off, switch to “Everyone”.")
@@ -196,7 +199,7 @@ class UserData(QObject):
         if key := self.key:
             if wanted:
                 self.adopt([mark.copied_to(key) for mark in self.record.displaced])
-            self._write(lambda store: store.forget_displaced(key))
+            self._write(lambda store: store.forget_displaced(key, unless_others_have_marks=wanted))
             self._show(replace(self.record, displaced=()))
 
     def set_details(self, details: Details) -> None:
@@ -255,17 +258,12 @@ class UserData(QObject):
         return Mark(kind, Anchor(self._piece.key.fingerprint, *bars), bars, name)
 
     def _write(self, change: Callable[[Store], object], supersedes: Hashable = None) -> None:
-        self._edits += 1
+        self._changes += 1
         self.link.write(change, supersedes)
 
-    def _read(self) -> None:
-        self.link.ask(
-            partial(_read, self.link.store, self.key), partial(self._receive, self._edits)
-        )
-
-    def _receive(self, edits: int, read: tuple[Record, Player]) -> None:
-        if edits != self._edits:
-            return  # the later edit leads to another reading
+    def _receive(self, changes: int, read: tuple[Record, Player]) -> None:
+        if changes != self._changes:
+            return  # the later change leads to another reading
         self._show(read[0])
         self._show_player(read[1])
 

@@ -82,11 +82,7 @@ class Teaching(QObject):
         """Each with its title."""
         self._players.assign([(key, Assignment(key.path, title, status)) for key, title in pieces])
         what = f"“{pieces[0][1][:80]}” is" if len(pieces) == 1 else f"{len(pieces)} pieces are"
-        self._window.status.confirm(f"{what} on {self._whose} list.")
-
-    @property
-    def _whose(self) -> str:
-        return self._players.whose if self._players.name else self._players.whose.lower()
+        self._window.status.confirm(f"{what} on {self._players.whose_in_a_sentence} list.")
 
     def _action(self, text: str, run: Callable[[], object], key: str = "") -> QAction:
         action = QAction(text, self)
@@ -96,7 +92,7 @@ class Teaching(QObject):
 
     def _show(self) -> None:
         players, do = self._players, self._window.do
-        whose, is_player = literal(self._whose), players.owner != EVERYONE
+        whose, is_player = literal(players.whose_in_a_sentence), players.owner != EVERYONE
         for action in (do.pupils_menu.menuAction(), self._switcher_place, self.assign_selected):
             action.setVisible(bool(players.pupils))
         do.pieces.setVisible(bool(players.pupils or players.assignments) or do.pieces.isChecked())
@@ -138,17 +134,18 @@ class Teaching(QObject):
     def _share(self) -> None:
         bars, score = self._document.bars_in_focus, self._document.sheet.analysis.score
         count, where = self._document.user_data.share(bars), words.bar_range(score.bars, *bars)
+        whose = self._players.whose_in_a_sentence
         self._window.status.confirm(
-            f"Everyone now has {self._whose} {words.plural(count, 'mark')} on {where}."
+            f"Everyone now has {whose} {words.plural(count, 'mark')} on {where}."
             if count
-            else f"There is nothing of {self._whose} own on {where}."
+            else f"There is nothing of {whose} own on {where}."
         )
 
     def _remove(self) -> None:
         pupil = self._players.pupil
         question = (
-            f"Remove {self._players.name}, with all of {self._whose} comments, fingers, easier "
-            "versions, progress and list of pieces? This cannot be undone."
+            f"Remove {self._players.name}, with all of {self._players.whose} comments, "
+            "fingers, easier versions, progress and list of pieces? This cannot be undone."
         )
         if pupil and confirm(self._window, question, "Remove"):
             self._players.remove(pupil)

@@ -134,6 +134,30 @@ def test_editing_a_copy_does_not_list_the_piece_twice(piece, anna, tmp_path):
     assert [each.path for each in Assignments(anna).all()] == [piece.path]
 
 
+def test_an_edited_copy_can_be_listed_beside_its_original(piece, anna, tmp_path):
+    assign(anna, piece)
+    anna.follow([piece_at(shutil.copy(piece.path, copy := tmp_path / "a.krn") and copy)])
+    for each in (edited := saved(copy, TUNE[:-1]), edited, piece):
+        assign(anna, each)
+    assert [each.path for each in Assignments(anna).all()] == [piece.path, copy]
+
+
+def test_undo_in_one_window_cannot_touch_what_another_pupil_has_taken_over(piece, anna, ben):
+    shared = replace(comment(Store(owner=EVERYONE), piece, 1), is_shared=True)
+    ben.change_marks(piece, [shared], [replace(shared, is_shared=False, text="His")])
+    anna.change_marks(piece, [shared], [replace(shared, is_shared=False)])
+    assert (list(placed(anna, piece)), list(placed(ben, piece))) == ([], ["His"])
+
+
+def test_each_pupil_is_offered_her_marks_from_what_the_file_held(piece, anna, ben):
+    for store in (anna, ben):
+        comment(store, piece, 1)
+    other = saved(piece.path, tune(99))
+    anna.change_marks(other, [], [mark.copied_to(other) for mark in anna.load(other).displaced])
+    anna.forget_displaced(other, unless_others_have_marks=True)
+    assert [len(store.load(other).displaced) for store in (anna, ben)] == [0, 1]
+
+
 def test_other_music_saved_over_it_is_not_her_piece(piece, anna):
     assign(anna, piece)
     anna.follow([saved(piece.path, tune(99))])
@@ -178,6 +202,84 @@ def test_she_has_it_all_at_home_and_a_second_import_adds_nothing(sent, tmp_path)
     assert [(m.text, m.bars) for m in record.marks] == [("Thumb under", (1, 1)), ("Legato", (2, 2))]
     assert (record.practice, record.details.qpm) == ((Progress(2, 3, State.DONE, 0.8),), 80)
     assert ([edit.value for edit in record.edits], home.player()) == ([3], Player(Reach(11, 12), 3))
+
+
+def send(store, target, home):
+    write_pupil_file(target, "Anna", store, Assignments(store).all())
+    adopt_pupil_file(read_pupil_file(target, target.parent / "received"), home)
+    return piece_at(Assignments(home).all()[0].path)
+
+
+@pytest.fixture
+def at_home(tmp_path):
+    return Store(Database(tmp_path / "home.sqlite"))
+
+
+def marking(piece, kind, **rest):
+    return Mark(kind, Anchor(piece.fingerprint, 1, 2), None, "", **rest)
+
+
+def test_a_newer_file_changes_the_teachers_finger_but_not_her_own(piece, anna, at_home, tmp_path):
+    assign(anna, piece)
+    for number in (3, 2, 3):
+        finger(anna, piece, number)
+        hers = send(anna, tmp_path / "a.hardbars", at_home)
+        assert fingers(at_home, hers) == [number]
+    finger(at_home, hers, 5)
+    finger(anna, piece, 1)
+    assert fingers(at_home, send(anna, tmp_path / "a.hardbars", at_home)) == [5]
+
+
+def test_a_newer_file_keeps_her_note_on_the_list(piece, anna, at_home, tmp_path):
+    assign(anna, piece)
+    send(anna, tmp_path / "a.hardbars", at_home)
+    listing = Assignments(at_home)
+    listing.change(replace(listing.all()[0], note="For Granny"))
+    send(anna, tmp_path / "a.hardbars", at_home)
+    assert [each.note for each in listing.all()] == ["For Granny"]
+
+
+def test_a_marking_that_is_overruled_does_not_go_home(piece, anna, at_home, tmp_path):
+    assign(anna, piece)
+    hard = marking(piece, AnnotationKind.HARD, is_shared=True)
+    anna.change_marks(piece, [], [hard, marking(piece, AnnotationKind.NOT_HARD)])
+    record = at_home.load(send(anna, tmp_path / "a.hardbars", at_home))
+    assert [each.kind for each in record.annotations] == [AnnotationKind.NOT_HARD]
+
+
+def test_a_misnamed_score_opens_at_home(anna, at_home, tmp_path):
+    assign(anna, piece := saved(tmp_path / "download.txt", TUNE))
+    assert send(anna, tmp_path / "a.hardbars", at_home).fingerprint == piece.fingerprint
+
+
+def test_music_saved_over_her_piece_is_not_sent_before_it_is_noticed(piece, anna, tmp_path):
+    assign(anna, piece)
+    saved(piece.path, tune(99))
+    target, listed = tmp_path / "a.hardbars", Assignments(anna).all()
+    assert write_pupil_file(target, "Anna", anna, listed) == list(listed)
+    saved(piece.path, TUNE[:-1])
+    assert write_pupil_file(target, "Anna", anna, listed) == []
+
+
+def test_a_refused_file_leaves_no_scores_and_removes_none(sent, tmp_path):
+    odd, folder = rewritten(sent, tmp_path / "x", lambda i: i.update(level=99)), tmp_path / "r"
+    for count in (0, 1):
+        with pytest.raises(HardbarsError):
+            read_pupil_file(odd, folder)
+        assert len(list(folder.iterdir())) == count
+        read_pupil_file(sent, folder)
+
+
+def test_a_file_cut_short_or_with_a_wrong_byte_is_refused_or_read(sent, tmp_path):
+    data, refusals = sent.read_bytes(), []
+    for at in range(0, len(data), 23):
+        for damaged in (data[:at], data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]):
+            sent.write_bytes(damaged)
+            try:
+                read_pupil_file(sent, tmp_path / "r")
+            except HardbarsError as error:
+                refusals.append(str(error))
+    assert {each.partition(":")[0] for each in refusals} == {"Cannot import Anna.hardbars"}
 
 
 def rewritten(sent, target, change, name=None):

@@ -36,8 +36,9 @@ def add_pupil(user, name, level=None, reach=None):
 def switch(user, name):
     switcher = user.window.teaching.switcher
     switcher.setCurrentText(name)
+    owner = switcher.value
     switcher.activated.emit(switcher.currentIndex())
-    user.until(lambda: user.document.owner == switcher.value)
+    user.until(lambda: user.document.owner == owner)
 
 
 def comment(user, bar, text):
