@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 SLOWEST_QPM, FASTEST_QPM = 10, 600  # quarter notes a minute, whether in a file or from the user
 SLOWEST, FASTEST = 0.05, 10.0  # factors on a piece's own tempo
+BEAT_TYPES = (1, 2, 4, 8, 16, 32)
 _FASTEST_CLICK = 208  # a minute; the end of a metronome's scale
 
 
@@ -33,6 +34,6 @@ class Metre(NamedTuple):
 
     def tempo_unit_quarter(self, qpm: float) -> float:
         """The note in which a tempo is given: the beat, or the whole bar of a quick 3/8."""
-        if self.beat_type not in (1, 2, 4, 8, 16, 32):
+        if self.beat_type not in BEAT_TYPES:
             return 1.0
         return self.pulse_quarter if qpm / self.beat_quarter > _FASTEST_CLICK else self.beat_quarter

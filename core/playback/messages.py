@@ -1,4 +1,4 @@
-"""What the window, the sequencer's process and the speaker's process tell one another.
+"""What the window, the renderer's process and the speaker's process tell one another.
 
 Each press of Play starts a new take. Whatever belongs to an earlier take is dropped.
 """

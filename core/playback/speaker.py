@@ -23,13 +23,13 @@ _PATIENCE_SECONDS = 3.0  # for a device that asks for no sound
 
 
 def serve(
-    inbox: "Queue[object]", sequencer: "Queue[object]", window: "Queue[object]", silent: bool
+    inbox: "Queue[object]", renderer: "Queue[object]", window: "Queue[object]", silent: bool
 ) -> None:
-    buffer = AudioBuffer(sequencer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
+    buffer = AudioBuffer(renderer.put, window.put, delay_seconds=_PERIOD_MS / 1000)
     device = _Device(buffer, silent)
     with suppress(miniaudio.MiniaudioError):  # nobody needs to know before she presses Play
         device.open()
-    for message in received(inbox, sequencer, window):
+    for message in received(inbox, renderer, window):
         problem = ""
         match message:
             case Hush(take):

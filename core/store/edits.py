@@ -5,7 +5,7 @@ from typing import Any
 
 from core.editing.rewrite import Rewrite
 from core.model.bar_range import BarRange
-from core.model.metre import FASTEST_QPM, SLOWEST_QPM, Metre
+from core.model.metre import BEAT_TYPES, FASTEST_QPM, SLOWEST_QPM, Metre
 from core.model.note_address import TICKS, NoteAddress
 from core.readers.pdf.transcription import Clef, Correction, Place
 from core.remedies.easier.request import Phrase
@@ -14,7 +14,6 @@ from core.store.records import EasierPhrase, Edit, NoteMark, NoteMarkKind, PageC
 from core.support.limits import MAX_QUARTERS
 
 EDIT_KINDS = (*NoteMarkKind, "easier", "correction")
-BEAT_TYPES = (1, 2, 4, 8, 16, 32)
 _VALUES = {NoteMarkKind.HAND: range(2), NoteMarkKind.FINGER: range(1, 6), NoteMarkKind.RING: [1]}
 
 

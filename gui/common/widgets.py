@@ -1,10 +1,10 @@
 """Small pieces that every panel uses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QColor, QFont, QPalette
 from PySide6.QtWidgets import (
     QComboBox,
@@ -88,9 +88,9 @@ def flat_button(text: str, tip: str = "") -> QToolButton:
     return button
 
 
-def link_button(text: str = "") -> QPushButton:
+def link_button() -> QPushButton:
     """Looks like a link in a line of text, and takes the keyboard's focus as a button does."""
-    button = QPushButton(text, flat=True, autoDefault=False)
+    button = QPushButton(flat=True, autoDefault=False)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setStyleSheet(
@@ -126,6 +126,16 @@ class Choice(QComboBox):
             self.addItems([name for name, _ in choices])
             self.choose(value)
             self.blockSignals(False)
+
+
+def make_action(
+    parent: QObject, text: str, run: Callable[[], object], key: str = "", tip: str = ""
+) -> QAction:
+    """An action that calls `run` with no arguments."""
+    action = QAction(text, parent, toolTip=tip)
+    action.setShortcut(key)
+    action.triggered.connect(lambda: run())
+    return action
 
 
 def button_for(action: QAction) -> QPushButton:

@@ -177,7 +177,7 @@ class _Row(QWidget):
         assert sheet.shading
         is_kept, name = phrase not in self._model.proposed, bars_name(sheet.analysis, *phrase.bars)
         heading, tint = name + " · kept" * is_kept, sheet.shading.level_colour(level)
-        self.card.show_entries([Card(f"{level:.1f}", tint, heading, changes_text(phrase))])
+        self.card.show_cards([Card(f"{level:.1f}", tint, heading, changes_text(phrase))])
         self.keep.setVisible(not is_kept)
         self.reject.setText("Remove" if is_kept else "Reject")
         for button in (self.keep, self.reject):

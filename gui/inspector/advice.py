@@ -73,7 +73,7 @@ class AdviceTab(Tab):
 
     def _show_reasons(self, reasons: list[Reason]) -> None:
         self._reasons = reasons
-        self.reasons.show_entries([_entry(reason) for reason in reasons])
+        self.reasons.show_cards([_card(reason) for reason in reasons])
 
     def _notice(self, analysis: Analysis, bars: BarRange) -> str:
         doubts = [why for bar, why in analysis.score.doubts.items() if bar in bars.positions]
@@ -84,7 +84,7 @@ class AdviceTab(Tab):
         return f"It comes again in {bar_ranges(analysis.score.bars, again)}." if again else ""
 
     def _highlight(self, number: int) -> None:
-        on = self.reasons.cards[number].isChecked()
+        on = self.reasons.buttons[number].isChecked()
         self.reasons.mark(number if on else None)
         notes = self.document.sheet.analysis.score.written_ids(self._reasons[number].notes)
         self.document.highlight(notes if on else frozenset())
@@ -97,7 +97,7 @@ def _chief_reasons(analysis: Analysis, first: int, last: int) -> list[Reason]:
     return [reason for reason in telling if reason.contribution >= least] or found[:1]
 
 
-def _entry(reason: Reason) -> Card:
+def _card(reason: Reason) -> Card:
     heading = f"{reason.skill.name}, {reason.hand.words}"
     shade = tint(0.15 + reason.contribution / 2.5)
     text = " ".join(f"{capitalised(each)}." for each in (reason.facts, reason.detail) if each)

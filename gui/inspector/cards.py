@@ -30,29 +30,29 @@ class Cards(QWidget):
         """A brief card has one line, and its text is cut short to fit."""
         super().__init__()
         self._kind = _BriefCardButton if is_brief else _CardButton
-        self.cards: list[_CardButton] = []
+        self.buttons: list[_CardButton] = []
         self._layout = column(self, margin=0, spacing=0)
         self.setAccessibleName(name)
 
-    def show_entries(self, entries: Sequence[Card]) -> None:
-        for number in range(len(self.cards), len(entries)):
-            self.cards.append(self._kind(entries[number]))
-            self.cards[-1].clicked.connect(lambda _=False, n=number: self.chosen.emit(n))
-            self._layout.addWidget(self.cards[-1])
-        for number, card in enumerate(self.cards):
-            if number < len(entries):
-                card.show_entry(entries[number])
-            card.setVisible(number < len(entries))
+    def show_cards(self, cards: Sequence[Card]) -> None:
+        for number in range(len(self.buttons), len(cards)):
+            self.buttons.append(self._kind(cards[number]))
+            self.buttons[-1].clicked.connect(lambda _=False, n=number: self.chosen.emit(n))
+            self._layout.addWidget(self.buttons[-1])
+        for number, button in enumerate(self.buttons):
+            if number < len(cards):
+                button.show_card(cards[number])
+            button.setVisible(number < len(cards))
 
     def mark(self, chosen: int | None) -> None:
-        for number, card in enumerate(self.cards):
-            card.setChecked(number == chosen)
+        for number, button in enumerate(self.buttons):
+            button.setChecked(number == chosen)
 
 
 class _CardButton(QAbstractButton):
-    def __init__(self, entry: Card) -> None:
+    def __init__(self, card: Card) -> None:
         super().__init__()
-        self.entry = entry
+        self.card = card
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -61,9 +61,9 @@ class _CardButton(QAbstractButton):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def show_entry(self, entry: Card) -> None:
-        self.entry = entry
-        self.setAccessibleName(f"{entry.heading}, {entry.figure}: {entry.text}")
+    def show_card(self, card: Card) -> None:
+        self.card = card
+        self.setAccessibleName(f"{card.heading}, {card.figure}: {card.text}")
         self.updateGeometry()
         self.update()
 
@@ -81,14 +81,14 @@ class _CardButton(QAbstractButton):
             painter.setBrush(row_colour(palette, self.isChecked(), self.underMouse()))
             painter.setPen(palette.highlight().color() if self.hasFocus() else QColor(0, 0, 0, 0))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            paint_chip(painter, QRectF(figure), self.entry.tint, self.entry.figure, self._bold())
+            paint_chip(painter, QRectF(figure), self.card.tint, self.card.figure, self._bold())
             painter.setPen(palette.windowText().color())
             self._write(painter, heading, text)
 
     def _write(self, painter: QPainter, heading: QRect, text: QRect) -> None:
-        painter.drawText(text, _WRAP, self.entry.text)
+        painter.drawText(text, _WRAP, self.card.text)
         painter.setFont(self._bold())
-        painter.drawText(heading, _WRAP, self.entry.heading)
+        painter.drawText(heading, _WRAP, self.card.heading)
 
     def _bold(self) -> QFont:
         font = self.font()
@@ -101,18 +101,18 @@ class _CardButton(QAbstractButton):
             _PADDING, _PADDING + 1, bold.horizontalAdvance("+0.0") + 8, bold.height() + 8
         )
         room = QRect(figure.right() + 9, _PADDING, width - figure.right() - 9 - _PADDING, 1000)
-        heading = bold.boundingRect(room, _WRAP, self.entry.heading)
+        heading = bold.boundingRect(room, _WRAP, self.card.heading)
         room.moveTop(heading.bottom() + 1)
-        text = self.fontMetrics().boundingRect(room, _WRAP, self.entry.text)
+        text = self.fontMetrics().boundingRect(room, _WRAP, self.card.text)
         heading.setWidth(room.width())
         text.setWidth(room.width())
         return figure, heading, text
 
 
 class _BriefCardButton(_CardButton):
-    def show_entry(self, entry: Card) -> None:
-        super().show_entry(entry)
-        self.setToolTip(tooltip(f"{entry.heading}: {entry.text}"))
+    def show_card(self, card: Card) -> None:
+        super().show_card(card)
+        self.setToolTip(tooltip(f"{card.heading}: {card.text}"))
 
     def heightForWidth(self, width: int) -> int:
         return self.sizeHint().height()
@@ -121,11 +121,11 @@ class _BriefCardButton(_CardButton):
         return QSize(200, self.fontMetrics().height() + 2 * _PADDING)
 
     def _write(self, painter: QPainter, heading: QRect, text: QRect) -> None:
-        if self.entry.sign:
-            self.entry.sign.paint(painter, QRect(text.right(), 0, self.height(), self.height()))
+        if self.card.sign:
+            self.card.sign.paint(painter, QRect(text.right(), 0, self.height(), self.height()))
         for area, words, font in (
-            (text, self.entry.text, self.font()),
-            (heading, self.entry.heading, self._bold()),
+            (text, self.card.text, self.font()),
+            (heading, self.card.heading, self._bold()),
         ):
             painter.setFont(font)
             words = painter.fontMetrics().elidedText(
@@ -136,9 +136,9 @@ class _BriefCardButton(_CardButton):
     def _areas(self, width: int) -> tuple[QRect, QRect, QRect]:
         bold, height = QFontMetrics(self._bold()), self.height()
         figure = QRect(_PADDING, 2, bold.horizontalAdvance("+0.0") + 8, height - 4)
-        text = QRect(0, 0, width - (height if self.entry.sign else _PADDING), height)
+        text = QRect(0, 0, width - (height if self.card.sign else _PADDING), height)
         heading = QRect(
-            figure.right() + 9, 0, bold.horizontalAdvance(self.entry.heading) + 9, height
+            figure.right() + 9, 0, bold.horizontalAdvance(self.card.heading) + 9, height
         )
         text.setLeft(heading.right())
         return figure, heading, text

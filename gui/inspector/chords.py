@@ -33,7 +33,7 @@ class ChordList(QWidget):
         found = with_repeats(each for each in self._document.fit.chords if each.bar in bars)
         self._listed = sorted(found, key=len, reverse=True)[:_MOST]
         self._listed.sort(key=lambda places: places[0].onset_quarter)
-        self.cards.show_entries([self._card(places) for places in self._listed])
+        self.cards.show_cards([self._card(places) for places in self._listed])
         self.cards.mark(None)
         others = words.plural(len(found) - _MOST, "other chord")
         self.more.setText(f"And {others}, ringed on the page. Select some bars to see theirs.")

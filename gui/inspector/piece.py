@@ -59,11 +59,11 @@ class PiecePanel(QWidget):
         self.headline.setText(phrases.headline(sheet.analysis))
         self.cautions.setText(text := "\n".join(phrases.cautions(sheet)))
         self.cautions.setVisible(bool(text))
-        self.passages.show_entries([self._card(*each) for each in enumerate(listed)])
+        self.passages.show_cards([self._card(*each) for each in enumerate(listed)])
         states = [self._document.user_data.record.progress(bars).state for bars in listed]
         done = f" · {states.count(State.DONE)} of {len(states)} done" * (State.DONE in states)
         self.caption.setText(heading(sheet.passages) + done if listed else phrases.EVEN_PIECE)
-        row = self.passages.cards[0].sizeHint().height() if listed else 0
+        row = self.passages.buttons[0].sizeHint().height() if listed else 0
         self._list.setFixedHeight(round(row * min(len(listed), _MOST_ROWS)))
         self._mark()
 
@@ -103,5 +103,5 @@ class PiecePanel(QWidget):
         listed, selection = self._document.practice_passages, self._document.selection
         rank = listed.index(selection.bars) if selection and selection.bars in listed else None
         self.passages.mark(rank)
-        if rank is not None and rank < len(self.passages.cards):
-            self._list.ensureWidgetVisible(self.passages.cards[rank], 0, 0)
+        if rank is not None and rank < len(self.passages.buttons):
+            self._list.ensureWidgetVisible(self.passages.buttons[rank], 0, 0)

@@ -1,12 +1,12 @@
 """The menu actions for the user's data, and what each does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.library.samples import names
@@ -14,6 +14,7 @@ from core.model.words import plural, tempo_unit
 from core.store import backup, exchange
 from core.store.records import Edit, Mark, PieceKey, Record
 from gui.common.dialogs import ask_what_to_open, ask_where_to_save, confirm
+from gui.common.widgets import make_action
 from gui.marks import dialogs
 from gui.state.document import Document
 
@@ -24,33 +25,29 @@ _BACKUP_FILE = {".sqlite": "Hardbars backup"}
 class MarksActions(QObject):
     def __init__(self, document: Document, window: QWidget | None) -> None:
         super().__init__(document)
-        marks = self._marks = document.user_data
+        user_data = self._user_data = document.user_data
         self._document, self._window, self._tell = document, window, document.told.emit
-        self.undo = marks.history.createUndoAction(self, "&Undo")
-        self.redo = marks.history.createRedoAction(self, "Re&do")
-        self.edit_details = self._action("Piece det&ails…", self._edit_details)
-        self.export_marks = self._action("Export &marks…", self._export_marks)
-        self.import_marks = self._action("&Import marks…", self._import_marks)
-        self.back_up = self._action("&Back up everything…", self._back_up)
-        self.restore = self._action("Res&tore a backup…", self._restore)
+        self.undo = user_data.history.createUndoAction(self, "&Undo")
+        self.redo = user_data.history.createRedoAction(self, "Re&do")
+        self.edit_details = make_action(self, "Piece det&ails…", self._edit_details, "Ctrl+I")
+        self.export_marks = make_action(self, "Export &marks…", self._export_marks)
+        self.import_marks = make_action(self, "&Import marks…", self._import_marks)
+        self.back_up = make_action(self, "&Back up everything…", self._back_up)
+        self.restore = make_action(self, "Res&tore a backup…", self._restore)
         self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
         self.redo.setShortcuts(QKeySequence.StandardKey.Redo)
-        self.edit_details.setShortcut("Ctrl+I")
-        marks.changed.connect(self._enable)
-        for signal in (document.opened, marks.switched):
+        user_data.changed.connect(self._enable)
+        for signal in (document.opened, user_data.switched):
             signal.connect(self._tell_of_stray_marks)
         self._enable()
         self._tell_of_stray_marks()
 
-    def _action(self, text: str, run: Callable[[], None]) -> QAction:
-        action = QAction(text, self)
-        action.triggered.connect(run)
-        return action
-
     def _enable(self) -> None:
         for action in (self.edit_details, self.import_marks):
-            action.setEnabled(self._marks.key is not None)
-        self.export_marks.setEnabled(bool(self._marks.record.marks or self._marks.record.edits))
+            action.setEnabled(self._user_data.key is not None)
+        self.export_marks.setEnabled(
+            bool(self._user_data.record.marks or self._user_data.record.edits)
+        )
 
     def _names(self) -> tuple[str, str]:
         document = self._document
@@ -59,23 +56,23 @@ class MarksActions(QObject):
         return names(document.path, document.analysis.score.title, document.analysis.score.composer)
 
     def _edit_details(self) -> None:
-        record = self._marks.record
+        record = self._user_data.record
         _, beat = tempo_unit(self._document.sheet.analysis.score)
         dialog = dialogs.DetailsDialog(
             self._window, self._names(), record.details, record.tags, beat
         )
         if dialog.exec():
-            self._marks.set_details(dialog.details)
-            self._marks.set_tags(dialogs.split_tags(dialog.tags.text()))
+            self._user_data.set_details(dialog.details)
+            self._user_data.set_tags(dialogs.split_tags(dialog.tags.text()))
         dialog.deleteLater()
 
     def _export_marks(self) -> None:
-        piece, record = self._marks.key, self._marks.record
+        piece, record = self._user_data.key, self._user_data.record
         title = record.details.title or self._names()[0]
         name = f"{title} marks"
         target = ask_where_to_save(self._window, "Export marks", name, _MARKS_FILE)
         if piece and target:
-            self._marks.link.ask(
+            self._user_data.link.ask(
                 lambda: exchange.write_marks(target, piece, title, record),
                 lambda _: self._tell(
                     f"Exported {_counted(record.marks, record.edits)} to {target}."
@@ -84,8 +81,8 @@ class MarksActions(QObject):
 
     def _import_marks(self) -> None:
         path = ask_what_to_open(self._window, "Import marks", "Hardbars marks", _MARKS_FILE)
-        if path and (piece := self._marks.key):
-            self._marks.link.ask(
+        if path and (piece := self._user_data.key):
+            self._user_data.link.ask(
                 lambda: exchange.read_marks(path, piece), partial(self._import, piece)
             )
 
@@ -100,11 +97,11 @@ class MarksActions(QObject):
             )
 
     def _tell_of_stray_marks(self) -> None:
-        record, key = self._marks.record, self._marks.key
+        record, key = self._user_data.record, self._user_data.key
 
         def settle(wanted: bool) -> None:
-            if key == self._marks.key:
-                self._marks.settle_displaced(wanted)
+            if key == self._user_data.key:
+                self._user_data.settle_displaced(wanted)
 
         if record.displaced:
             count = plural(len(record.displaced), "mark")
@@ -123,9 +120,9 @@ class MarksActions(QObject):
             )
 
     def _adopt(self, piece: PieceKey, read: exchange.MarksFile) -> None:
-        if piece != self._marks.key:
+        if piece != self._user_data.key:
             return
-        new = self._marks.adopt(read.marks, read.edits)
+        new = self._user_data.adopt(read.marks, read.edits)
         sentence = f"Imported {_counted(new, read.edits)}"
         if had := len(read.marks) - len(new):
             sentence += f"; you already had {had}"
@@ -136,7 +133,7 @@ class MarksActions(QObject):
     def _back_up(self) -> None:
         name = f"Hardbars backup {date.today()}"
         if target := ask_where_to_save(self._window, "Back up", name, _BACKUP_FILE):
-            self._marks.link.ask(
+            self._user_data.link.ask(
                 lambda: backup.back_up(self._document.database, target),
                 lambda _: self._tell(f"Backed up your marks, tags and practice to {target}."),
             )
@@ -149,13 +146,13 @@ class MarksActions(QObject):
             "A copy of what you have now is kept.",
             "Restore",
         ):
-            self._marks.link.ask(
+            self._user_data.link.ask(
                 lambda: backup.restore(self._document.database, path), self._restored
             )
 
     def _restored(self, kept: Path) -> None:
-        self._marks.history.clear()
-        self._marks.link.flush()
+        self._user_data.history.clear()
+        self._user_data.link.flush()
         self._tell(f"Restored the backup. What you had before is kept in {kept}.")
 
 

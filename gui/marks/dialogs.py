@@ -1,16 +1,11 @@
-"""The questions that the marks and the library ask."""
+"""The dialog for a piece's title, composer, level, tempo and tags."""
 
 import math
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import (
-    QDialog,
-    QFormLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from core.model import note_names
 from core.model.annotation import Details

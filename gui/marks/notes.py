@@ -8,6 +8,7 @@ from core.model.bar_range import BarRange
 from core.model.note_address import NoteAddress, addresses_of
 from core.model.score import Hand
 from core.store.records import NoteMarkKind
+from gui.common.widgets import make_action
 from gui.state.document import Document
 from gui.state.fingers import FingerModel
 
@@ -16,12 +17,10 @@ class NoteActions(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.other_hand = QAction("Give these notes to the other &hand", self)
-        self.other_hand.setShortcut("X")
-        self.other_hand.triggered.connect(self._give_to_other_hand)
-        self.ring = QAction("Ri&ng these notes", self)
-        self.ring.setShortcut("O")
-        self.ring.triggered.connect(self._toggle_rings)
+        self.other_hand = make_action(
+            self, "Give these notes to the other &hand", self._give_to_other_hand, "X"
+        )
+        self.ring = make_action(self, "Ri&ng these notes", self._toggle_rings, "O")
         self.fingers = FingerModel(document, self)
         self.show_fingering = QAction("&Fingering", self, checkable=True)
         self.show_fingering.setShortcut("F")

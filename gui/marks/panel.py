@@ -30,12 +30,12 @@ class MarksPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        marks = self._marks = document.user_data
+        user_data = self._user_data = document.user_data
         self._chosen: str | None = None  # the id of the mark that the list highlights
         self._comment: Mark | None = None  # the one in the editor
         self._listed: tuple[Mark, ...] | None = None
         self.heading = label(bold=True)
-        self.editor = _Editor(marks.history)
+        self.editor = _Editor(user_data.history)
         self.hard, self.not_hard = QPushButton("Hard"), QPushButton("Not hard")
         for button in (self.hard, self.not_hard):
             button.setCheckable(True)
@@ -43,7 +43,7 @@ class MarksPanel(QWidget):
         self.shared = QCheckBox("For everyone")
         self.shared.setToolTip("Every pupil sees this mark, and has it on her printouts")
         self.unsaved = label("Not saved yet: Hardbars cannot write to the disk.", bold=True)
-        self.unsaved.setVisible(marks.link.is_failing)
+        self.unsaved.setVisible(user_data.link.is_failing)
         self.listing = QListWidget()
         self.listing.setWordWrap(True)
         self.listing.setSpacing(3)
@@ -68,10 +68,10 @@ class MarksPanel(QWidget):
         self.shared.clicked.connect(self._share)
         self.place.clicked.connect(self._place)
         self.delete.clicked.connect(self._delete)
-        marks.changed.connect(self._refresh)
-        marks.switched.connect(lambda: self._choose(None))
+        user_data.changed.connect(self._refresh)
+        user_data.switched.connect(lambda: self._choose(None))
         document.players.changed.connect(self._refresh)
-        marks.link.saving_failed.connect(self.unsaved.setVisible)
+        user_data.link.saving_failed.connect(self.unsaved.setVisible)
         self._document.selection_changed.connect(self._refresh)
         self._refresh()
 
@@ -100,11 +100,13 @@ class MarksPanel(QWidget):
     @property
     def _bars(self) -> BarRange | None:
         selection = self._document.selection
-        return selection.bars if selection and self._marks.key else None
+        return selection.bars if selection and self._user_data.key else None
 
     @property
     def _chosen_mark(self) -> Mark | None:
-        return next((mark for mark in self._marks.record.marks if mark.id == self._chosen), None)
+        return next(
+            (mark for mark in self._user_data.record.marks if mark.id == self._chosen), None
+        )
 
     def _name(self, bars: BarRange) -> str:
         assert self._document.analysis
@@ -115,7 +117,7 @@ class MarksPanel(QWidget):
         # An unplaced mark stays chosen while she selects the bars to put it on.
         if chosen is None or chosen.bars not in (None, bars):
             # Never one for everyone, unasked: what she types next is meant for this player.
-            own = (mark for mark in self._marks.record.marks if not mark.is_shared)
+            own = (mark for mark in self._user_data.record.marks if not mark.is_shared)
             chosen = next((mark for mark in own if bars and mark.bars == bars), None)
         self._chosen = chosen.id if chosen else None
         self._show_selection(bars, chosen)
@@ -135,8 +137,8 @@ class MarksPanel(QWidget):
             (self.not_hard, AnnotationKind.NOT_HARD),
         ):
             button.setEnabled(bars is not None)
-            button.setChecked(bool(bars and self._marks.own_marks(bars, kind)))
-        comments = self._marks.own_marks(bars, AnnotationKind.COMMENT) if bars else []
+            button.setChecked(bool(bars and self._user_data.own_marks(bars, kind)))
+        comments = self._user_data.own_marks(bars, AnnotationKind.COMMENT) if bars else []
         is_comment = chosen and (chosen.kind, chosen.bars) == (AnnotationKind.COMMENT, bars)
         self._comment = chosen if is_comment else next(iter(comments), None)
         self.editor.setEnabled(bars is not None)
@@ -150,7 +152,7 @@ class MarksPanel(QWidget):
         self.editor.show_text(self._comment.text if self._comment else "")
 
     def _show_list(self) -> None:
-        marks = self._marks.record.marks
+        marks = self._user_data.record.marks
         self.listing.blockSignals(True)
         if marks != self._listed:
             self._listed = marks
@@ -180,14 +182,14 @@ class MarksPanel(QWidget):
 
     def _typed(self) -> None:
         if bars := self._bars:
-            comment = self._marks.comment(bars, self.editor.toPlainText(), self._comment)
+            comment = self._user_data.comment(bars, self.editor.toPlainText(), self._comment)
             if comment and comment.id != self._chosen:  # the tick and Delete now mean this one
                 self._chosen = comment.id
                 self._refresh()
 
     def _toggle(self, kind: AnnotationKind) -> None:
         if bars := self._bars:
-            self._marks.toggle(bars, kind)
+            self._user_data.toggle(bars, kind)
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         self._chosen = item.data(_MARK) if item else None
@@ -198,15 +200,15 @@ class MarksPanel(QWidget):
 
     def _place(self) -> None:
         if (mark := self._chosen_mark) and (bars := self._bars):
-            self._marks.place(mark, bars)
+            self._user_data.place(mark, bars)
 
     def _share(self, is_shared: bool) -> None:
         if mark := self._chosen_mark:
-            self._marks.set_shared(mark, is_shared)
+            self._user_data.set_shared(mark, is_shared)
 
     def _delete(self) -> None:
         if mark := self._chosen_mark:
-            self._marks.delete([mark])
+            self._user_data.delete([mark])
 
 
 class _Editor(QPlainTextEdit):

@@ -2,23 +2,22 @@
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from core.features.character import Chart, Range, character
 from core.model.pitch import MIDDLE_C
 from core.model.score import Hand, Score
 from gui.common.piano_keys import WHITE_KEYS, key_area, paint_keys
+from gui.common.widgets import column, label
 
 _MARGIN = 12
 
 
 class CharacterPanel(QWidget):
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.setAccessibleName("Character")
-        self._caption = QLabel("Open a score to see its character.")
-        self._caption.setTextFormat(Qt.TextFormat.PlainText)
-        self._caption.setWordWrap(True)
+        self._caption = label()
         self._key = _Columns("Key", "How long each note sounds. Pale ones lie outside the key.")
         self._ranges = _Ranges(
             "Range", "How often each hand strikes each key. The dot is middle C."
@@ -27,9 +26,7 @@ class CharacterPanel(QWidget):
         self._values = _Columns("Note values", "Dotted notes and tuplets count under their value.")
         self._texture = _Columns("Texture", "The time for which so many notes sound together.")
         self._plots = (self._key, self._ranges, self._moves, self._values, self._texture)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
-        layout.setSpacing(16)
+        layout = column(self, margin=_MARGIN, spacing=16)
         layout.addWidget(self._caption)
         for plot in self._plots:
             layout.addWidget(plot)
@@ -103,7 +100,7 @@ class _Columns(_Plot):
 
     def show_chart(self, chart: Chart) -> None:
         self._chart, self._summary = chart, chart.summary
-        shares = ", ".join(f"{column.name} {column.share:.0%}" for column in chart.columns)
+        shares = ", ".join(f"{each.name} {each.share:.0%}" for each in chart.columns)
         self.setAccessibleDescription(f"{chart.summary}. {shares}".strip())
         self.update()
 
@@ -125,18 +122,18 @@ class _Columns(_Plot):
         width = area.width() / len(columns)
         has_figures = width > painter.fontMetrics().horizontalAdvance("100%")
         scale = (floor - area.top() - line * has_figures) / max(each.share for each in columns)
-        for index, column in enumerate(columns):
-            left, height = index * width, column.share * scale
-            if column.share:
+        for index, each in enumerate(columns):
+            left, height = index * width, each.share * scale
+            if each.share:
                 bar = QRectF(left + 0.16 * width, floor, 0.68 * width, -max(height, 1))
-                painter.fillRect(bar.normalized(), self._accent(1 if column.stands_out else 0.4))
-            painter.setPen(self._ink(0.85 if column.stands_out else 0.65))
+                painter.fillRect(bar.normalized(), self._accent(1 if each.stands_out else 0.4))
+            painter.setPen(self._ink(0.85 if each.stands_out else 0.65))
             centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-            painter.drawText(QRectF(left, floor + 2, width, line), centred, column.label)
-            if has_figures and column.share >= 0.005:
+            painter.drawText(QRectF(left, floor + 2, width, line), centred, each.label)
+            if has_figures and each.share >= 0.005:
                 painter.setPen(self._ink(0.7))
                 above = QRectF(left, floor - height - line, width, line)
-                painter.drawText(above, centred, f"{column.share:.0%}")
+                painter.drawText(above, centred, f"{each.share:.0%}")
 
 
 class _Ranges(_Plot):

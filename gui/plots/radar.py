@@ -6,15 +6,9 @@ from html import escape
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath
-from PySide6.QtWidgets import (
-    QGraphicsPathItem,
-    QGraphicsPolygonItem,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPolygonItem, QSizePolicy, QWidget
 
-from gui.common.widgets import label
+from gui.common.widgets import column, label
 from gui.plots.charts import RINGS, Shape, polygon
 
 
@@ -44,9 +38,7 @@ class Radar(QWidget):
         self._key = label(size=0.9)
         self._key.setTextFormat(Qt.TextFormat.RichText)
         self._key.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = column(self, margin=0, spacing=0)
         layout.addWidget(self._plot, 1)
         layout.addWidget(self._key)
         self.setAccessibleName(name)

@@ -4,9 +4,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem, QWidget
 
 from gui.common.theme import ACCENT
+from gui.common.widgets import column
 from gui.plots.charts import bar_ticks, timeline_range
 from gui.state.shading import Shading
 
@@ -40,9 +41,7 @@ class Timeline(QWidget):
         self._columns.setCacheMode(QGraphicsPathItem.CacheMode.DeviceCoordinateCache)
         for item in (self._on_show, self._columns, self._selected):
             self._box.addItem(item)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._plot)
+        column(self, margin=0).addWidget(self._plot)
         self.setAccessibleName("Timeline of the piece")
         self._recolour()
 

@@ -1,1 +1,1 @@
-"""The practice room: playback, passages to work on, and the player's hands and level."""
+"""Practising: playback's controls, the keyboard, and the player's progress."""

@@ -50,7 +50,7 @@ class PracticeActions:
 
     @property
     def hand(self) -> Hand | None:
-        """That is heard alone."""
+        """The hand that is heard alone, or None for both."""
         return self._hand_of[self.hands.checkedAction()]
 
     def choose_hand(self, hand: Hand | None) -> None:

@@ -114,10 +114,8 @@ class PracticeBar(QWidget):
         if document.analysis is None or bar is None:
             return frozenset()
         if (document.analysis.score, bar) != self._marked_bars:
-            self._marked_bars, notes = (
-                (document.analysis.score, bar),
-                document.analysis.score.played,
-            )
+            self._marked_bars = document.analysis.score, bar
+            notes = document.analysis.score.played
             notes = notes.take(notes.bar == bar)
             self._marked = frozenset(
                 zip(notes.pitch_midi.tolist(), map(Hand, notes.hand), strict=True)

@@ -1,4 +1,4 @@
-"""The practice room's dealings with files: exporting sound, and choosing a SoundFont."""
+"""Exporting a passage as sound, and choosing a SoundFont."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -47,7 +47,7 @@ class SoundFiles(QObject):
 
     def try_soundfont(self, path: Path) -> None:
         self._checker.run(
-            partial(_elsewhere, check_soundfont, path), lambda _: self.use_soundfont(path)
+            partial(_in_another_process, check_soundfont, path), lambda _: self.use_soundfont(path)
         )
 
     def use_soundfont(self, path: Path | None) -> None:
@@ -81,13 +81,13 @@ class SoundFiles(QObject):
         def job() -> None:
             Output(target, is_folder=False, force=True).file("", [*_FORMATS], is_signed, [source])
             with replacing(target) as scratch:
-                _elsewhere(write, scratch)
+                _in_another_process(write, scratch)
 
         document.told.emit(f"Writing {target.name}…")
         self._exporter.run(job, lambda _: document.told.emit(f"Saved {target}."))
 
 
-def _elsewhere(function: Callable[[Path], None], path: Path) -> None:
+def _in_another_process(function: Callable[[Path], None], path: Path) -> None:
     (outcome,) = map_paths(function, [path], 1)
     if isinstance(outcome, Failed):
         raise HardbarsError(outcome.message)

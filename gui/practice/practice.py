@@ -1,4 +1,4 @@
-"""The practice room's state. It is always there, whether or not its widgets are on show."""
+"""Ties playback to the player's place and progress, whether or not the practice bar is shown."""
 
 from dataclasses import replace
 from functools import partial
@@ -27,7 +27,7 @@ class Practice(QObject):
     ) -> None:
         super().__init__(parent)
         self.document = document
-        marks = self.marks = document.user_data
+        self._user_data = document.user_data
         self.actions = actions = PracticeActions(self)
         self.files = SoundFiles(document, self)
         self._player = player or AudioPlayer()
@@ -41,7 +41,7 @@ class Practice(QObject):
             *(actions.loop.toggled, actions.hands.triggered),
         ):
             signal.connect(self._keep_place)
-        marks.player_changed.connect(self._tint)
+        self._user_data.player_changed.connect(self._tint)
         self.transport.played_through.connect(self._keep_progress)
         self.files.soundfont_changed.connect(self._change_piano)
         actions.only_above.toggled.connect(self._tint)
@@ -83,7 +83,7 @@ class Practice(QObject):
 
     def _resume(self) -> None:
         """The document has gone back to her bars and tempo, which leaves the loop and hand."""
-        resume, self._is_resuming = self.marks.record.resume or Resume(), True
+        resume, self._is_resuming = self._user_data.record.resume or Resume(), True
         self.transport.stop()
         self.actions.loop.setChecked(resume.loop == self.document.bars_in_focus)
         self.actions.choose_hand(resume.hand)
@@ -102,27 +102,27 @@ class Practice(QObject):
                 action.setEnabled(not analysis.score.is_live)  # a recording has no beat to count
 
     def _keep_place(self) -> None:
-        document, kept = self.document, self.marks.record.resume or Resume()
+        document, kept = self.document, self._user_data.record.resume or Resume()
         if document.analysis and not self._is_resuming:
             bar = document.selection.first if document.selection else kept.bar
             loop = document.bars_in_focus if self.actions.loop.isChecked() else None
             if (resume := Resume(bar, loop, document.analysis.tempo, self.actions.hand)) != kept:
-                self.marks.set_resume(resume)
+                self._user_data.set_resume(resume)
 
     def _keep_progress(self, excerpt: Excerpt, tempo: float) -> None:
         """Bars become a passage of the user's own by being looped."""
         if excerpt.last is None:
             return
         bars = BarRange(excerpt.first, excerpt.last)
-        before = self.marks.record.progress(bars)
+        before = self._user_data.record.progress(bars)
         state = State.WORKING if before.state is State.TO_DO else before.state
         after = replace(before, state=state, tempo=tempo)
         is_listed = self.actions.loop.isChecked() or bars in self.document.practice_passages
         if after != before and is_listed:
-            self.marks.set_practice(after)
+            self._user_data.set_practice(after)
 
     def _tint(self) -> None:
-        level, action = self.marks.player.level, self.actions.only_above
+        level, action = self._user_data.player.level, self.actions.only_above
         action.setEnabled(level is not None)
         if (wanted := level if action.isChecked() else None) != self.document.heat.only_above:
             self.document.tint_only_above(wanted)

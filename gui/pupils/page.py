@@ -13,7 +13,7 @@ from core.difficulty import grades
 from core.store.assignments import Status
 from core.support.text import capitalised
 from gui.common.dialogs import confirm
-from gui.common.widgets import button_for, column, label
+from gui.common.widgets import button_for, column, label, make_action
 from gui.common.worker import Worker
 from gui.pupils.reviews import Review, reviews
 from gui.pupils.table import AssignmentTable
@@ -64,10 +64,8 @@ class PiecesPage(QWidget):
         self._show()
 
     def _action(self, text: str, key: str, run: Callable[[], None]) -> QAction:
-        action = QAction(text, self.table, toolTip=f"{text} ({key or 'Enter'})")
-        action.setShortcut(key)
+        action = make_action(self.table, text, run, key, f"{text} ({key or 'Enter'})")
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: run())
         self.table.addAction(action)
         return action
 

@@ -75,16 +75,12 @@ class AssignmentTable(QTableWidget):
 
     def _fill(self, row: int, assignment: Assignment, review: Review) -> None:
         level, verdict = review.level, review.verdict
-        is_judged = verdict and verdict.kind is not VerdictKind.UNKNOWN
+        headline = verdict.headline if verdict and verdict.kind is not VerdictKind.UNKNOWN else ""
         texts = (
             " ".join(assignment.title.split()),
             capitalised(assignment.status),
             f"{level:.1f} · {grades.describe(level)}" if level else "",
-            "Cannot be opened"
-            if review.trouble
-            else verdict.headline
-            if verdict and is_judged
-            else "",
+            "Cannot be opened" if review.trouble else headline,
             assignment.note,
         )
         font = self.font()

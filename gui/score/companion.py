@@ -60,9 +60,8 @@ class Companion(QWidget):
 
     def show_piece(self, piece: Piece, look: Look) -> None:
         shown, document = self.shown, self._document
-        is_revision = (
-            self.look is look and look is not Look.PLAIN
-        )  # so the last stays in view meanwhile
+        # A revision leaves the last version in view while it is engraved.
+        is_revision = self.look is look and look is not Look.PLAIN
         if not is_revision:
             self.put_away()
             shown.set_systems(())

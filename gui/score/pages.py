@@ -25,7 +25,7 @@ _NEAR_HEAD = 20.0
 class Pages:
     def __init__(self, systems: Sequence[System], sheet: Sheet) -> None:
         self._has_feet = sheet.look is Look.FULL and not is_printed(systems)
-        self._placed, heights = _make_up(systems, sheet) if systems else ([], [])
+        self._placed, heights = _lay_out(systems, sheet) if systems else ([], [])
         *tops, self.height = accumulate((height + GAP for height in heights), initial=GAP)
         self._papers = [
             QRectF(0, top, PAGE_WIDTH, height) for top, height in zip(tops, heights, strict=True)
@@ -95,7 +95,7 @@ class Pages:
                 paint_placed(painter, placed, sheet, page_top)
 
 
-def _make_up(systems: Sequence[System], sheet: Sheet) -> tuple[list[Placed], list[float]]:
+def _lay_out(systems: Sequence[System], sheet: Sheet) -> tuple[list[Placed], list[float]]:
     """The blocks, and the height of each page."""
     if is_printed(systems):
         pages = list(printed_pages(systems, sheet, picture_on_screen))

@@ -148,10 +148,10 @@ class ShownScore(QObject):
     def tint_only_above(self, level: float | None) -> None:
         self.set_heat(replace(self.heat, only_above=level))
 
-    def annotate(self, owner: str, annotations: tuple[Annotation, ...]) -> None:
-        """Replace all that `owner` has written on the page. Opening a file clears it."""
-        if annotations != self._annotations.get(owner, ()):
-            self._annotations[owner] = annotations
+    def annotate(self, group: str, annotations: tuple[Annotation, ...]) -> None:
+        """Replace one group of annotations, such as "marks". Opening a file clears them all."""
+        if annotations != self._annotations.get(group, ()):
+            self._annotations[group] = annotations
             self._redraw()
 
     def move_cursor(self, quarter: float | None) -> None:

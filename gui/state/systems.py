@@ -72,10 +72,7 @@ class SystemsLoader(QObject):
     def _receive(self, system: System | None) -> None:
         if system is None:
             self._stand_ins = []
-            if self.engraving and (notice := self.engraving.notice) not in (
-                "",
-                self._told,
-            ):
+            if self.engraving and (notice := self.engraving.notice) not in ("", self._told):
                 self._told = notice
                 self._shown.told.emit(notice)
         else:

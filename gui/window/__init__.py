@@ -1,1 +1,1 @@
-"""The main window and its furniture."""
+"""The main window and the wiring of its parts."""

@@ -11,7 +11,7 @@ from core.engraving.system import Style
 from core.library.samples import samples
 from core.model.note_names import Terms, current_terms
 from gui.common.theme import Theme, apply_theme
-from gui.common.widgets import literal
+from gui.common.widgets import literal, make_action
 from gui.state.document import Document
 from gui.state.note_terms import set_note_terms
 from gui.window.actions import fill_choices
@@ -36,7 +36,7 @@ def offer_recent(menu: QMenu, open_path: Callable[[Path], None]) -> None:
         menu.clear()
         for path in recent_files():
             name = literal(f"{path.name}  ({path.parent.name})")
-            menu.addAction(name).triggered.connect(partial(_call, open_path, path))
+            menu.addAction(make_action(menu, name, partial(open_path, path)))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -45,8 +45,8 @@ def offer_recent(menu: QMenu, open_path: Callable[[Path], None]) -> None:
 
 def offer_samples(menu: QMenu, open_path: Callable[[Path], None]) -> None:
     for sample in samples():
-        action = menu.addAction(f"{sample.composer}: {sample.title}")
-        action.triggered.connect(partial(_call, open_path, sample.path))
+        name = f"{sample.composer}: {sample.title}"
+        menu.addAction(make_action(menu, name, partial(open_path, sample.path)))
 
 
 def offer_parts(menu: QMenu, document: Document, choose: Callable[[tuple[int, ...]], None]) -> None:
@@ -101,7 +101,3 @@ def offer_note_names(menu: QMenu, changed: Callable[[], None]) -> None:
     names = ["British: crotchet, quaver", "American: quarter note, eighth note"]
     group = fill_choices(menu, names, list(Terms).index(current_terms()))
     group.triggered.connect(lambda action: choose(list(Terms)[action.data()]))
-
-
-def _call(open_path: Callable[[Path], None], path: Path, _checked: bool = False) -> None:
-    open_path(path)

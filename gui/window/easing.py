@@ -1,11 +1,10 @@
 """Puts the making of easier versions in the window."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 
+from gui.common.widgets import make_action
 from gui.easier.model import EasierModel
 from gui.easier.panel import EasierPanel
 from gui.inspector.tabs import Tabs
@@ -31,19 +30,13 @@ class Easing(QObject):
         self._window, self._tabs, self._companion = window, tabs, companion
         self._transport, self._fingers = transport, fingers
         self.model = EasierModel(window.document, self)
-        self.make = self._action(
-            "Make &easier…",
-            "E",
-            "An easier version of the selected bars, or the piece",
-            self._begin,
-        )
+        tip = "An easier version of the selected bars, or the piece (E)"
+        self.make = make_action(self, "Make &easier…", self._begin, "E", tip)
         self.make.setIconText("Easier")
-        self.switch = self._action(
-            "Hear the other &version", "V", "Play the original or the easier one", self._switch
-        )
-        self.put_back = self._action(
-            "Put these notes &back", "B", "Put the selected notes back as they were", self._put_back
-        )
+        tip = "Play the original or the easier one (V)"
+        self.switch = make_action(self, "Hear the other &version", self._switch, "V", tip)
+        tip = "Put the selected notes back as they were (B)"
+        self.put_back = make_action(self, "Put these notes &back", self._put_back, "B", tip)
         tabs.offer(TAB, self._panel)
         tabs.put_away(TAB)
         self.model.built.connect(self._show_version)
@@ -53,12 +46,6 @@ class Easing(QObject):
         transport.heard_changed.connect(self._enable)
         fingers.changed.connect(self._share_fingering)
         self._enable()
-
-    def _action(self, text: str, key: str, tip: str, slot: Callable[[], None]) -> QAction:
-        action = QAction(text, self, toolTip=f"{tip} ({key})")
-        action.setShortcut(key)
-        action.triggered.connect(slot)
-        return action
 
     def _panel(self) -> EasierPanel:
         panel = EasierPanel(self.model, self.put_back)
@@ -81,10 +68,9 @@ class Easing(QObject):
         companion, easier = self._companion, self.model.easier
         was_playing = self._transport.is_playing and self._transport.heard is companion.shown
         companion.show_piece(easier.piece, Look.BESIDE)
-        marks = tuple(
-            replace(each, text="") for each in easier.annotations()
-        )  # the tab has the words
-        companion.shown.annotate("easier", marks)
+        # The Easier tab has the words.
+        annotations = tuple(replace(each, text="") for each in easier.annotations())
+        companion.shown.annotate("easier", annotations)
         companion.heading.setText(
             "Easier version. Green notes are new here, and have gone from above."
         )

@@ -185,7 +185,7 @@ class MainWindow(Frame):
         self._show_page()
 
     def _page(self) -> QWidget | None:
-        """That stands in the music's place."""
+        """The library or the list of pieces, if one is shown in place of the music."""
         if self.do.library.isChecked():
             return self._library()
         return self.teaching.page if self.do.pieces.isChecked() else None

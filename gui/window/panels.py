@@ -43,7 +43,6 @@ class Panels(QObject):
         self.bar_tools: BarTools | None = None
         self.proofreading: Proofreading | None = None
         self._window, self._document = window, window.document
-        self.marks = self._document.user_data
         self.marks_actions = MarksActions(self._document, window)
         self.note_actions = NoteActions(self._document)
         self.piece, self.tabs = PiecePanel(self._document), Tabs()
@@ -94,24 +93,24 @@ class Panels(QObject):
         layout.addWidget(self.tabs, 1)
 
     def _connect_actions(self) -> None:
-        do, theirs = self._window.do, self.marks_actions
+        do, marks = self._window.do, self.marks_actions
         do.go_to_bar.triggered.connect(lambda: dialogs.go_to_bar(self._window, self._document))
         do.go_to_advice.triggered.connect(self._go_to_advice)
         do.comment.triggered.connect(self._comment)
         do.set_tempo.triggered.connect(self._set_tempo)
         self.piece.verdict_asked.connect(self._show_verdict)
         choices.offer_parts(do.parts, self._document, self._set_parts)
-        do.edit_menu.insertActions(do.comment, [theirs.undo, theirs.redo])
+        do.edit_menu.insertActions(do.comment, [marks.undo, marks.redo])
         do.edit_menu.insertSeparator(do.comment)
-        do.edit_menu.insertAction(do.set_tempo, theirs.edit_details)
+        do.edit_menu.insertAction(do.set_tempo, marks.edit_details)
         notes = self.note_actions
-        do.edit_menu.insertActions(theirs.edit_details, [notes.ring, notes.other_hand])
-        do.edit_menu.insertSeparator(theirs.edit_details)
+        do.edit_menu.insertActions(marks.edit_details, [notes.ring, notes.other_hand])
+        do.edit_menu.insertSeparator(marks.edit_details)
         do.view_menu.insertActions(
             do.heat_menu.menuAction(), [notes.show_fingering, notes.every_note]
         )
         self._window.view.finger_typed.connect(notes.set_finger)
-        storing = [theirs.export_marks, theirs.import_marks, theirs.back_up, theirs.restore]
+        storing = [marks.export_marks, marks.import_marks, marks.back_up, marks.restore]
         do.file_menu.insertActions(do.quit, storing)
         do.file_menu.insertSeparator(do.quit)
 
@@ -157,10 +156,10 @@ class Panels(QObject):
     def _set_tempo(self) -> None:
         qpm = dialogs.ask_for_tempo(self._window, self._document.sheet.analysis.score)
         if qpm is not None:
-            self.marks.set_details(replace(self._document.details, qpm=qpm or None))
+            self._document.user_data.set_details(replace(self._document.details, qpm=qpm or None))
 
     def _set_parts(self, parts: tuple[int, ...]) -> None:
-        self.marks.set_details(replace(self._document.details, parts=parts))
+        self._document.user_data.set_details(replace(self._document.details, parts=parts))
 
     def _add_timeline(self) -> None:
         from gui.plots.timeline import Timeline

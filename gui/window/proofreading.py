@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 
 from core.readers.source import Source
 from core.store.records import PageCorrection
+from gui.common.widgets import make_action
 from gui.marks.correction_dialog import CorrectionDialog
 from gui.score.companion import Companion
 from gui.state.sheet import Look
@@ -18,14 +19,9 @@ class Proofreading(QObject):
         super().__init__(window)
         self._window, self._document, self._companion = window, window.document, companion
         self._shown: Source | None = None
-        self.show_reading = QAction("Show what was &read", self)
-        self.show_reading.setShortcut("R")
-        self.correct = QAction("Correct the clef, &key, metre or tempo…", self)
-        self.correct.setShortcut("K")
-        self.forget = QAction("Remove my corrections", self)
-        self.show_reading.triggered.connect(self._toggle)
-        self.correct.triggered.connect(self._ask)
-        self.forget.triggered.connect(self._forget)
+        self.show_reading = make_action(self, "Show what was &read", self._toggle, "R")
+        self.correct = make_action(self, "Correct the clef, &key, metre or tempo…", self._ask, "K")
+        self.forget = make_action(self, "Remove my corrections", self._forget)
         companion.closed.connect(self._end)
         self._document.analysed.connect(self._follow)
         self._follow()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from core.store.owners import EVERYONE
 from core.store.pupils import Pupil
 from core.store.records import PieceKey
 from gui.common.dialogs import confirm
-from gui.common.widgets import literal
+from gui.common.widgets import literal, make_action
 from gui.pupils.page import PiecesPage
 from gui.pupils.player_dialog import PlayerDialog, PupilDialog
 from gui.pupils.switcher import Switcher
@@ -37,7 +37,7 @@ class Teaching(QObject):
         self._window, self._document, do = window, window.document, window.do
         self._players = window.document.players
         self.switcher, self.transfer = Switcher(self._players), Transfer(window.document, window)
-        make = self._action
+        make = partial(make_action, self)
         self.add_pupil = make("&Add a pupil…", lambda: self._ask_for_pupil(Pupil("")))
         self.describe = make("", self._describe)
         self.switch = make("&Switch pupil", self.switcher.showPopup, "Ctrl+U")
@@ -83,12 +83,6 @@ class Teaching(QObject):
         self._players.assign([(key, Assignment(key.path, title, status)) for key, title in pieces])
         what = f"“{pieces[0][1][:80]}” is" if len(pieces) == 1 else f"{len(pieces)} pieces are"
         self._window.status.confirm(f"{what} on {self._players.whose_in_a_sentence} list.")
-
-    def _action(self, text: str, run: Callable[[], object], key: str = "") -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(key)
-        action.triggered.connect(lambda: run())
-        return action
 
     def _show(self) -> None:
         players, do = self._players, self._window.do

@@ -21,7 +21,7 @@ from tests.gui.documents import open_in
 class Desk:
     def __init__(self, qtbot):
         self.qtbot, self.document, self.told = qtbot, Document(), []
-        self.marks = self.document.user_data
+        self.user_data = self.document.user_data
         self.actions = actions.MarksActions(self.document, None)
         self.panel = MarksPanel(self.document)
         self.document.told.connect(self.told.append)
@@ -86,15 +86,18 @@ def test_a_comment_is_shown_and_saved_as_she_types(desk, path, qtbot):
 
 def test_closing_at_once_loses_nothing(desk, new_desk):
     desk.type("Quick", 0)
-    desk.marks.set_details(details := Details(title="Mine", qpm=60))
-    desk.marks.set_practice(practice := Progress(1, 2, State.DONE, 0.9))
-    desk.marks.set_resume(Resume(4))
-    desk.marks.set_player(Player(Reach(12, 14)))
+    desk.user_data.set_details(details := Details(title="Mine", qpm=60))
+    desk.user_data.set_practice(practice := Progress(1, 2, State.DONE, 0.9))
+    desk.user_data.set_resume(Resume(4))
+    desk.user_data.set_player(Player(Reach(12, 14)))
     desk.document.close()
     again = new_desk()
     assert (again.listed, again.document.details) == (["Bar 1: Quick"], details)
-    assert (again.marks.record.practice, again.marks.record.resume) == ((practice,), Resume(4))
-    again.qtbot.waitUntil(lambda: again.marks.player == Player(Reach(12, 14)))
+    assert (again.user_data.record.practice, again.user_data.record.resume) == (
+        (practice,),
+        Resume(4),
+    )
+    again.qtbot.waitUntil(lambda: again.user_data.player == Player(Reach(12, 14)))
 
 
 def test_a_comment_stays_with_its_piece_when_another_is_opened(desk, path, tmp_path):
@@ -121,7 +124,7 @@ def test_undo_and_redo_take_whole_steps(desk, path, qtbot):
     desk.actions.undo.trigger()
     assert desk.listed == []
     desk.actions.redo.trigger()
-    assert desk.marks.link.flush()
+    assert desk.user_data.link.flush()
     assert placed(Store(), piece_at(path)) == {"Slowly": (1, 1)}
 
 
@@ -151,12 +154,12 @@ def test_two_windows_see_each_others_marks(desk, new_desk, qtbot):
 def test_a_full_disk_is_reported_and_the_comment_saved_once_there_is_room(desk, path, qtbot):
     resource = pytest.importorskip("resource")
     desk.type("Before", 0)
-    assert desk.marks.link.flush()
+    assert desk.user_data.link.flush()
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
     try:
         desk.type("After", 1)
-        assert not desk.marks.link.flush()
+        assert not desk.user_data.link.flush()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     qtbot.waitUntil(desk.panel.unsaved.isVisible)
@@ -173,7 +176,7 @@ def test_a_comment_that_waits_is_in_the_backup_and_outlasts_a_change_of_score(
         raise HardbarsError("The disk is full.")
 
     desk.type("Before", 0)
-    assert desk.marks.link.flush()
+    assert desk.user_data.link.flush()
     monkeypatch.setattr(QueuedDatabase, "writing", full)
     desk.type("Waiting", 1)
     desk.open(write(tmp_path / "other.krn", tune(2)))
@@ -189,10 +192,10 @@ def test_a_comment_that_waits_is_in_the_backup_and_outlasts_a_change_of_score(
 @pytest.mark.parametrize("has_seen_it", [False, True])
 def test_undo_and_redo_keep_what_another_window_added(desk, new_desk, path, qtbot, has_seen_it):
     desk.type("Slowly", 1)
-    assert desk.marks.link.flush()
+    assert desk.user_data.link.flush()
     other = new_desk()
     other.type(" and softly", 1)
-    assert other.marks.link.flush()
+    assert other.user_data.link.flush()
     if has_seen_it:
         qtbot.waitUntil(lambda: desk.listed == ["Bar 2: Slowly and softly"])
     for action, text in (
@@ -200,7 +203,7 @@ def test_undo_and_redo_keep_what_another_window_added(desk, new_desk, path, qtbo
         (desk.actions.redo, "Slowly and softly"),
     ):
         action.trigger()
-        assert desk.marks.link.flush()
+        assert desk.user_data.link.flush()
         assert placed(Store(), piece_at(path)) == {text: (1, 1)}
 
 
@@ -213,7 +216,7 @@ def test_a_sentence_stays_whole_when_the_file_is_saved_again_in_the_middle_of_it
     desk.document.open(read_meanwhile)
     qtbot.keyClicks(desk.panel.editor, "loose")
     assert desk.listed == ["Bar 5: Keep the wrist loose"]
-    assert desk.marks.link.flush()
+    assert desk.user_data.link.flush()
     assert placed(Store(), piece_at(path)) == {"Keep the wrist loose": (4, 4)}
     desk.actions.undo.trigger()
     assert desk.listed == []
@@ -239,7 +242,7 @@ def test_a_damaged_store_is_reported_and_left_alone(qtbot, path, home):
     desk.document.open(open_piece(load_source(path)))
     qtbot.waitUntil(lambda: any("damaged" in message for message in desk.told))
     desk.type("Unsaved", 0)
-    assert not desk.marks.link.flush()
+    assert not desk.user_data.link.flush()
     desk.document.close()
     assert Store().database.path.read_text() == "ruined"
 

@@ -38,7 +38,6 @@ class Room(QWidget):
         )
         self.click = lambda widget: qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
         self.document = Document(self)
-        self.marks = self.document.user_data
         self.told = []
         self.document.told.connect(self.told.append)
         self.practice = Practice(self.document, self, AudioPlayer(silent=True))
@@ -107,7 +106,7 @@ def test_training_moves_the_slider_and_all_is_there_tomorrow(qtbot, piece):
         room.do.metronome.trigger()
         room.do.hands.actions()[2].trigger()
         room.practice.toggle_playback()
-        room.wait(lambda: room.marks.record.progress((0, 1)).tempo == 1)
+        room.wait(lambda: room.document.user_data.record.progress((0, 1)).tempo == 1)
         assert room.document.analysis.tempo == 1
         room.document.set_tempo(0.7)
     with closing(Room(qtbot, piece)) as room:
@@ -128,22 +127,22 @@ def test_each_piece_has_its_own_place(room, piece, tmp_path):
     assert not room.transport.is_playing
     assert not room.do.loop.isChecked()
     assert (room.document.selection, room.document.analysis.tempo) == (None, 1)
-    assert room.marks.record.resume is None
+    assert room.document.user_data.record.resume is None
     room.open(piece)
     assert (room.document.bars_in_focus, room.document.analysis.tempo) == ((2, 3), 0.5)
     assert room.do.loop.isChecked()
 
 
 def test_a_passage_is_looped_at_its_tempo_marked_done_and_forgotten(room):
-    room.marks.set_practice(records.Progress(3, 4, State.WORKING, 0.8))
-    room.click(room.panel.passages.cards[room.document.practice_passages.index((3, 4))])
+    room.document.user_data.set_practice(records.Progress(3, 4, State.WORKING, 0.8))
+    room.click(room.panel.passages.buttons[room.document.practice_passages.index((3, 4))])
     room.practice.loop(room.document.bars_in_focus)
     assert room.bar.status.text() == "Bars 4–5 at 80%"
     assert room.transport.is_playing
     room.transport.stop()
     choices = {action.text(): action for action in room.progress.menu().actions()}
     choices["Done"].trigger()
-    assert room.marks.record.practice == (records.Progress(3, 4, State.DONE, 0.8),)
+    assert room.document.user_data.record.practice == (records.Progress(3, 4, State.DONE, 0.8),)
     assert "1 of" in room.panel.caption.text()
     choices["Forget this progress"].trigger()
     assert (3, 4) not in room.document.practice_passages
@@ -157,31 +156,31 @@ def test_a_loop_follows_the_selection(room):
 
 
 def test_bars_marked_as_hard_are_listed(room):
-    room.marks.toggle((0, 1), AnnotationKind.HARD)
-    room.click(room.panel.passages.cards[0])
+    room.document.user_data.toggle((0, 1), AnnotationKind.HARD)
+    room.click(room.panel.passages.buttons[0])
     assert room.document.bars_in_focus == (0, 1)
 
 
 def test_reach_flags_the_page_and_fills_the_list(room):
-    room.marks.set_player(Player(Reach(left=14)))
+    room.document.user_data.set_player(Player(Reach(left=14)))
     room.wait(lambda: room.document.annotations)
     (flag,) = room.document.annotations
     assert (flag.kind, flag.first, flag.text) == (AnnotationKind.REACH, 2, "LH tenth: roll it")
-    (card,) = room.chords.cards.cards
-    assert (card.entry.heading, card.entry.text) == ("Left hand, a tenth", "Bar 3: roll it.")
-    room.click(card)
+    (button,) = room.chords.cards.buttons
+    assert (button.card.heading, button.card.text) == ("Left hand, a tenth", "Bar 3: roll it.")
+    room.click(button)
     assert (room.document.bars_in_focus, room.document.highlighted) == ((2, 2), set(flag.notes))
-    room.marks.set_player(Player(Reach(left=16)))
+    room.document.user_data.set_player(Player(Reach(left=16)))
     room.wait(lambda: room.document.annotations == ())
     assert room.chords.isHidden()
 
 
 def test_tint_only_above_my_level(room):
     assert not room.do.only_above.isEnabled()
-    room.marks.set_player(Player(level=4.0))
+    room.document.user_data.set_player(Player(level=4.0))
     room.do.only_above.trigger()
     assert room.document.heat.only_above == 4
-    room.marks.set_player(Player())
+    room.document.user_data.set_player(Player())
     assert room.document.heat.only_above is None
 
 

@@ -104,7 +104,7 @@ def test_the_window_outlives_its_engraver(user, polonaise):
 
 
 def test_in_a_song_only_the_chosen_part_is_tinted(user):
-    user.open(SONG).until(lambda: user.window.panels.marks.key)
+    user.open(SONG).until(lambda: user.window.panels)
     bar = int(user.document.analysis.bar_levels.argmax())
     assert user.tint_of(bar).name() == "#ffffff" != user.tint_of(bar, down=0.62).name()
     for row, parts in ((2, (0, 1)), (3, (0,))):

@@ -50,7 +50,7 @@ def test_a_reason_highlights_its_notes(user, polonaise):
     user.click_bar(5)
     user.until(lambda: not advice.worker.is_busy)
     before = user.view.viewport().grab().toImage()
-    user.click(advice.reasons.cards[0])
+    user.click(advice.reasons.buttons[0])
     notes = user.document.analysis.score.played
     assert user.document.highlighted
     landing = (notes.bar == 6) & (notes.onset_quarter == notes.onset_quarter[notes.bar == 6][0])
@@ -72,7 +72,7 @@ def test_n_and_p_and_the_list_step_through_the_passages(user, polonaise):
         user.press(key)
         assert user.document.bars_in_focus == (passages[rank].first, passages[rank].last)
         assert passages[rank].first in user.view.bars_on_show()
-    user.click(user.window.panels.piece.passages.cards[1])
+    user.click(user.window.panels.piece.passages.buttons[1])
     assert user.document.selected_passage == 1
 
 
@@ -116,7 +116,7 @@ def test_the_advised_tempo_brings_the_bars_to_the_level(user, polonaise):
 
 
 def test_the_users_own_tempo_is_applied_and_kept(user, polonaise, monkeypatch):
-    user.open(polonaise).until(lambda: user.window.panels.marks.key)
+    user.open(polonaise).until(lambda: user.window.panels)
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (57, True))
     overview = user.window.panels.tabs.pages["Advice"].overview
     user.click(overview.set_tempo)
@@ -153,7 +153,7 @@ def test_zoom_and_fit_are_remembered(user, polonaise, qtbot):
 
 
 def test_a_comment_gets_room_of_its_own_under_its_system(user, polonaise):
-    user.open(polonaise).until(lambda: user.window.panels.marks.key)
+    user.open(polonaise).until(lambda: user.window.panels)
     user.click_bar(1)
     below = user.view.pages.rows[1][1].y()
     user.press(Key.Key_C)
