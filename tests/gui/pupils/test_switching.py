@@ -19,9 +19,11 @@ from core.support.errors import HardbarsError
 from core.support.folders import data_folder
 from gui.common.worker import close_workers
 from gui.easier.model import EasierModel
+from gui.inspector.piece import PiecePanel
 from gui.marks.notes import NoteActions
 from gui.marks.panel import MarksPanel
 from gui.pupils import transfer
+from gui.pupils.reviews import open_assignment
 from gui.pupils.switcher import Switcher
 from gui.state.document import Document
 from tests.core.store.tunes import tune, write
@@ -93,6 +95,21 @@ def test_the_switcher_goes_back_if_her_data_cannot_be_read(document, until, qtbo
     switcher.activated.emit(switcher.currentIndex())
     until(lambda: switcher.currentText() == "Anna")
     assert document.owner == ANNA.id
+
+
+def test_a_long_name_is_not_cut_within_an_ampersand(document, until, qtbot):
+    qtbot.addWidget(panel := PiecePanel(document))
+    document.players.save(Pupil(name := "A" * 29 + "&B"))
+    until(lambda: document.players.name == name)
+    assert f"{name[:29]}&&?" in panel.verdict.text()
+
+
+def test_music_saved_over_her_piece_is_not_printed_in_its_place(document, until):
+    document.players.assign([(document.piece.key, Assignment(document.path, "Piece"))])
+    until(lambda: document.players.assignments)
+    write(document.path, tune(99))
+    with pytest.raises(HardbarsError, match="no longer at"):
+        open_assignment(document.players.assignments[0], document.link.store)
 
 
 def test_the_tick_shares_the_comment_that_was_just_typed(document, qtbot):

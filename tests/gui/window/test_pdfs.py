@@ -12,9 +12,16 @@ from PySide6.QtCore import Qt
 from core.library.scan import scan
 from core.library.snapshot import load_snapshot
 from core.model.bar_range import BarRange
+from core.piece import open_piece
+from core.readers.books import piece_path
 from core.readers.source import load_source
+from core.store.assignments import Assignment, Assignments
+from core.store.database import Database
+from core.store.pupil_file import adopt_pupil_file, read_pupil_file, write_pupil_file
+from core.store.pupils import Pupil, Pupils
 from core.store.store import Store
 from gui.marks.correction_dialog import CorrectionDialog
+from tests.core.store.tunes import comment, placed
 from tests.support import CASES, hardbars
 
 Key = Qt.Key
@@ -173,3 +180,20 @@ def test_pages_picked_from_a_book_stand_in_the_library(user, pdf):
     list(scan(store))
     assert str(part) in load_snapshot(store).rows
     assert "its pages run from 1 to 2" in hardbars("analyze", book.with_stem("book#3")).stderr
+
+
+def test_pages_of_a_listed_book_are_listed_and_sent_with_her_marks(pdf, tmp_path):
+    Pupils(Database()).save(pupil := Pupil("Anna"))
+    anna, home = Store(owner=pupil.id), Store(Database(tmp_path / "home.sqlite"))
+    paths = [book := twice(pdf), piece_path(book, "2-2")]
+    for path in paths:
+        Assignments(anna).add(key := open_piece(load_source(path)).key, Assignment(path, path.stem))
+    comment(anna, key, 1, text="Hers")
+    comment(Store(), key, 2, text="Mine")
+    assert [each.path for each in Assignments(anna).all()] == paths
+    sent = tmp_path / "Anna.hardbars"
+    assert write_pupil_file(sent, "Anna", anna, Assignments(anna).all()) == []
+    adopt_pupil_file(read_pupil_file(sent, tmp_path / "received"), home)
+    listed = [each.path for each in Assignments(home).all()]
+    assert [path.name for path in listed] == [path.name for path in paths]
+    assert placed(home, open_piece(load_source(listed[1])).key) == {"Hers": (1, 1)}
