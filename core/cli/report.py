@@ -35,10 +35,11 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
     counts = words.plural(len(score.bars), "bar"), words.plural(analysis.workload.notes, "note")
     features = zip(PAPER_FEATURES, analysis.dm_whole, strict=True)
     measure = ", ".join(f"{feature.name} {value:.3g}" for feature, value in features)
+    grade = grades.describe(analysis.as_written.level)
     facts = {
         "Level": f"{analysis.level:.1f} of {henle.HARDEST}, {henle.band(analysis.level)} "
         f"(likely {low:.1f} to {high:.1f})",
-        "Grade": f"{grades.describe(analysis.as_written.level)} (an estimate, and no exam board's own)",
+        "Grade": f"{grade} (an estimate, and no exam board's own)",
         "Made of": ", ".join(made_of),
         "Compare": capitalised(example_like(analysis, Path(name).stem).name),
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",

@@ -60,7 +60,7 @@ class Teaching(QObject):
         window.toolbar.addAction(do.pieces)
         self.transfer.received.connect(lambda: do.pieces.setChecked(True))
         self._players.changed.connect(self._show)
-        self._document.opened.connect(self._show)
+        self._document.selection_changed.connect(self._show)
         self._show()
 
     @cached_property
@@ -99,7 +99,7 @@ class Teaching(QObject):
         self.remove.setVisible(players.pupil is not None)
         self.describe.setVisible(is_player)
         self.assign.setEnabled(self._document.piece is not None)
-        self.share.setEnabled(is_player and self._document.piece is not None)
+        self.share.setEnabled(is_player and self._document.selection is not None)
         for action in (self.booklet, self.send):
             action.setEnabled(bool(players.assignments))
 
