@@ -54,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the detector that reads scans.")
     for name in ("corpus", "scans", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--minutes", type=float, default=60, help="of training, on one core")
+    parser.add_argument("--minutes", type=float, default=60, help="of CPU time for training")
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="where the weights go")
     options = parser.parse_args()
     work, minutes = options.work, options.minutes

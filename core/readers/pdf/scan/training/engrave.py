@@ -13,9 +13,13 @@ FONTS = ("Leipzig", "Leipzig", "Bravura", "Bravura", "Leland", "Gootville", "Pet
 PAGES_A_SCORE = 2
 LARGEST_SCORE = {".krn": 40_000, ".mxl": 40_000}  # bytes; longer scores take long to lay out
 LARGEST_PLAIN_SCORE = 700_000
-# The scans that measure the detector are of these kinds of work, so it never trains on them.
+# The benchmarks hold these works out, so the detector never trains on them. The first line covers
+# the scans, and the others the PDFs from notation programs.
 MEASURED_WORKS = re.compile(
-    r"haydn|scarlatti|joplin|chopin.*ma[sz]ur|(mozart|beethoven).*sonat[ae]", re.IGNORECASE
+    r"haydn|scarlatti|joplin|chopin.*ma[sz]ur|(mozart|beethoven).*sonat[ae]"
+    r"|grieg.*op\. (12,[346]|38,1|43,[2345])\b|schumann.*op\. (15,6|15,11|68,10)\b"
+    r"|chopin.*op\. 28,2\b|mozart.*KV (331|397)|bach.*BWV (Anhang 114|988|996)",
+    re.IGNORECASE,
 )
 
 

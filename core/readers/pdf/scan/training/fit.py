@@ -17,8 +17,9 @@ WARM_UP_STEPS = 100
 def fit(
     folders: dict[Path, int], minutes: float, rate: float, checkpoint: Path, weights: Path
 ) -> None:
-    """Train from `checkpoint` if it exists, and keep it and the exported `weights` up to date.
+    """Train for `minutes` of CPU time, from `checkpoint` if it exists.
 
+    The checkpoint and the exported `weights` are kept up to date.
     `folders` says how many crops of each batch come from each folder of labelled pages.
     """
     torch.set_num_threads(1)
@@ -35,7 +36,7 @@ def fit(
         network.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.03, fused=True
     )
     totals: Counter[str] = Counter()
-    end, step, left = time.monotonic() + 60 * minutes, 0, 1.0
+    end, step, left = time.process_time() + 60 * minutes, 0, 1.0
     while left > 0:
         step += 1
         optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1, 1.3 * left)
@@ -46,7 +47,7 @@ def fit(
         torch.stack(list(parts.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         optimiser.step()
-        left = (end - time.monotonic()) / (60 * minutes)
+        left = (end - time.process_time()) / (60 * minutes)
         totals.update({name: part.item() for name, part in parts.items()})
         if step % STEPS_A_CHECKPOINT == 0 or left <= 0:
             torch.save(network.state_dict(), checkpoint)

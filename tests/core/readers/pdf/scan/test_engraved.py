@@ -105,8 +105,9 @@ def test_the_kinds_of_work_that_measure_the_detector_are_not_engraved_for_it(tmp
         "J. S. Bach,Invention,a.krn",
         "W. A. Mozart,Sonata K. 280,b.krn",
         "Chopin,Mazurka,c.krn",
+        'Grieg,"Fairy Dance op. 12,4",d.krn',
     ]
     (tmp_path / "manifest.csv").write_text("\n".join(["composer,title,path", *rows]))
-    for name in "abc":
+    for name in "abcd":
         (tmp_path / f"{name}.krn").write_text(MINUET)
     assert training_scores(tmp_path) == [tmp_path / "a.krn"]
