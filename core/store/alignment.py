@@ -108,7 +108,7 @@ def _pair(old: BarBits, new: BarBits) -> Ints:
     gain = alike + np.float32(_PAIRING)
     gain[1:, 1:] += _CONTEXT * alike[:-1, :-1]
     gain[:-1, :-1] += _CONTEXT * alike[1:, 1:]
-    return _best_pairing(gain)
+    return best_pairing(gain)
 
 
 def _cut(old: BarBits, new: BarBits) -> tuple[int, int]:
@@ -138,10 +138,10 @@ def _jaccard(before: _Table, after: _Table) -> _Table:
     return np.asarray(np.divide(shared, either, out=np.ones_like(shared), where=either > 0))
 
 
-def _best_pairing(gain: _Table) -> Ints:
-    """Needleman and Wunsch's alignment, with free gaps."""
+def best_pairing(gain: _Table) -> Ints:
+    """Needleman and Wunsch's alignment, with free gaps: the column of each row, or -1."""
     rows, columns = gain.shape
-    best = np.zeros((rows + 1, columns + 1), dtype=np.float32)
+    best = np.zeros((rows + 1, columns + 1), dtype=gain.dtype)
     for row in range(rows):
         paired_or_not = np.maximum(best[row, :-1] + gain[row], best[row, 1:])
         np.maximum.accumulate(paired_or_not, out=best[row + 1, 1:])

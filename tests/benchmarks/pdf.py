@@ -30,6 +30,7 @@ from core.readers.musicxml.tree import musicxml_root
 from core.readers.pdf.pages import page_symbols
 from core.readers.pdf.transcribe import transcribe
 from core.readers.read import read_score
+from core.store.alignment import best_pairing
 from tests.support import DATA
 
 FOLDER = DATA / "pdf"
@@ -94,20 +95,10 @@ def lined_up(read, true):
         counts.append(np.zeros((len(bars), 128), dtype=np.int16))
         for row, bar in zip(counts[-1], bars, strict=True):
             np.add.at(row, [pitch for _, pitch in bar.elements()], 1)
-    best = np.zeros((len(read) + 1, len(true) + 1))
-    for i, row in enumerate(counts[0]):
-        gain = np.minimum(row, counts[1]).sum(axis=1) + 0.5 - 1e-4 * abs(np.arange(len(true)) - i)
-        best[i + 1, 1:] = np.maximum.accumulate(np.maximum(best[i, 1:], best[i, :-1] + gain))
-    found, i, j = [], len(read), len(true)
-    while i and j:
-        if best[i, j] == best[i - 1, j]:
-            i -= 1
-        elif best[i, j] == best[i, j - 1]:
-            j -= 1
-        else:
-            i, j = i - 1, j - 1
-            found.append((i, j))
-    return found[::-1]
+    shared = np.array([np.minimum(row, counts[1]).sum(axis=1) for row in counts[0]])
+    apart = abs(np.subtract.outer(np.arange(len(read)), np.arange(len(true))))
+    paired = best_pairing(shared + 0.5 - 1e-4 * apart)
+    return [(i, j) for i, j in enumerate(paired.tolist()) if j >= 0]
 
 
 def at_one_tempo(score, qpm):
