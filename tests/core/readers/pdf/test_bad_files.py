@@ -7,6 +7,7 @@ import io
 import os
 import random
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -31,6 +32,7 @@ from tests.core.readers.pdf.engraved import (
     saved,
     stream,
 )
+from tests.core.readers.pdf.font_formats import as_cff, as_type1, with_fonts
 
 ROUNDS = int(os.environ.get("HARDBARS_FUZZ_ROUNDS", "6"))
 WORDS = b"q Q cm re f S B* BT Tj TJ Tf Do BI ( ) < [ / % - . 0 1e9 99999999 0.00001 h c".split()
@@ -128,23 +130,29 @@ def mutated(data, chance):
     return bytes(data)
 
 
+def spoilt_pdf(part, spoil):
+    pdf = pdf_of("changes")
+    fonts = {
+        "TrueType": spoil,
+        "CFF": partial(as_cff, spoil=spoil),
+        "Type 1": partial(as_type1, spoil=spoil),
+    }
+    if part in fonts:
+        return with_fonts(pdf, fonts[part])
+    writer = PdfWriter(clone_from=io.BytesIO(pdf))
+    page = writer.pages[0]
+    tables = [font.get_object()["/ToUnicode"] for font in page["/Resources"]["/Font"].values()]
+    for each in {"content": [page["/Contents"]], "unicode": tables}.get(part, ()):
+        each.set_data(spoil(each.get_data()))
+    return spoil(saved(writer)) if part == "file" else saved(writer)
+
+
 @needs_musescore
-@pytest.mark.parametrize("part", ["file", "content", "font", "unicode"])
+@pytest.mark.parametrize("part", ["file", "content", "unicode", "TrueType", "CFF", "Type 1"])
 def test_mutations(part):
-    chance, heads = random.Random(part), 0
+    spoil, heads = partial(mutated, chance=random.Random(part)), 0
     for _ in range(ROUNDS):
-        writer = PdfWriter(clone_from=io.BytesIO(pdf_of("changes")))
-        page = writer.pages[0]
-        fonts = [font.get_object() for font in page["/Resources"]["/Font"].values()]
-        inner = [font["/DescendantFonts"][0].get_object() for font in fonts]
-        streams = {
-            "content": [page["/Contents"]],
-            "font": [font["/FontDescriptor"]["/FontFile2"] for font in inner],
-            "unicode": [font["/ToUnicode"] for font in fonts],
-        }
-        for each in streams.get(part, ()):
-            each.set_data(mutated(each.get_data(), chance))
-        data = mutated(saved(writer), chance) if part == "file" else saved(writer)
+        data = spoilt_pdf(part, spoil)
         with suppress(HardbarsError):
             heads += sum(len(bar.heads) for bar in transcribe(page_symbols(data)).bars)
-    assert heads or part == "file"  # one wrong byte can ruin a packed stream
+    assert heads or part in ("file", "CFF")  # one wrong byte can ruin a packed stream or an index

@@ -26,6 +26,7 @@ from tests.core.readers.pdf.engraved import (
     symbols_of,
     truth_of,
 )
+from tests.core.readers.pdf.font_formats import as_cff, as_type1, with_fonts
 from tests.support import CASES, hardbars
 
 pytestmark = needs_musescore
@@ -119,6 +120,12 @@ def test_glyphs_are_known_without_their_codes():
             font.get_object().pop(NameObject("/ToUnicode"), None)
 
     pages = page_symbols(changed("changes", forget))
+    assert notes_of(score_of(transcribe(pages))) == notes_of(truth_of("changes"))
+
+
+@pytest.mark.parametrize("rewrite", [as_cff, as_type1])
+def test_other_formats_of_font(rewrite):
+    pages = page_symbols(with_fonts(pdf_of("changes"), rewrite))
     assert notes_of(score_of(transcribe(pages))) == notes_of(truth_of("changes"))
 
 
