@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from core.readers.pdf.music.doubt import add_doubts
+from core.readers.pdf.music.hands import add_homes
 from core.readers.pdf.music.measure import Measure
 from core.readers.pdf.music.page import read_page
 from core.readers.pdf.music.pieces import composer_of, starts_piece, title_of
@@ -26,7 +28,6 @@ from core.support.cancellation import check_cancelled
 from core.support.limits import MAX_BARS, check_limit
 
 _MARGIN = 3.0  # spaces around a system's staves
-_UNSURE = 0.75  # a confidence
 
 
 def transcribe(
@@ -52,7 +53,8 @@ def transcribe(
     add_rhythms(measures)
     add_pitches(measures)
     for measure in measures:
-        _doubt_symbols(measure)
+        add_homes(measure)
+    add_doubts(measures)
     xml, written_ids = score_xml(measures, title_of(systems[0]), composer_of(systems[0]))
 
     bars = [_bar_on_page(position, m, written_ids) for position, m in enumerate(measures)]
@@ -104,16 +106,6 @@ def _index_from(systems: list[System], place: Place | None, default: int) -> int
         < (place.page, place.y)
         for system in systems
     )
-
-
-def _doubt_symbols(measure: Measure) -> None:
-    bar, system = measure.bar, measure.system
-    chords = [chord for chord in bar.chords if chord.staff in system.piano]
-    unsure = bar.strays + sum(n.head.confidence < _UNSURE for c in chords for n in c.notes)
-    if not chords:
-        measure.doubts.add(Doubt.EMPTY)
-    elif unsure > (1 + len(chords) // 5 if system.page.is_scan else 0):
-        measure.doubts.add(Doubt.SYMBOLS)
 
 
 def _box(page: PageSymbols, left: float, top: float, right: float, bottom: float) -> Box:

@@ -51,7 +51,14 @@ class Doubt(StrEnum):
     RHYTHM = "its rhythm had to be guessed"
     SYMBOLS = "some of its symbols are unclear"
     NO_CLEF = "no clef was found"
+    CLEF = "a change of clef may have been missed"
     KEY = "its key signature is unclear"
+    HANDS = "it is unclear which hand plays some of its notes"
+    SMALL_NOTES = "its run of small notes was given no time"
+    TIE = "a curve in it may be a tie"
+    NEIGHBOURS = "the bars around it were hard to read"
+    STAVES = "its line has more or fewer staves than the others"
+    OCTAVE = "it is unclear which notes its 8va line moves"
     EMPTY = "no notes were found in it"
 
 

@@ -26,10 +26,29 @@ class Context:
     is_scan: bool
     may_be_short: bool  # as an upbeat may, or a bar beside a repeat sign
     follows_triplets: bool  # in the bar before, after which editions leave out the number
+    lacking: float = 0.0  # from the bar before, so this one may be only that long
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the bar has no reason to be shorter than its metre."""
+        return not (self.may_be_short or self.lacking)
 
 
 def is_multiple(time: float, unit: float) -> bool:
     return abs(time / unit - round(time / unit)) < 1e-4
+
+
+def figures_from_rests(runs: list[list[Chord]]) -> dict[Chord, list[Chord]]:
+    """Each rest that makes three, or six, with the beam after it, and the chords of that figure."""
+    figures = {}
+    for rest, *others in runs:
+        if rest.notes or others:
+            continue
+        later = [run for run in runs if run[0].x > rest.x and run[0].notes]
+        beam = min(later, key=lambda run: (run[0].staff != rest.staff, run[0].x), default=[])
+        if len(beam) % 3 == 2 and all(chord.length == rest.length for chord in beam):
+            figures[rest] = [rest, *beam]
+    return figures
 
 
 def readings(
@@ -78,7 +97,9 @@ def _opening_ratios(
     if chord.tuplet and chord.tuplet % 3 == 0:
         triplet = 0.02 if is_three or opens_three or chord.is_tuplet_sure else 0.1
     elif is_three or (opens_three and alike % 3 == 0):
-        triplet = 0.12 if is_simple or chord.value < 0.5 else 0.5
+        # In a compound metre, three eighths or six sixteenths on a beat are no triplet.
+        is_beat = chord.value >= 0.5 or (total == 1.5 and is_multiple(start, 1.5))
+        triplet = 0.5 if is_beat and not is_simple else 0.12
     else:
         is_placed = is_multiple(start, min(2 * chord.value, 1)) and not place
         triplet = (0.3 if is_placed else 0.8) + 0.4 * int(chord.value)

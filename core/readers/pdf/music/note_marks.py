@@ -108,7 +108,7 @@ def add_ties(page: PageSymbols, notes: ByX[Note]) -> None:
         ):
             continue
         starts = _at_end(
-            notes.between(curve.left - 3.2 * space, curve.left + 0.5 * space),
+            notes.between(curve.left - 3.2 * space, curve.left + space),
             curve,
             curve.left_y,
             space,

@@ -16,7 +16,7 @@ from core.readers.pdf.music.note_marks import (
 from core.readers.pdf.music.signatures import CLEF_SIGNS, add_clefs, add_keys, read_metres
 from core.readers.pdf.music.spans import add_endings, add_ottavas, add_tuplets, numbers_on
 from core.readers.pdf.music.systems import add_bars, find_systems
-from core.readers.pdf.music.written import Bar, Chord, Note, System, staff_near
+from core.readers.pdf.music.written import Bar, Note, System, runs_of, staff_near
 from core.readers.pdf.symbols import PageSymbols, Sign, SignKind
 
 _PAGES_KEPT = 48
@@ -71,8 +71,11 @@ def read_page(page: PageSymbols) -> tuple[System, ...]:
             system.bar_at(x).strays += 1
     for system in systems:
         for bar in system.bars:
+            if page.is_scan:
+                _find_missed_graces(bar, system.space)
             _count_small_notes(bar, system.space)
             _beam_rests(bar, system.space)
+            _undot_even_beams(bar)
     _add_words(page, systems)
     return tuple(systems)
 
@@ -106,38 +109,58 @@ def _is_repeat_dot(systems: list[System], dot: Sign) -> bool:
     )
 
 
+def _find_missed_graces(bar: Bar, space: float) -> None:
+    """Notes on one beam are small if they stand closer together than full-sized heads can."""
+    for beam in runs_of(bar.chords):
+        is_plain = len({(chord.staff, chord.stem_up) for chord in beam}) == 1
+        if len(beam) > 1 and is_plain and beam[-1].x - beam[0].x < 1.4 * space * (len(beam) - 1):
+            for chord in beam:
+                chord.is_grace = True
+
+
 def _count_small_notes(bar: Bar, space: float) -> None:
     """Small notes take time, and are no grace notes, where they keep step with other notes."""
-    runs: dict[object, list[Chord]] = defaultdict(list)
-    for chord in bar.chords:
-        if chord.is_grace:
-            runs[chord if chord.group is None else chord.group].append(chord)
     full = [chord for chord in bar.chords if not chord.is_grace]
-    for run in runs.values():
+    for run in runs_of(chord for chord in bar.chords if chord.is_grace):
         is_in_step = any(abs(run[0].x - other.x) < 0.3 * space for other in full)
         is_alone = all(other.staff != run[0].staff for other in full)
-        leads_on = any(
-            o.staff == run[0].staff and 0 < o.x - run[-1].x < 4 * space and o.notes for o in full
-        )
+        places = [bar.right, *(o.x for o in full if o.staff == run[0].staff and o.notes)]
+        leads_on = any(0 < x - run[-1].x < 4 * space for x in places)
         if is_alone or (is_in_step and (len(run) > 3 or not leads_on)):
             for chord in run:
                 chord.is_grace = False
 
 
 def _beam_rests(bar: Bar, space: float) -> None:
-    """A rest between the notes of a beam is one of its group."""
-    groups: dict[int, list[Chord]] = defaultdict(list)
-    for chord in bar.chords:
-        if chord.group is not None and not chord.is_grace:
-            groups[chord.group].append(chord)
+    """A rest between the notes of a beam is one of its group, unless it is another voice's."""
+    beams = runs_of(c for c in bar.chords if c.group is not None and not c.is_grace)
     for rest in bar.chords:
         if rest.notes or rest.value >= 1:
             continue
-        others = [c for c in bar.chords if c.staff == rest.staff and abs(c.x - rest.x) < space]
-        for number, group in groups.items():
-            is_within = group[0].x < rest.x < group[-1].x and len(others) == 1
-            if is_within and all(chord.staff == rest.staff for chord in group):
-                rest.group = number
+        own = [c for c in bar.chords if c.staff == rest.staff and c is not rest and not c.is_grace]
+        if any(abs(chord.x - rest.x) < space for chord in own):
+            continue
+        for beam in beams:
+            if not (beam[0].x < rest.x < beam[-1].x and all(c.staff == rest.staff for c in beam)):
+                continue
+            follows_other_voice = any(
+                beam[0].x - space < chord.x < rest.x
+                and chord.stem_up not in (None, beam[0].stem_up)
+                and chord.value <= 2 * rest.value
+                and (rest.y > beam[0].y) == beam[0].stem_up
+                for chord in own
+            )
+            if not follows_other_voice:
+                rest.group = beam[0].group
+
+
+def _undot_even_beams(bar: Bar) -> None:
+    """Among like notes on one beam, a lone dot is that of another voice with the same head."""
+    for beam in runs_of(bar.chords):
+        dotted = [chord for chord in beam if chord.dots]
+        is_even = len({chord.value for chord in beam}) == 1
+        if is_even and len(dotted) == 1 and len(beam) > (1 if dotted[0].is_shared else 3):
+            dotted[0].dots = 0
 
 
 def _add_words(page: PageSymbols, systems: list[System]) -> None:

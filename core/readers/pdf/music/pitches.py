@@ -6,7 +6,8 @@ from typing import Generic, TypeVar
 
 from core.readers.pdf.music.measure import Measure, Pitched, role_of
 from core.readers.pdf.music.signatures import SHARP_LETTERS
-from core.readers.pdf.music.written import BASS, TREBLE, Chord, Note, System, WrittenClef
+from core.readers.pdf.music.ties import add_tied_notes
+from core.readers.pdf.music.written import BASS, TREBLE, System, WrittenClef
 from core.readers.pdf.transcription import Clef, Doubt
 
 T = TypeVar("T")
@@ -19,7 +20,6 @@ _CLEFS = {
     Clef.SOPRANO: WrittenClef("C", 1),
     Clef.TREBLE_OCTAVE_DOWN: WrittenClef("G", 2, -1),
 }
-_SAME = 1e-3
 _KEY_CHANGE = 2.2  # in misread signatures
 
 
@@ -70,7 +70,7 @@ def add_pitches(measures: list[Measure]) -> None:
             and not is_corrected
         ):
             measure.doubts.add(Doubt.KEY)
-        _tie(measure, before)
+        add_tied_notes(measure, before)
         before = measure
 
 
@@ -121,7 +121,7 @@ def _read_staff(measure: Measure, index: int, clef: _InForce[WrittenClef]) -> No
     # Of two voices that strike one note together, only one may have the accidental.
     placed.sort(
         key=lambda pair: (
-            _onset(measure, pair[0]),
+            measure.onset_of(pair[0]),
             not pair[0].is_grace,
             pair[0].x * pair[0].is_grace,
             pair[1].accidental is None,
@@ -134,63 +134,3 @@ def _read_staff(measure: Measure, index: int, clef: _InForce[WrittenClef]) -> No
             altered[step] = note.accidental
         sounding = min(max(step + 7 * note.octaves, 0), 63)
         measure.pitches[note] = Pitched(sounding, altered.get(step, in_key.get(step % 7, 0)))
-
-
-def _onset(measure: Measure, chord: Chord) -> float:
-    timing = measure.rhythm.timings.get(chord)
-    return round(timing.onset if timing else measure.onset_at(chord.x), 4)
-
-
-def _tie(measure: Measure, before: Measure | None) -> None:
-    """Join the notes of each curve that follow one another. A tie carries its accidental on."""
-    onsets = {note: _onset(measure, chord) for chord in measure.bar.chords for note in chord.notes}
-    for source in (before, measure) if before else (measure,):
-        shift = source.rhythm.length if source is before else 0.0
-        for chord in source.bar.chords:
-            timing = source.rhythm.timings.get(chord)
-            end = (timing.onset + timing.length if timing else _onset(source, chord)) - shift
-            for note in chord.notes:
-                first = source.pitches.get(note)
-                targets = note.tied_to
-                if first and source.system is not measure.system:
-                    targets = _same_at_start(
-                        measure, first, role_of(source.system, note.staff), onsets
-                    )
-                    targets = [each for each in targets if note.ties_over or each.is_tied_over]
-                for target in targets:
-                    second = measure.pitches.get(target)
-                    if not (first and second) or second.is_tied or first.ties_on:
-                        continue
-                    wait = onsets[target] - end
-                    follows = abs(wait) < _SAME or (
-                        _is_next(note, target, source)
-                        and _is_next(note, target, measure)
-                        and source.system is measure.system
-                    )
-                    if (
-                        follows
-                        and first.step == second.step
-                        and target.accidental in (None, first.alter)
-                    ):
-                        first.ties_on = second.is_tied = True
-                        second.alter = first.alter
-
-
-def _is_next(note: Note, target: Note, measure: Measure) -> bool:
-    """Whether nothing on their staff stands between the two, as it would under a slur."""
-    return not any(
-        chord.staff == note.staff and note.right < chord.x < target.left - note.head.width
-        for chord in measure.bar.chords
-    )
-
-
-def _same_at_start(
-    measure: Measure, first: Pitched, role: int, onsets: dict[Note, float]
-) -> list[Note]:
-    return [
-        note
-        for note, pitched in measure.pitches.items()
-        if onsets[note] == 0
-        and pitched.step == first.step
-        and role_of(measure.system, note.staff) == role
-    ]

@@ -6,15 +6,20 @@ A chord's length is settled only when a later chord, or the barline, has to foll
 """
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from core.readers.pdf.music.columns import columns_of, shares_of
-from core.readers.pdf.music.lengths import Context, Reading, is_multiple, readings
-from core.readers.pdf.music.written import Bar, Chord
+from core.readers.pdf.music.lengths import (
+    Context,
+    Reading,
+    figures_from_rests,
+    is_multiple,
+    readings,
+)
+from core.readers.pdf.music.written import Bar, Chord, runs_of
 
 _WAYS_KEPT = 14
 _PLAIN = 0.11  # a cost under which the first way found needs no rival
@@ -26,7 +31,7 @@ _MOST_CHORDS = 400  # in a bar; more get the first way found
 # What each oddity costs, on the scale of `lengths`.
 _NEW_VOICE, _VOICE_ENDS, _OTHER_STAFF = 0.45, 0.2, 0.3
 _SILENCE, _BROKEN_BEAM, _CUT_SHORT = 0.9, 2.5, 1.6
-_TOO_LONG, _TOO_SHORT = 3.0, 1.3
+_TOO_LONG, _TOO_SHORT, _UPBEAT = 3.0, 1.3, 0.1
 _SHORT_SCAN, _NOTHING_ENDS, _OFFBEAT, _ILL_SPACED = 2.5, 0.7, 0.8, 0.55  # in scans alone
 
 
@@ -101,11 +106,10 @@ class _Search:
     def __init__(self, chords: list[Chord], bar: Bar, space: float, context: Context) -> None:
         self.context = context
         self.full = context.metre.bar_quarter if context.metre else None
-        beams: dict[object, list[Chord]] = defaultdict(list)
-        for chord in chords:
-            beams[chord if chord.group is None else chord.group].append(chord)
-        self.group = {chord: group for group in beams.values() for chord in group}
-        self.previous = {b: a for g in beams.values() for a, b in pairwise(g)}
+        beams = runs_of(chords)
+        self.group = {chord: group for group in beams for chord in group}
+        self.previous = {b: a for group in beams for a, b in pairwise(group)}
+        self.figure = self.group | figures_from_rests(beams)
         self.continued = set(self.previous.values())
         self.columns = columns_of(chords, space, context.is_scan)
         self.gaps = [9.0, *((b[0].x - a[-1].x) / space for a, b in pairwise(self.columns)), 9.0]
@@ -140,7 +144,7 @@ class _Search:
         if self.full is None:
             return way.cost
         ahead = way.time / self.full - self.shares[index]
-        behind = -ahead if self.context.is_scan and not self.context.may_be_short else 0
+        behind = -ahead if self.context.is_scan and self.context.is_whole else 0
         return way.cost + 6 * max(ahead - 0.1, behind - 0.1, 0)
 
     def _times(self, way: _Way, index: int, is_wide: bool) -> set[float]:
@@ -176,7 +180,7 @@ class _Search:
             return 0.1 + 0.4 * max(gap - 1.5, 0) if is_crowded else 0.1 + 0.5 * gap
         passes_end = self.full is not None and way.time < self.full - _SAME <= time
         cost = _TOO_LONG * passes_end + 0.5 * max(0.9 - gap, 0)
-        if self.context.is_scan and self.full and not self.context.may_be_short:
+        if self.context.is_scan and self.full and self.context.is_whole:
             expected = self.full * (self.shares[index] - self.shares[index - 1])
             cost += _ILL_SPACED * max(abs(math.log((time - way.time) / expected)) - 0.4, 0)
         return cost
@@ -259,7 +263,7 @@ class _Search:
     def _read(self, chord: Chord, start: float, inherited: float) -> tuple[Reading, ...]:
         key = (chord, start, inherited)
         if key not in self._readings:
-            found = readings(chord, self.group[chord], start, inherited, self.context)
+            found = readings(chord, self.figure[chord], start, inherited, self.context)
             self._readings[key] = tuple(sorted(found, key=lambda reading: reading.cost))
         return self._readings[key]
 
@@ -288,7 +292,8 @@ class _Search:
         cost += _NOTHING_ENDS * (self.context.is_scan and not reaching)
         if self.full is not None and time < self.full - _SAME:
             too_short = _SHORT_SCAN if self.context.is_scan else _TOO_SHORT
-            cost += 0.1 if self.context.may_be_short else too_short
+            is_expected = self.context.may_be_short or abs(time - self.context.lacking) < _SAME
+            cost += _UPBEAT if is_expected else too_short
         elif self.full is not None and way.time < self.full - _SAME < time - 2 * _SAME:
             cost += _TOO_LONG
         return _Way(cost, time, (), tuple(settled), way)

@@ -2,11 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from xml.sax.saxutils import escape
 
 from core.model.metre import Metre
-from core.readers.pdf.music.measure import Measure, role_of
+from core.readers.pdf.music.measure import Measure, piano_staff_count, role_of
 from core.readers.pdf.music.note_xml import move, voice_xml
 from core.readers.pdf.music.voices import voices_of
 from core.readers.pdf.music.written import Note, WrittenClef
@@ -23,7 +24,7 @@ _NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 def score_xml(measures: list[Measure], title: str, composer: str) -> tuple[bytes, dict[Note, int]]:
     """The file, and each note's place among its note elements."""
-    piano = range(max(len(measure.system.piano) for measure in measures))
+    piano = range(piano_staff_count(measures))
     others = {
         role_of(system, staff)
         for system in dict.fromkeys(measure.system for measure in measures)
@@ -84,14 +85,21 @@ class _Part:
             if self.is_piano
             else [s for s in system.staves if role_of(system, s) in self.roles]
         )
-        numbers = {staff: number for number, staff in enumerate(staves, 1)}
-        opening = self._attributes(measure, numbers) + self._left_barline(measure)
+        shown = self._numbers(staves)
+        # A staff for which the part has no room joins the hand that its clef suggests.
+        numbers = {
+            staff: shown.get(
+                staff, 1 if measure.clefs[staff][0][1].sign == "G" else len(self.roles)
+            )
+            for staff in staves
+        }
+        opening = self._attributes(measure, shown) + self._left_barline(measure)
         length = max(round(measure.rhythm.length * self.divisions), 1)
-        before, after = self._timed_marks(measure, numbers)
+        before, after = self._timed_marks(measure, shown)
         out: list[tuple[str, Note | None]] = [(opening + before, None)]
         voices = voices_of(measure, list(numbers))
         for number in range(1, len(self.roles) + 1):
-            own = voices[staves[number - 1]] if number <= len(staves) else []
+            own = [voice for staff in staves if numbers[staff] == number for voice in voices[staff]]
             first = 4 * number - 3
             for place, chords in enumerate(own):
                 voice = first + place + (12 + 20 * number) * (place > 3)
@@ -112,6 +120,14 @@ class _Part:
             )
         )
         return out
+
+    def _numbers(self, staves: Sequence[int]) -> dict[int, int]:
+        """The part's number for each staff that it has room for. The left hand keeps the last."""
+        numbers = {staff: number for number, staff in enumerate(staves[: len(self.roles)], 1)}
+        if len(staves) > 1:
+            numbers.popitem()
+            numbers[staves[-1]] = len(self.roles)
+        return numbers
 
     def _attributes(self, measure: Measure, numbers: dict[int, int]) -> str:
         xml = ""

@@ -1,12 +1,18 @@
 """The signs that reach over several notes: tuplets, 8va lines and endings."""
 
+import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import fmean
 
-from core.readers.pdf.music.written import Chord, System, staff_near
+from core.readers.pdf.music.written import TREBLE, Bar, Chord, Note, System, staff_near
 from core.readers.pdf.symbols import PageSymbols, Rule, Sign, SignKind
 
 _DIGITS = (SignKind.DIGIT, SignKind.TUPLET_DIGIT)
+_WORST_OTTAVA = 9  # a misfit, in staff spaces
+_MIDDLE_C = 28  # steps above the C of octave 0
 
 
 def numbers_on(page: PageSymbols) -> list[Sign]:
@@ -130,13 +136,14 @@ def add_ottavas(page: PageSymbols, systems: list[System], numbers: list[Sign]) -
         if line is None and sign in bare:
             continue
         right = (line.right if line else sign.x + max(sign.width / 2, space)) + 0.2 * space
-        staff, direction = _shifted_staff(page, systems, sign, right)
         left = sign.x - (sign.width or 2 * space) / 2 - 1.2 * space
-        under = [n for n in notes if n.staff == staff and left < n.head.x and n.left < right]
+        spanned = [note for note in notes if left < note.head.x and note.left < right]
+        staff, direction, is_sure = _shifted_staff(page, systems, sign, spanned)
+        under = [note for note in spanned if note.staff == staff]
         # Over notes that would fit the staff without it, the sign in a scan is something else.
         if not page.is_scan or any(note.step * direction > 4 for note in under):
             for note in under:
-                note.octaves = direction * sign.value
+                note.octaves, note.is_octave_unsure = direction * sign.value, not is_sure
 
 
 def _line_after(sign: Sign, lines: tuple[Rule, ...], space: float) -> Rule | None:
@@ -150,49 +157,95 @@ def _line_after(sign: Sign, lines: tuple[Rule, ...], space: float) -> Rule | Non
 
 
 def _shifted_staff(
-    page: PageSymbols, systems: list[System], sign: Sign, right: float
-) -> tuple[int, int]:
-    """The staff below the sign goes up, unless the sign hangs close under low notes above it."""
+    page: PageSymbols, systems: list[System], sign: Sign, spanned: list[Note]
+) -> tuple[int, int, bool]:
+    """The staff below the sign and 1, or the staff above it and -1; and whether that is clear.
+
+    The sign goes with the notes that are nearer to it, begin under it, and are written high if
+    they are to go up or low if they are to go down. `spanned` are all that its line passes.
+    """
     below = next((i for i, staff in enumerate(page.staves) if staff.middle > sign.y), None)
     if below is None:
-        return len(page.staves) - 1, -1
+        return len(page.staves) - 1, -1, True
     if below == 0:
-        return 0, 1
-    is_under_system = any(below == min(system.staves) for system in systems)
-    upper, lower = page.staves[below - 1], page.staves[below]
-    ys = [head.y for head in page.heads if sign.x - upper.space < head.x < right]
-    over = sign.y - max([upper.bottom, *(y for y in ys if y < sign.y)])
-    under = min([lower.top, *(y for y in ys if y > sign.y)]) - sign.y
-    return (below - 1, -1) if over * (1.2 if is_under_system else 4) < under else (below, 1)
+        return 0, 1, True
+    staves = {index: staff for system in systems for index, staff in system.staves.items()}
+
+    def misfit(choice: tuple[int, int]) -> float:
+        index, direction = choice
+        notes = [note for note in spanned if note.staff == index]
+        if not notes:
+            return math.inf
+        lines = staves[index].lines
+        edge = lines.top if direction > 0 else lines.bottom
+        gap = min((y - sign.y) * direction for y in (edge, *(note.head.y for note in notes)))
+        first = min(note.head.x for note in notes)
+        clef = next((clef for x, clef in reversed(staves[index].clefs) if x < first), TREBLE)
+        height = clef.middle_step + fmean(note.step for note in notes) - _MIDDLE_C
+        lateness = min(abs(first - sign.x) / lines.space, 6) * (
+            sign.x > lines.left + 9 * lines.space
+        )
+        return max(gap / lines.space, 0) + 0.5 * lateness + 0.7 * max(6 - height * direction, 0)
+
+    best, other = sorted([(below, 1), (below - 1, -1)], key=misfit)
+    return *best, misfit(best) < min(misfit(other) - 2, _WORST_OTTAVA)
 
 
 def add_endings(system: System, numbers: list[Sign]) -> list[Sign]:
     """Mark the bars under numbered brackets, and return the numbers that were used."""
     top, space = system.top, system.space
     used: list[Sign] = []
-    for rule in system.page.brackets:
+    for rule in _cut_at_repeats(system) if system.page.is_scan else system.page.brackets:
         if not (space < top.top - rule.y < 12 * space and rule.right - rule.left > 3 * space):
             continue
-        under = [
-            number
-            for number in numbers
-            if 0 < number.x - rule.left < 6 * space
-            and 0.3 * space < number.y - rule.y < 2.6 * space
-        ]
-        first = system.bar_at(rule.left + 2 * space)
+        first, last = system.bar_at(rule.left + 2 * space), system.bar_at(rule.right - 2 * space)
         opening = first.chords[0].x if first.chords and first is system.bars[0] else first.left
-        if not under or under[0].x - rule.left > 3 * space or rule.left > opening + 1.5 * space:
+        if not first.left - 1.5 * space < rule.left <= opening + 1.5 * space:
             continue
-        passes = [
-            n.value
-            for n in under
-            if n.value == under[0].value + under.index(n)
-            and n.value < 9
-            and abs(n.y - under[0].y) < 0.2 * space
-        ]
-        if passes and rule.left > first.left - 1.5 * space:
+        printed = _ending_numbers(rule, numbers, space)
+        passes = (
+            _likely_passes(system, first, last)
+            if system.page.is_scan
+            else [n.value for n in printed]
+        )
+        if passes:
             first.ending = ", ".join(map(str, passes))
             runs_on = passes[0] == 1 and rule.right > system.bars[-1].right - 2 * space
-            system.bar_at(rule.right - 2 * space).ends_ending = not runs_on
-            used += under[: len(passes)]
+            last.ends_ending = not runs_on
+            used += printed
     return used
+
+
+def _cut_at_repeats(system: System) -> Iterator[Rule]:
+    """The page's brackets. Those of a first and a second ending often touch."""
+    margin = 3 * system.space
+    for rule in system.page.brackets:
+        signs = [bar.right for bar in system.bars if bar.ends_repeat]
+        cuts = [x for x in signs if rule.left + margin < x < rule.right - margin]
+        for left, right in pairwise([rule.left, *cuts, rule.right]):
+            yield rule._replace(left=left, right=right)
+
+
+def _ending_numbers(bracket: Rule, numbers: list[Sign], space: float) -> list[Sign]:
+    """The rising numbers under the left end of a bracket."""
+    under = [
+        number
+        for number in numbers
+        if 0 < number.x - bracket.left < 6 * space
+        and 0.3 * space < number.y - bracket.y < 2.6 * space
+    ]
+    if not under or under[0].x - bracket.left > 3 * space:
+        return []
+    return [
+        number
+        for place, number in enumerate(under)
+        if number.value == under[0].value + place < 9 and abs(number.y - under[0].y) < 0.2 * space
+    ]
+
+
+def _likely_passes(system: System, first: Bar, last: Bar) -> list[int]:
+    """A scan's small numbers are not read, so the repeat sign tells which ending it is."""
+    place = system.bars.index(first)
+    if last.ends_repeat:
+        return [1]
+    return [2] if place == 0 or system.bars[place - 1].ends_repeat else []

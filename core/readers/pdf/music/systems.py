@@ -1,5 +1,6 @@
 """Staves gathered into systems, and systems cut into bars."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ from core.readers.pdf.music.written import Bar, Chord, Staff, System
 from core.readers.pdf.symbols import Barline, PageSymbols, SignKind, StaffLines
 
 _MOST_PIANO_STAVES = 4
+_SHORT = 0.75  # of the width of another staff
 _SAME_BARLINE = 1.6  # spaces between the strokes of a double barline, at most
 
 
@@ -41,6 +43,7 @@ def find_systems(page: PageSymbols) -> list[System]:
     joins = [bool(lines) for lines in links]
     if page.is_scan or not any(joins):
         _join_by_alignment(page, joins)
+    _free_short_staves(staves, joins)
     starts = [0, *(index + 1 for index, joined in enumerate(joins) if not joined), len(staves)]
     systems = []
     for first, stop in pairwise(starts):
@@ -53,7 +56,24 @@ def find_systems(page: PageSymbols) -> list[System]:
         ]
         members = {index: Staff(staves[index]) for index in range(first, stop)}
         systems.append(System(page, members, _piano(first, inner)))
+    widest = max(map(_width, staves))
+    if any(joins):  # then a short staff by itself is an ossia or a footnote
+        return [s for s in systems if len(s.staves) > 1 or _width(s.top) > _SHORT * widest]
     return systems
+
+
+def _width(staff: StaffLines) -> float:
+    return staff.right - staff.left
+
+
+def _free_short_staves(staves: Sequence[StaffLines], joins: list[bool]) -> None:
+    """Part each system from a top or bottom staff that runs along only some of it."""
+    for index, (above, below) in enumerate(pairwise(staves)):
+        is_top, is_bottom = not any(joins[:index][-1:]), not any(joins[index + 1 :][:1])
+        if is_top and not is_bottom and _width(above) < _SHORT * _width(below):
+            joins[index] = False
+        if is_bottom and not is_top and _width(below) < _SHORT * _width(above):
+            joins[index] = False
 
 
 def _joins(line: Barline, above: StaffLines, below: StaffLines) -> bool:

@@ -1,6 +1,8 @@
 """The metre and the rhythm of each bar of a piece."""
 
+import math
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from core.model.metre import Metre
@@ -10,10 +12,9 @@ from core.readers.pdf.music.rhythm import Rhythm, time_bar
 from core.readers.pdf.transcription import Doubt
 from core.support.cancellation import check_cancelled
 
-_BARS_ASKED = 16
+_BARS_ASKED, _FEWEST_ASKED, _CHORDS_ASKED = 16, 5, 240
 _SAME = 1e-3
-_DOUBTFUL_STEP = 1.15
-_DOUBTFUL_SCAN = 2.2
+_DOUBTFUL_STEP, _DOUBTFUL_BAR, _DOUBTFUL_SCAN = 0.99, 1.5, 1.8  # costs of a rhythm
 _USUAL_METRES = [Metre(*pair) for pair in ((4, 4), (3, 4), (2, 4), (3, 8), (9, 8), (12, 8), (5, 4))]
 
 
@@ -28,7 +29,7 @@ def add_rhythms(measures: list[Measure]) -> None:
         closes = (
             after is None or after.title is not None or bar.is_closed or after.bar.starts_repeat
         )
-        measure.rhythm = _rhythm(measure, measure.metre, opens or closes or missing > _SAME, before)
+        measure.rhythm = _rhythm(measure, measure.metre, opens or closes, before)
         length = measure.rhythm.length
         completes = before is not None and not before.is_upbeat and abs(length - missing) < _SAME
         if length > full + _SAME:
@@ -39,14 +40,31 @@ def add_rhythms(measures: list[Measure]) -> None:
                 before.doubts.discard(Doubt.TOO_SHORT)
             elif not (opens or closes):
                 measure.doubts.add(Doubt.TOO_SHORT)
-        is_scan = measure.system.page.is_scan
-        is_costly = (
-            measure.rhythm.cost > _DOUBTFUL_SCAN
-            if is_scan
-            else measure.rhythm.worst > _DOUBTFUL_STEP
-        )
-        if is_costly and not measure.doubts and not completes:
+        if _is_guessed(measure) and not measure.doubts and not completes:
             measure.doubts.add(Doubt.RHYTHM)
+    _fill_last_bars(measures)
+
+
+def _is_guessed(measure: Measure) -> bool:
+    rhythm = measure.rhythm
+    if measure.system.page.is_scan:
+        return rhythm.cost > _DOUBTFUL_SCAN
+    # A notation program's symbols are exact, so a length that had to be changed is a bad sign.
+    is_changed = any(
+        abs(timing.length - chord.length * timing.ratio) > _SAME and not chord.is_shared
+        for chord, timing in rhythm.timings.items()
+    )
+    return is_changed or rhythm.cost > _DOUBTFUL_BAR or rhythm.worst > _DOUBTFUL_STEP
+
+
+def _fill_last_bars(measures: list[Measure]) -> None:
+    """A piece with no upbeat ends on a whole bar, even where its last rests are not printed."""
+    has_upbeat = False
+    for measure, after in zip(measures, [*measures[1:], None], strict=True):
+        has_upbeat = measure.is_upbeat or (has_upbeat and measure.title is None)
+        if (after is None or after.title is not None) and not has_upbeat:
+            length = max(measure.rhythm.length, measure.metre.bar_quarter)
+            measure.rhythm = replace(measure.rhythm, length=length)
 
 
 def _rhythm(
@@ -55,7 +73,8 @@ def _rhythm(
     check_cancelled()
     system = measure.system
     triplets = sum(t.ratio == TRIPLET for t in before.rhythm.timings.values()) if before else 0
-    context = Context(metre, system.page.is_scan, may_be_short, follows_triplets=triplets >= 6)
+    lacking = max(round(before.metre.bar_quarter - before.rhythm.length, 4), 0) if before else 0
+    context = Context(metre, system.page.is_scan, may_be_short, triplets >= 6, lacking)
     return time_bar(measure.bar, system.space, context)
 
 
@@ -84,18 +103,23 @@ def _add_metres(measures: list[Measure]) -> None:
 def _fitting_metre(measures: list[Measure], likely: list[Metre]) -> Metre:
     """The first of the `likely` metres, unless the bars' own lengths say otherwise."""
     asked = (measures[1:] or measures)[:_BARS_ASKED]
+    while len(asked) > _FEWEST_ASKED and sum(len(m.bar.chords) for m in asked) > _CHORDS_ASKED:
+        asked.remove(max(asked, key=lambda measure: len(measure.bar.chords)))
     if likely and 2 * sum(_rhythm(m, likely[0], False).cost < 1.2 for m in asked) > len(asked):
         return likely[0]
     rhythms = [_rhythm(measure, None, True) for measure in asked]
     lengths = Counter(round(rhythm.length, 3) for rhythm in rhythms if rhythm.timings)
     usual = [m for m in _USUAL_METRES if lengths[m.bar_quarter] or lengths[m.bar_quarter * 1.5]]
     usual = [m for m in usual if m.beats != 5 or 2 * lengths[5] > len(asked)]
-
-    def misfit(metre: Metre) -> float:
-        costs = [min(_rhythm(measure, metre, False).cost, 3.0) for measure in asked]
-        return sum(costs) + (0 if metre in likely[:1] else 1.5 if metre in likely else 3)
-
-    metre = min([*likely, *usual, _USUAL_METRES[0]], key=misfit)
+    usual.sort(key=lambda metre: -lengths[metre.bar_quarter])
+    metre, least = _USUAL_METRES[0], math.inf
+    for candidate in dict.fromkeys([*likely, *usual, metre]):
+        misfit = 0.0 if candidate in likely[:1] else 1.5 if candidate in likely else 3.0
+        for measure in asked:
+            if misfit < least:  # a wrong metre is slow to fit, so it is given up early
+                misfit += min(_rhythm(measure, candidate, False).cost, 3.0)
+        if misfit < least:
+            metre, least = candidate, misfit
     if metre == Metre(3, 4) and metre not in likely:
         onsets = Counter(
             round(timing.onset, 3)

@@ -1,9 +1,7 @@
 """The chords of a bar sorted into voices."""
 
-from collections import defaultdict
-
 from core.readers.pdf.music.measure import Measure
-from core.readers.pdf.music.written import Chord
+from core.readers.pdf.music.written import Chord, runs_of
 
 _SAME = 1e-3
 
@@ -11,26 +9,19 @@ _SAME = 1e-3
 def voices_of(measure: Measure, staves: list[int]) -> dict[int, list[list[Chord]]]:
     """For each of these staves its voices, the upper first, each with its chords in order.
 
-    A beam across two staves stays in one voice: on the staff that is free, or else on that of
-    its first chord. Grace notes stand before the chord that they lead to.
+    A beam across two staves stays in one voice. Grace notes stand before the chord that they
+    lead to.
     """
     timings = measure.rhythm.timings
-    runs: dict[object, list[Chord]] = defaultdict(list)
-    for chord in measure.bar.chords:
-        if chord.staff in staves and chord in timings:
-            runs[chord if chord.group is None else chord.group].append(chord)
+    runs = runs_of(c for c in measure.bar.chords if c.staff in staves and c in timings)
     voices: dict[int, list[list[Chord]]] = {staff: [] for staff in staves}
 
     def end_of(voice: list[Chord]) -> float:
         return timings[voice[-1]].onset + timings[voice[-1]].length
 
-    for run in sorted(
-        runs.values(), key=lambda run: (timings[run[0]].onset, not run[0].notes, run[0].y)
-    ):
+    for run in sorted(runs, key=lambda run: (timings[run[0]].onset, not run[0].notes, run[0].y)):
         onset = timings[run[0]].onset
-        homes = sorted({chord.staff for chord in run})
-        busy = {s: any(end_of(v) > onset + _SAME for v in voices[s]) for s in homes}
-        staff = max(homes, key=lambda staff: (not busy[staff], staff == run[0].staff))
+        staff = measure.homes[run[0]] if measure.homes[run[0]] in staves else run[0].staff
         free = [voice for voice in voices[staff] if end_of(voice) < onset + _SAME]
         is_alone = len(voices[staff]) == 1
         free.sort(key=lambda v: (not is_alone and v[-1].stem_up != run[0].stem_up, -end_of(v)))
@@ -59,7 +50,7 @@ def _add_grace(grace: Chord, voices: dict[int, list[list[Chord]]]) -> None:
         if chord.x > grace.x and not chord.is_grace
     ]
     every = [voice for group in voices.values() for voice in group]
-    if hosts and not min(hosts)[0]:
+    if hosts and not (min(hosts)[0] and voices[grace.staff]):
         _, _, number, place = min(hosts)
         every[number].insert(place, grace)
     elif voices[grace.staff]:

@@ -4,6 +4,8 @@ These are filled in while their page is read and are not changed afterwards, so 
 only once however often the piece is transcribed. Lengths of time are in quarter notes.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,13 +27,14 @@ class WrittenClef(NamedTuple):
 TREBLE, BASS = WrittenClef("G", 2), WrittenClef("F", 4)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Note:
     head: Head  # with its width
     staff: int  # of the page
     step: int  # above the middle line
     accidental: int | None = None
     octaves: int = 0  # from an 8va line
+    is_octave_unsure: bool = False  # that line could as well be the next staff's
     finger: int = 0
     tied_to: list["Note"] = field(default_factory=list)  # if these also follow it in time
     ties_over: bool = False  # a curve leads from it off the end of the system
@@ -46,7 +49,7 @@ class Note:
         return self.head.x + self.head.width / 2
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Chord:
     """The notes on one stem, or a rest."""
 
@@ -76,14 +79,14 @@ class Chord:
         return self.value * (2 - 0.5**self.dots) / (2 if self.alternates else 1)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Staff:
     lines: StaffLines
     clefs: list[tuple[float, WrittenClef]] = field(default_factory=list)  # each with its x
     keys: list[tuple[float, int]] = field(default_factory=list)  # the first is the opening one
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Bar:
     left: float
     right: float
@@ -99,7 +102,7 @@ class Bar:
     strays: int = 0  # symbols in it that fit nowhere
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class System:
     page: PageSymbols
     staves: dict[int, Staff]  # by their place on the page
@@ -121,6 +124,14 @@ class System:
 
     def bar_at(self, x: float) -> Bar:
         return next((bar for bar in self.bars if x < bar.right), self.bars[-1])
+
+
+def runs_of(chords: Iterable[Chord]) -> list[list[Chord]]:
+    """The chords of each beam together, and every other chord by itself."""
+    runs: dict[object, list[Chord]] = defaultdict(list)
+    for chord in chords:
+        runs[chord if chord.group is None else chord.group].append(chord)
+    return list(runs.values())
 
 
 def staff_near(page: PageSymbols, x: float, y: float) -> int:

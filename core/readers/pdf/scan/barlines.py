@@ -28,12 +28,12 @@ def find_systems(crossings: Marks, staves: list[Staff], ink: Ink) -> list[list[S
 
 
 def find_barlines(crossings: Marks, systems: list[list[Staff]], ink: Ink) -> list[Barline]:
-    """Barlines over whole systems, with the line that opens each system."""
-    return [
-        barline
-        for system in systems
-        for barline in _shared(system, [_on_staff(crossings, staff) for staff in system], ink)
-    ]
+    """The barlines of each system, with the line that opens each system."""
+    barlines = []
+    for system in systems:
+        shared = _shared(system, [_on_staff(crossings, staff) for staff in system], ink)
+        barlines += _cut_between_players(shared, system, ink)
+    return barlines
 
 
 def _on_staff(crossings: Marks, staff: Staff) -> Marks:
@@ -89,14 +89,29 @@ def _shared(staves: list[Staff], marks: list[Marks], ink: Ink) -> list[Barline]:
             )
             for staff in staves
         )
-        between = min(
-            (
-                inked_share(ink, x, above.y_at(x, -4), below.y_at(x, 4))
-                for above, below in pairwise(staves)
-            ),
-            default=0,
-        )
+        between = min((_inked_between(ink, x, *pair) for pair in pairwise(staves)), default=0)
         support = float(np.mean(seen)) + 0.3 * (between > 0.95)
         if support > 0.55 and (inked > 0.85 or min(seen) > 0.6):
             barlines.append(barline(x, bool(thick > 0.5), min(support, 1)))
     return sorted(barlines)
+
+
+def _inked_between(ink: Ink, x: float, above: Staff, below: Staff) -> float:
+    return inked_share(ink, x, above.y_at(x, -4), below.y_at(x, 4))
+
+
+def _cut_between_players(barlines: list[Barline], staves: list[Staff], ink: Ink) -> list[Barline]:
+    """In a song only the opening line runs on from the singer's staff to the piano's."""
+    if len(staves) < 3 or len(barlines) < 2:
+        return barlines
+    opening, *inner = barlines
+    groups = [staves[:1]]
+    for above, below in pairwise(staves):
+        if np.median([_inked_between(ink, line.x, above, below) for line in inner]) < 0.8:
+            groups.append([])
+        groups[-1].append(below)
+    return [opening] + [
+        line._replace(top=group[0].y_at(line.x, 4), bottom=group[-1].y_at(line.x, -4))
+        for line in inner
+        for group in groups
+    ]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.readers.pdf.scan.barlines import find_barlines, find_systems
+from core.readers.pdf.scan.brackets import find_brackets
 from core.readers.pdf.scan.detector import find_marks, load_weights, run_network
 from core.readers.pdf.scan.heads import ledger_lines, place_heads
 from core.readers.pdf.scan.outputs import SPACE, Mark
@@ -93,6 +94,7 @@ def read_straight_page(ink: Ink) -> PageSymbols:
         barlines=tuple(find_barlines(marks[Mark.BARLINE], systems, ink)),
         ledgers=tuple(ledger_lines(heads, staves)),
         dashes=tuple(rule for rule in dashes.values() if rule),
+        brackets=tuple(rule for system in systems for rule in find_brackets(system[0], ink)),
         signs=(*signs, *name_dots(marks[Mark.DOT])),
     )
 

@@ -6,7 +6,7 @@ from statistics import median
 
 from core.readers.pdf.symbols import Curve, Head, HeadKind, Sign, SignKind, StaffLines
 from core.readers.pdf.vector.drawing import Drawing, Mark
-from core.readers.pdf.vector.meanings import LETTER, MEANINGS, Meaning
+from core.readers.pdf.vector.meanings import LETTER, MEANINGS, WHOLE_NOTE, Meaning
 from core.readers.pdf.vector.outline import Outline
 from core.readers.pdf.vector.plain_shapes import add_plain_shape, curve_of, is_brace, is_wavy
 from core.readers.pdf.vector.shapes import UNLIKE, Match, best_match
@@ -67,7 +67,13 @@ def _match(mark: Mark, space: float) -> Match:
     shape = mark.outline
     if not shape.contours or shape.width > 9 * space or shape.height > 12 * space:
         return Match(LETTER, 1.0, 0.5)
-    return best_match(shape, space, mark.text, mark.name)
+    match = best_match(shape, space, mark.text, mark.name)
+    # Some whole notes are most like an "o", but no "o" is so much wider than it is high.
+    is_ring = len(shape.contours) == 2 and shape.bitmap[6:10, 7:9].max() < 0.5
+    is_oval = 0.85 < shape.height / space < 1.2 and 1.3 < shape.width / shape.height < 1.9
+    if match.code == LETTER and match.distance < _SURE and is_ring and is_oval:
+        return match._replace(code=WHOLE_NOTE)
+    return match
 
 
 def _in_metronome_mark(mark: Mark, match: Match, letters: list[Mark], space: float) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.readers.pdf.symbols import HeadKind, SignKind
 
+WHOLE_NOTE = 0xE0A2
 # Codes of our own for the shapes of text fonts.
 LETTER = 1
 UPRIGHT_DIGIT = 10
@@ -31,7 +32,7 @@ DYNAMICS |= {0xE534: "fp", 0xE535: "fz", 0xE536: "sf", 0xE539: "sfz"}
 
 SMUFL: dict[int, Meaning] = {
     0xE0A0: Meaning(HeadKind.BREVE),
-    0xE0A2: Meaning(HeadKind.WHOLE),
+    WHOLE_NOTE: Meaning(HeadKind.WHOLE),
     0xE0A3: Meaning(HeadKind.HALF),
     0xE0A4: Meaning(HeadKind.BLACK),
     **_all(Meaning(SignKind.G_CLEF), 0xE050, 0xE07A),
