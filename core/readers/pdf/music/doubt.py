@@ -11,7 +11,7 @@ _UNSURE = 0.75  # a confidence
 _MOST_GRACES = 7  # in a bar; more are a cadenza
 _LOCAL = {Doubt.HANDS, Doubt.EMPTY, Doubt.TIE}  # which say nothing of other bars
 _REACH = 4  # bars on either side
-_STRAIN = 2.0  # a rhythm's cost, times the doubtful bars within reach
+_STRAIN = 2.0  # a rhythm's strain, times the doubtful bars within reach
 
 
 def add_doubts(measures: list[Measure]) -> None:
@@ -63,7 +63,7 @@ def _doubt_neighbours(measures: list[Measure]) -> None:
     for index, measure in enumerate(measures):
         is_between = index > 0 and is_hard[index - 1 : index + 2] == [True, False, True]
         near = sum(is_hard[max(index - _REACH, 0) : index + _REACH + 1])
-        is_strained = measure.rhythm.cost * near > _STRAIN and near > 1
+        is_strained = measure.rhythm.strain * near > _STRAIN and near > 1
         if not measure.doubts and (is_between or is_strained or near >= _REACH):
             measure.doubts.add(Doubt.NEIGHBOURS)
 

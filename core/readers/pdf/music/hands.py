@@ -9,7 +9,7 @@ from core.readers.pdf.transcription import Doubt
 
 _SAME = 1e-3
 _OCTAVE = 7  # steps
-_UNEASY = 0.7  # a rhythm's cost, from which voices are seen to break off or to enter
+_UNEASY = 0.7  # a rhythm's strain, from which voices are seen to break off or to enter
 _CLOSE = 0.3  # between the claims of two staves to a beam
 
 
@@ -48,7 +48,7 @@ def add_homes(measure: Measure) -> None:
     for run in runs:
         if run.home is None:
             run.home, is_close = _home_of_crossing(run, every)
-            if is_close or measure.rhythm.cost > _UNEASY:
+            if is_close or measure.rhythm.strain > _UNEASY:
                 measure.doubts.add(Doubt.HANDS)
         elif len(piano) == 2 and run.home in piano and run.chords[0].notes:
             other = piano[run.home == piano[0]]

@@ -26,6 +26,7 @@ _PLAIN = 0.11  # a cost under which the first way found needs no rival
 _SAME = 1e-4
 _NEAR = 2.6  # spaces between two columns that may yet begin together
 _WORSE = 3.2  # than the cheapest way at a column, beyond which a way is given up
+_USUAL_CHORDS = 16  # in a bar
 _MOST_CHORDS = 400  # in a bar; more get the first way found
 
 # What each oddity costs, on the scale of `lengths`.
@@ -47,6 +48,11 @@ class Rhythm:
     length: float
     cost: float
     worst: float  # the cost of its most doubtful step
+
+    @property
+    def strain(self) -> float:
+        """The cost for a bar of the usual size. A long one gathers costs even when read well."""
+        return self.cost / max(len(self.timings) / _USUAL_CHORDS, 1)
 
 
 class _Sounding(NamedTuple):

@@ -54,7 +54,7 @@ def _is_guessed(measure: Measure) -> bool:
         abs(timing.length - chord.length * timing.ratio) > _SAME and not chord.is_shared
         for chord, timing in rhythm.timings.items()
     )
-    return is_changed or rhythm.cost > _DOUBTFUL_BAR or rhythm.worst > _DOUBTFUL_STEP
+    return is_changed or rhythm.strain > _DOUBTFUL_BAR or rhythm.worst > _DOUBTFUL_STEP
 
 
 def _fill_last_bars(measures: list[Measure]) -> None:
