@@ -90,11 +90,16 @@ def open_piece(
     """`saved` gives the user's stored data. Its settings fill in for `overrides`.
 
     With `even_unread`, pages in which no music can be read open as a piece without notes. With
-    `cached`, the last few scores are not read and rated again. Pages have a cache of their own.
+    `cached`, the last few scores are not read and rated again.
     """
-    cached = cached and not source.is_pages
-    read = recent_pieces.score if cached else read_source
-    score = (read_or_unread if even_unread and source.is_pages else read)(source, overrides)
+
+    def read(source: Source, overrides: Overrides, even_unread: bool = False) -> Score:
+        reader = read_or_unread if even_unread else read_source
+        return (
+            recent_pieces.score(source, overrides, reader) if cached else reader(source, overrides)
+        )
+
+    score = read(source, overrides, even_unread)
     piece = Piece(source, overrides, score, is_cached=cached)
     if saved is None:
         return piece

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.difficulty.analysis import Analysis, analyse
@@ -11,7 +12,6 @@ from core.difficulty.topics import TOPICS
 from core.model.note_names import current_terms
 from core.model.overrides import Overrides
 from core.model.score import Score
-from core.readers.read import read_source
 from core.readers.source import Source
 from core.support.recent import recent
 from core.technique.figures import FIGURES
@@ -20,30 +20,35 @@ if TYPE_CHECKING:
     from core.store.records import PieceKey
 
 
-def score(source: Source, overrides: Overrides) -> Score:
-    key = f"{source.content_key} {overrides}"
-    return recent("scores", key, lambda: read_source(source, overrides))
+def score(
+    source: Source, overrides: Overrides, read: Callable[[Source, Overrides], Score]
+) -> Score:
+    """What `read` gives. Pages get their transcription too."""
+    if source.is_pages:
+        source.adopt(recent("transcriptions", source.content_key, lambda: source.transcription))
+    key = f"{source.content_key} {overrides} {read.__name__}"
+    return recent("scores", key, lambda: read(source, overrides))
 
 
-def piece_key(source: Source, overrides: Overrides, read: Score) -> PieceKey:
-    """The key, with its fingerprint worked out. `read` is what `score` gave."""
+def piece_key(source: Source, overrides: Overrides, score: Score) -> PieceKey:
+    """The key, with its fingerprint worked out. `score` is what `score` gave."""
     from core.store.records import PieceKey
 
     def compute() -> PieceKey:
-        found = PieceKey.of(source, read)
+        found = PieceKey.of(source, score)
         _ = found.fingerprint
         return found
 
     return recent("keys", f"{source.content_key} {overrides} {source.path.resolve()}", compute)
 
 
-def analysis(source: Source, overrides: Overrides, read: Score) -> Analysis:
-    """The analysis, with its passages worked out. `read` is what `score` gave."""
+def analysis(source: Source, overrides: Overrides, score: Score) -> Analysis:
+    """The analysis, with its passages worked out. `score` is what `score` gave."""
 
     def compute() -> Analysis:
-        found = analyse(read)
+        found = analyse(score)
         _ = found.passages
         return found
 
     key = f"{source.content_key} {overrides} {current_terms()}"  # reasons name note values
-    return recent("analyses", key, compute, (read, shipped_models(), *FIGURES, *TOPICS, *SKILLS))
+    return recent("analyses", key, compute, (score, shipped_models(), *FIGURES, *TOPICS, *SKILLS))

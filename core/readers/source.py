@@ -50,6 +50,10 @@ class Source:
         with naming(self.path):
             return transcription_of(self.data, self.span, self.corrections)
 
+    def adopt(self, transcription: Transcription) -> None:
+        """Take this for `transcription`. It must have been read from an equal Source."""
+        vars(self)["transcription"] = transcription
+
     @cached_property
     def content(self) -> Content:
         """Unpacked or converted, which can be slow. Once made, it is pickled with the Source."""

@@ -21,12 +21,12 @@ def export(options):
     by_size = sorted((DATA / "asap/scores").iterdir(), key=lambda path: path.stat().st_size)
     middle = len(by_size) // 2
     heading("export", "Score", "Annotated PDF", "MuseScore", "Times faster", "Practice sheet")
-    for path in (*by_size[middle - 1 : middle + 2], *by_size[-2:]):
+    for path in (*by_size[middle - 1 : middle + 2], *by_size[-3:]):
         if options.only not in path.stem:
             continue
         whole = [*HARDBARS, "export", path, "-o", "ours.pdf"]
         commands = whole, [*whole, "--practice-sheet"], [musescore, "-f", "-o", "theirs.pdf", path]
-        ours, sheet, peer = race(1 if path in by_size[-2:] else 3, options.cpu, *commands)
+        ours, sheet, peer = race(1 if path in by_size[-3:] else 3, options.cpu, *commands)
         cells = f"{ours:.2f} s", f"{peer:.2f} s", f"{peer / ours:.1f}", f"{sheet:.2f} s"
         row(path.stem.replace("_", " "), *cells)
 

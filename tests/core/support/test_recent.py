@@ -1,4 +1,5 @@
 from itertools import count, islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from core.model.overrides import Overrides
 from core.piece import open_piece
 from core.readers.source import Source, load_source
 from core.support.recent import KEPT, recent, recent_stream
+from tests.core.readers.pdf.engraved import needs_musescore, pdf_of
 from tests.support import CASES
 
 
@@ -42,13 +44,25 @@ def test_only_a_whole_stream_is_kept():
 
 def test_a_piece_opened_again_is_the_same_without_being_read_or_rated(monkeypatch):
     first = open_piece(load_source(opening_sample()), cached=True).analysis
-    monkeypatch.setattr("core.library.recent_pieces.read_source", pytest.fail)
+    monkeypatch.setattr("core.readers.read._read", pytest.fail)
     monkeypatch.setattr("core.library.recent_pieces.analyse", pytest.fail)
     piece = open_piece(load_source(opening_sample()), cached=True)
     assert piece.analysis.score is piece.score
     assert not piece.score.notes.pitch_midi.flags.writeable
     assert np.array_equal(piece.analysis.at_tempo(0.5).bar_levels, first.at_tempo(0.5).bar_levels)
     assert [each.reason for each in piece.analysis.passages] == [p.reason for p in first.passages]
+
+
+@needs_musescore
+def test_a_pdf_opened_again_is_not_transcribed_again(monkeypatch):
+    def opened():
+        return open_piece(Source(Path("a.pdf"), pdf_of("minuet")), even_unread=True, cached=True)
+
+    first = opened()
+    monkeypatch.setattr("core.readers.pdf.reading.transcribe", pytest.fail)
+    again = opened()
+    assert again.source.transcription.musicxml == first.source.transcription.musicxml
+    assert (again.key, again.analysis.level) == (first.key, first.analysis.level)
 
 
 def test_an_edit_or_another_tempo_is_rated_afresh():
