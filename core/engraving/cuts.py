@@ -7,6 +7,7 @@ from copy import deepcopy
 
 from lxml import etree
 
+from core.engraving.downbeat import keep_downbeat
 from core.engraving.mei import ID, MEI, staff_number
 from core.support.markup import Element
 
@@ -34,11 +35,12 @@ class Cutter:
                 ].append(place)
             self._pedals += [place] * (measure.find(f"{MEI}pedal") is not None)
 
-    def cut(self, shown: Collection[str]) -> Element:
+    def cut(self, shown: Collection[str], landing: str = "") -> Element:
         """A copy in which the measures with these ids are drawn as in the whole.
 
         It also has their neighbours, the measures that set their clefs and keys, and those that
-        their slurs, 8vas and pedal lines begin and end in.
+        their slurs, 8vas and pedal lines begin and end in. The measure `landing` keeps only
+        its first notes.
         """
         places = {place for place, name in enumerate(self.ids) if name in shown}
         kept = {place + step for place in places for step in (-1, 0, 1)}
@@ -50,7 +52,11 @@ class Cutter:
             kept.update(self._pedals[max(after - 1, 0) : after + 2])
         measures = [each for place, each in enumerate(self._measures) if place in kept]
         wanted = {each for measure in measures for each in (measure, *measure.iterancestors())}
-        return self._copy(self._mei, wanted, measures[-1])
+        copy = self._copy(self._mei, wanted, measures[-1])
+        for measure in copy.iter(_MEASURE):
+            if measure.get(ID) == landing:
+                keep_downbeat(measure, copy)
+        return copy
 
     def _copy(self, holder: Element, wanted: set[Element], last: Element) -> Element:
         copy = etree.Element(holder.tag, holder.attrib, holder.nsmap)  # type: ignore[arg-type]

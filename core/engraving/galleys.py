@@ -30,7 +30,9 @@ class Typesetter(Protocol):
 
     def galleys(self) -> Iterator[Galley]: ...
 
-    def corrected(self, wrong: list[Misreading], lines: list[list[str]]) -> Iterator[str]:
+    def corrected(
+        self, wrong: list[Misreading], lines: list[list[str]], excerpt: int
+    ) -> Iterator[str]:
         """Put these pitches right, and give the SVG of these lines of one excerpt again.
 
         A line is given by the ids of its measures.

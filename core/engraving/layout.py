@@ -71,7 +71,8 @@ class Layout:
         """Take the size of the staves and the excerpts from it, for whatever is loaded next."""
         width = (_LARGE_WIDTH if request.large else _WIDTH) - 200 * request.other_breaks
         self.toolkit.setOptions(OPTIONS | {"pageWidth": width})
-        self._excerpts = request.excerpts
+        self._request = request
+        self.landings: dict[int, str] = {}  # the measures that were cut short, by excerpt
 
     def to_mei(self, text: str, form: str) -> Element:
         """`form` is Verovio's name for the text's format."""
@@ -115,10 +116,13 @@ class Layout:
         drawn = sorted(
             (bar, name) for name in cutter.ids if (bar := self.names.bar(name)) is not None
         )
-        for number, ends in enumerate(self._excerpts):
+        for number, ends in enumerate(self._request.excerpts):
             first, last = (max(bisect_right(drawn, end, key=itemgetter(0)) - 1, 0) for end in ends)
-            self.toolkit.select({"start": drawn[first][1], "end": drawn[last][1]})
-            self.load(cutter.cut({name for _, name in drawn[first : last + 1]}))
+            shown = [name for _, name in drawn[first : last + 1]]
+            if number in self._request.landings:
+                self.landings[number] = shown[-1]
+            self.toolkit.select({"start": shown[0], "end": shown[-1]})
+            self.load(cutter.cut(set(shown), self.landings.get(number, "")))
             yield number
 
     def _load(self, text: str, form: str, breaks: str) -> None:

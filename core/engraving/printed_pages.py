@@ -109,7 +109,7 @@ def _system(
         )
         for b in bars
     )
-    ink = replace(ink, top=top * scale)
+    ink = replace(ink, top=top * scale, upper_staves=(piano[0].top - read.staves[0].top) * scale)
     if is_cut_out:
         # The clefs and the key stay black, since the excerpt cannot be read without them.
         first_note = min((head.x for head in heads(read.bars[0])), default=boxes[0].left)

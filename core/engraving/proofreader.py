@@ -70,7 +70,7 @@ class _Reader:
     _check: PageCheck  # from the first galley on
 
     def __init__(self, request: EngravingRequest, score: Score) -> None:
-        self._excerpts, self._score = request.excerpts, score
+        self._request, self._score = request, score
         self._names: Names = names_in(request.source)
 
     def first_proofs(self, typesetter: Typesetter) -> Iterator[_Proof]:
@@ -81,26 +81,28 @@ class _Reader:
                 if index == 0:
                     due = self._bars_of(excerpt)
                 page = Page(galley.svg)
-                stop = due.stop if galley.is_last else self._bar_after(page)
+                stop = due.stop if galley.is_last else min(self._bar_after(page), due.stop)
                 yield self._proof(page, range(due.start, stop), index, excerpt)
                 due = range(max(stop, due.start), due.stop)
 
     def corrected(self, typesetter: Typesetter, lines: list[_Proof]) -> list[_Proof]:
         """The lines of one excerpt, with their wrong pitches put right as far as they can be."""
+        excerpt = lines[0].system.excerpt
         for _ in range(_ROUNDS):
             if stale := [index for index, line in enumerate(lines) if line.wrong_pitches]:
                 wrong = [each for line in lines for each in line.wrong_pitches]
-                again = typesetter.corrected(wrong, [lines[index].measures for index in stale])
+                again = typesetter.corrected(
+                    wrong, [lines[index].measures for index in stale], excerpt
+                )
                 for index, svg in zip(stale, again, strict=True):
-                    old = lines[index]
-                    lines[index] = self._proof(Page(svg), old.bars, index, old.system.excerpt)
+                    lines[index] = self._proof(Page(svg), lines[index].bars, index, excerpt)
         return lines
 
     def _bars_of(self, excerpt: int) -> range:
-        if not self._excerpts:
+        if not self._request.excerpts:
             return range(len(self._score.bars))
-        first, last = map(self._check.position, self._excerpts[excerpt])
-        return range(first, last + 1)
+        first, last = map(self._check.position, self._request.excerpts[excerpt])
+        return range(first, last + (excerpt not in self._request.landings))
 
     def _bar_after(self, page: Page) -> int:
         drawn = (self._names.bar(measure.get("id", "")) for measure in page.measures)

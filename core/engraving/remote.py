@@ -42,8 +42,10 @@ class RemoteTypesetter:
     def galleys(self) -> Iterator[Galley]:
         return self._job.answers()
 
-    def corrected(self, wrong: list[Misreading], lines: list[list[str]]) -> Iterator[str]:
-        self._job.ask("corrected", wrong, lines)
+    def corrected(
+        self, wrong: list[Misreading], lines: list[list[str]], excerpt: int
+    ) -> Iterator[str]:
+        self._job.ask("corrected", wrong, lines, excerpt)
         return self._job.answers()
 
     def redrawn(self, score: Score, bars: range) -> System:

@@ -49,6 +49,8 @@ class EngravingRequest:
     overrides: Overrides = Overrides()
     # First and last `Bars.written_id` of each excerpt to engrave by itself; none means the whole.
     excerpts: tuple[tuple[int, int], ...] = ()
+    # The numbers of those whose last bar is wanted only for its first notes, where it can be cut.
+    landings: frozenset[int] = frozenset()
     draft: bool = False  # whether a long score's opening is sent ahead of the whole
     large: bool = False  # staves over a third taller, for young or older eyes
     other_breaks: bool = False  # the staves grow slightly, so that systems break at other bars
@@ -76,6 +78,7 @@ class PageInk:
     page: int  # from 0
     page_height: float
     top: float = 0.0  # of the system, on the page
+    upper_staves: float = 0.0  # how far other parts, such as a singer's, reach above the piano's
     # For an excerpt: where, across the system, the bars before it begin and its own bars end.
     others_from: float = 0.0
     right: float = PAGE_WIDTH
@@ -95,6 +98,11 @@ class System:
     is_draft: bool = False
     # Such as "12–15", where our own notation stands in for a line that would have been misread.
     redrawn_bars: str = ""
+
+    @property
+    def is_engraved(self) -> bool:
+        """Whether Verovio drew it. Else it is a piano roll, or a strip of a publisher's page."""
+        return isinstance(self.ink, SvgInk) and self.style is not Style.PIANO_ROLL
 
     @property
     def staff_space(self) -> float:

@@ -76,9 +76,12 @@ class VerovioTypesetter:
             for index in range(len(layout)):
                 yield Galley(layout.page(index), excerpt, index == len(layout) - 1, transposing)
 
-    def corrected(self, wrong: list[Misreading], lines: list[list[str]]) -> Iterator[str]:
+    def corrected(
+        self, wrong: list[Misreading], lines: list[list[str]], excerpt: int
+    ) -> Iterator[str]:
         _correct(self._mei, self.layout.names, wrong)
-        self.layout.load_lines(self._cutter.cut(set(chain(*lines))), lines)
+        mei = self._cutter.cut(set(chain(*lines)), self.layout.landings.get(excerpt, ""))
+        self.layout.load_lines(mei, lines)
         for line in lines:
             yield self.layout.page_with(line[0])
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from core.difficulty.analysis import Analysis
 from core.difficulty.passages import Kind, Passage, describe
+from core.difficulty.recurrence import Recurrence
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.bar_range import BarRange
 from core.model.score import Bools, Ints, Score
 from core.technique.figures.motion import SLACK_QUARTER
 
 _OPENING_BARS = 4
+_NEARLY_AS_HARD = 0.3  # levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,28 @@ def sheet_passages(analysis: Analysis, annotations: Sequence[Annotation]) -> tup
         opening = BarRange(sounding[0], sounding[-1])
         offered += filter(None, [describe_bars(analysis, opening, Kind.OPENING)])
     return tuple(offered)
+
+
+def partial_repeats(
+    analysis: Analysis, passages: Sequence[Passage], annotations: Sequence[Annotation]
+) -> list[tuple[int, BarRange]]:
+    """Hard runs that repeat some of a passage, but too little of it to be one of its places.
+
+    Each comes with that passage's index. They get a bracket, and no entry in any list.
+    """
+    listed = [place for passage in passages for place in passage.places]
+    is_free = ~_mask(analysis, [*listed, *_marked(analysis, annotations, AnnotationKind.NOT_HARD)])
+    recurrence, found = Recurrence(analysis), []
+    is_sounding = analysis.hand_notes.any(axis=1)
+    for rank, passage in enumerate(passages):
+        same = np.flatnonzero(recurrence.same_as_any(passage.bars) & is_free & is_sounding)
+        is_apart = (np.diff(same) > 2) | ~is_free[same[:-1] + 1]  # one changed bar may lie between
+        least = analysis.level_between(*passage.bars) - _NEARLY_AS_HARD
+        for run in np.split(same, np.flatnonzero(is_apart) + 1):
+            if len(run) > 1 and analysis.bar_levels[run].max() >= least:
+                found.append((rank, bars := BarRange(int(run[0]), int(run[-1]))))
+                is_free[bars.first : bars.last + 1] = False
+    return found
 
 
 def landing(score: Score, bars: BarRange) -> Landing | None:

@@ -107,7 +107,7 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
     start_qt()
     from core.model.bar_numbers import find_ranges
     from gui.common.heat import HeatView
-    from gui.pdf.options import Fingers, PrintOptions, Version
+    from gui.pdf.options import OWN_SIZE, Fingers, PrintOptions, Version
     from gui.pdf.output import write_pdf
     from gui.pdf.piece import make_printout
     from gui.pdf.sheets import sheet_for
@@ -128,6 +128,8 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
         style=whole.style,
     )
     write_pdf(make_printout(sheet, options, engraver), target)
+    if arguments.large and source.is_pages and whole.style is Style.WRITTEN:
+        print(f"{source.path.name}: {OWN_SIZE} --notation plain draws its notes again.")
 
 
 def _open(source: Source, arguments: Namespace) -> tuple[Piece, Player]:

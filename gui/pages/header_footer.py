@@ -16,12 +16,13 @@ _LEGEND_STEPS = 36
 _LONGEST_NAME = 300
 
 
-def title_blocks(sheet: Sheet) -> Iterator[Block]:
+def title_blocks(sheet: Sheet, *details: str) -> Iterator[Block]:
+    """`details` share a line with the pupil's name."""
     yield from paragraph(sheet.title[:_LONGEST_NAME] or " ", font(58, serif=True), align=0.5)
     composer = sheet.composer[:_LONGEST_NAME] or " "
     yield from paragraph(composer, font(34, serif=True, italic=True), QUIET, align=0.5)
-    if sheet.pupil:
-        yield from paragraph(f"For {sheet.pupil}", font(28), QUIET, align=0.5, space_above=6)
+    if line := "  ·  ".join(filter(None, (sheet.pupil and f"For {sheet.pupil}", *details))):
+        yield from paragraph(line, font(26), QUIET, align=0.5, space_above=6)
 
 
 def paint_legend(painter: QPainter, area: QRectF, sheet: Sheet, face: QFont, pen: QColor) -> None:

@@ -6,32 +6,33 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from core.engraving.geometry import BarBox, NoteHead
 from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, PageInk, System
-from gui.common.theme import INK, QUIET
+from core.model.annotation import AnnotationKind
+from gui.common.theme import QUIET
+from gui.pages.brackets import LABEL_SIZE, bracket_colour, brackets_over
 from gui.pages.fingers import paint_fingers
+from gui.pages.heat import LEVEL_SIZE, ground, hatch, level_pen
 from gui.pages.ink import vector_ink
 from gui.pages.layout import Block, room
-from gui.pages.remarks import remark_blocks
+from gui.pages.remarks import RemarkRow, remark_rows
 from gui.pages.rings import paint_ring
 from gui.pages.text import font, width_of, write
 from gui.state.sheet import Look, Sheet
 
 if TYPE_CHECKING:
-    from core.difficulty.passages import Passage
     from core.model.score import Hand
 
 Ink = Callable[[QPainter, System], None]
 
-_LANE = 62.0  # above the heat, for passage brackets and their reasons
-_LEVELS = 33.0
+_LANE = 57.0  # above the heat, for passage brackets and their reasons
+_LEVELS = 30.0
+_AIR = 8.0  # between the levels and the music, whose top row may be fingers or chord symbols
 _STAFF_PADDING = 26.0
 _HEAD = 18.0  # about a note head's width
-_PASSAGE = QColor("#a3322a")
-_HATCH = QColor("#c9c9c9")
 
 
 def music_blocks(
@@ -40,10 +41,15 @@ def music_blocks(
     for system in systems:
         block = SystemBlock(system.in_grey() if sheet.grey else system, sheet, page_height, ink)
         yield block
-        remarks = (each for each in sheet.annotations if not each.is_only_rings)
-        spans = [(each, block.span(*each.bars)) for each in remarks if block.holds(*each.bars)]
-        # An excerpt can open in the middle of a commented range.
-        yield from remark_blocks(spans, block.bars.start if system.index else 0)
+        yield from remarks_under(block, sheet)
+
+
+def remarks_under(block: SystemBlock, sheet: Sheet) -> Iterator[RemarkRow]:
+    remarks = (each for each in sheet.annotations if each.kind is not AnnotationKind.RING)
+    spans = [(each, block.span(*each.bars)) for each in remarks if block.holds(*each.bars)]
+    # An excerpt can open in the middle of a commented range.
+    new_from_bar = block.bars.start if block.system.index else 0
+    return remark_rows(spans, new_from_bar, is_tight=isinstance(block.system.ink, PageInk))
 
 
 class SystemBlock(Block):
@@ -54,11 +60,11 @@ class SystemBlock(Block):
         self._ink = ink
         self._end: float | None = None
         self._top = (
-            _LANE if sheet.has_brackets else 12 - _LEVELS if sheet.look is Look.PLAIN else 16.0
+            _LANE if sheet.has_brackets else 4 - _LEVELS if sheet.look is Look.PLAIN else 16.0
         )
         by_hand = sheet.shading is not None and sheet.shading.is_by_hand
         self._foot = _LEVELS if sheet.bands and by_hand else 0.0  # the left hand's band
-        around = self._top + _LEVELS + self._foot
+        around = self.music_top + self._foot
         # A full score's system can be taller than the page.
         self._scale = min(1.0, (room(page_height) - around) / system.height)
         self.height = around + system.height * self._scale
@@ -69,7 +75,7 @@ class SystemBlock(Block):
 
     @property
     def music_top(self) -> float:
-        return self._top + _LEVELS
+        return self._top + _LEVELS + _AIR
 
     def column(self, box: BarBox) -> QRectF:
         """A bar from its level down to the foot of the system."""
@@ -109,10 +115,14 @@ class SystemBlock(Block):
         if sheet.has_heat and self.bars:
             if sheet.shading and not sheet.shading.view.is_off:
                 self._paint_heat(painter, sheet)
-            self._paint_rings(painter, sheet)
+            self.paint_rings(painter, sheet)
             if sheet.has_brackets:
                 self._paint_passages(painter, sheet)
-            self._paint_bar_number(painter, sheet)
+            if not isinstance(self.system.ink, PageInk):  # whose margin may hold its own
+                box = self.system.boxes[0]  # the number stands clear of its bracket
+                self.paint_bar_number(
+                    painter, box.left * self._scale - 9, self._y(box.staves[0].top) - 20, sheet
+                )
         painter.translate(0, self.music_top)
         painter.scale(self._scale, self._scale)
         paint_fingers(painter, self.system, sheet)
@@ -131,28 +141,29 @@ class SystemBlock(Block):
 
     def _paint_heat(self, painter: QPainter, sheet: Sheet) -> None:
         assert sheet.shading is not None
+        band = QRectF(-MARGIN, self._top, PAGE_WIDTH, _LEVELS)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # no seams between bars
         for box, bars in self.boxes:
             for area, hand in self.heat_areas(box, bars.start, sheet):
                 colour = sheet.shading.colour(bars.start, hand)
-                band = (
-                    area if sheet.bands else area & QRectF(-MARGIN, self._top, PAGE_WIDTH, _LEVELS)
-                )
-                painter.fillRect(band, colour)
-                # The hardest bars must stay easy to read.
-                painter.fillRect(area.adjusted(0, band.height(), 0, 0), _paler(colour))
+                if not sheet.bands:
+                    painter.fillRect(area, ground(colour))
+                painter.fillRect(area if sheet.bands else area & band, colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         for box, bars in self.boxes:
             area, label = self.column(box), sheet.shading.label(bars.start)
             if bars.start in sheet.analysis.score.doubts:
-                _hatch(
+                hatch(painter, QRectF(area.x(), area.y(), area.width(), _LEVELS))
+            right = min(area.right(), self._end or area.right())
+            if width_of(label, font(LEVEL_SIZE)) < right - area.left() - 9:
+                write(
                     painter,
-                    area.adjusted(0, 0, 0, _LEVELS - area.height()) if sheet.bands else area,
+                    area.left() + 9,
+                    self._top + 22,
+                    label,
+                    font(LEVEL_SIZE),
+                    level_pen(sheet),
                 )
-            if isinstance(self.system.ink, PageInk) and box is self.boxes[0][0] and box.heads:
-                area.setLeft(max(min(head.x for head in box.heads) - 80, box.left))  # past the clef
-            if width_of(label, font(24)) < area.width() - 9:
-                write(painter, area.left() + 9, self._top + 25, label, font(24), INK)
 
     def heat_areas(
         self, box: BarBox, bar: int, sheet: Sheet
@@ -176,70 +187,31 @@ class SystemBlock(Block):
         for (top, bottom), hand in zip(pairwise(edges), hands, strict=True):
             yield QRectF(area.x(), top, area.width(), bottom - top), hand
 
-    def _paint_bar_number(self, painter: QPainter, sheet: Sheet) -> None:
-        box, bars = self.boxes[0]
-        number = str(sheet.analysis.score.bars.label[bars.start])[:5]
-        face = font(28, italic=True, serif=True)
-        x, y = box.left * self._scale - 9, self._y(box.staves[0].top) - 20  # clear of a bracket
-        if isinstance(self.system.ink, PageInk):  # and of the page's own number
-            x, y = x - 12, self._top + 25
-        write(painter, x, y, number, face, QUIET, align=1.0)
+    def paint_bar_number(
+        self, painter: QPainter, right: float, baseline: float, sheet: Sheet
+    ) -> None:
+        number = str(sheet.analysis.score.bars.label[self.bars.start])[:5]
+        write(painter, right, baseline, number, font(28, italic=True, serif=True), QUIET, align=1.0)
 
-    def _paint_rings(self, painter: QPainter, sheet: Sheet) -> None:
+    def paint_rings(self, painter: QPainter, sheet: Sheet) -> None:
         for remark in sheet.annotations:
             if remark.notes and self.holds(remark.first, remark.last):
                 for centre in self.heads(frozenset(remark.notes)):
                     paint_ring(painter, remark.kind, centre, self._space, sheet)
 
     def _paint_passages(self, painter: QPainter, sheet: Sheet) -> None:
-        colour, y, face = INK if sheet.grey else _PASSAGE, self._top - 7, font(23)
-        here = sorted(
-            (place, rank)
-            for rank, passage in enumerate(sheet.passages)
-            for place in passage.places
-            if self.holds(*place)
-        )
-        limit = SYSTEM_WIDTH
-        for turn, (place, rank) in reversed(list(enumerate(here))):
-            area = self.span(*place).adjusted(2, 0, -2, 0)
-            line = [QPointF(area.left(), y), QPointF(area.right(), y)]
-            if place.first in self.bars:
-                line.insert(0, QPointF(area.left(), y + 9))
+        y, face, limit = self._top - 7, font(LABEL_SIZE), SYSTEM_WIDTH
+        here = brackets_over(self.bars, sheet)
+        for turn, bracket in reversed(list(enumerate(here))):
+            span, labels = self.span(*bracket.bars), bracket.labels
+            bracket.paint_line(painter, span, y, self.bars, sheet)
+            if bracket.bars.first in self.bars:
                 # A label near the right edge slides left, as far as its neighbour allows.
-                floor = self._midway(here[turn - 1][0].last, area.left()) if turn else 0.0
-                labels = _bracket_labels(rank + 1, sheet.passages[rank])
+                floor = self._midway(here[turn - 1].bars.last, span.left()) if turn else 0.0
                 text = next((t for t in labels if width_of(t, face) <= limit - floor), labels[-1])
-                x = max(min(area.left(), limit - width_of(text, face)), floor)
-                write(painter, x, y - 10, text, face, colour)
+                x = max(min(span.left() + 2, limit - width_of(text, face)), floor)
+                write(painter, x, y - 10, text, face, bracket_colour(sheet))
                 limit = x - 16
-            if place.last in self.bars:
-                line.append(QPointF(area.right(), y + 9))
-            painter.setPen(QPen(colour, 3))
-            painter.drawPolyline(line)
 
     def _midway(self, bar: int, x: float) -> float:
         return (self.span(bar, bar).right() + x) / 2
-
-
-def _paler(colour: QColor) -> QColor:
-    return QColor(*((part + 255) // 2 for part in (colour.red(), colour.green(), colour.blue())))
-
-
-def _hatch(painter: QPainter, area: QRectF) -> None:
-    painter.save()
-    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
-    painter.setPen(QPen(_HATCH, 2))
-    starts = range(round(area.left() - area.height()), round(area.right()), 22)
-    painter.drawLines([QLineF(x, area.bottom(), x + area.height(), area.top()) for x in starts])
-    painter.restore()
-
-
-def _bracket_labels(number: int, passage: Passage) -> list[str]:
-    """From the longest to the shortest, so that none need be cut off."""
-    hand = passage.explanation.reasons[0].hand
-    return [
-        f"{number}. {hand.words}: {passage.short}",
-        f"{number}. {hand.words[0].upper()}H: {passage.short}",
-        f"{number}. {passage.short}",
-        f"{number}.",
-    ]

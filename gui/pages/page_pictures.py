@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from core.engraving.system import PAGE_WIDTH, PageInk
 from core.support.errors import HardbarsError
+from gui.pages.ink_map import COLUMNS, InkMap
 
 PRINT_PIXELS = 2480  # across a page: 300 dpi on A4
 _MOST_PIXELS = 16_000_000  # of one page
@@ -28,6 +29,10 @@ def draw_page(ink: PageInk, width: int) -> QImage:
     with suppress(HardbarsError), QPainter(image) as painter:
         painter.drawImage(0, 0, _drawn(ink, size))
     return image
+
+
+def map_page(ink: PageInk) -> InkMap:
+    return InkMap.of(draw_page(ink, COLUMNS))
 
 
 def _drawn(ink: PageInk, size: QSize) -> QImage:
@@ -50,11 +55,12 @@ def _drawn(ink: PageInk, size: QSize) -> QImage:
 
 class PagePictures(QObject):
     drawn = Signal()
-    _finished = Signal(object, int, QImage)
+    _finished = Signal(object, int, QImage, object)
 
     def __init__(self) -> None:
         super().__init__()
         self._kept: dict[_Page, QImage] = {}  # the last used comes last
+        self._maps: dict[_Page, InkMap] = {}  # of those pages
         self._waiting: dict[tuple[_Page, int], Future[None]] = {}
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._finished.connect(self._keep, Qt.ConnectionType.QueuedConnection)
@@ -67,19 +73,27 @@ class PagePictures(QObject):
         if (image is None or image.width() != width) and (page, width) not in self._waiting:
             for stale in list(self._waiting)[:-_MOST_WAITING]:
                 self._waiting.pop(stale).cancel()
-            self._waiting[page, width] = self._thread.submit(
-                lambda: self._finished.emit(page, width, draw_page(ink, width))
-            )
+            self._waiting[page, width] = self._thread.submit(self._draw, ink, page, width)
         return image
 
-    def _keep(self, page: _Page, width: int, image: QImage) -> None:
+    def ink_map(self, ink: PageInk) -> InkMap | None:
+        """None until the page has been drawn."""
+        return self._maps.get((hash(ink.data), ink.page))
+
+    def _draw(self, ink: PageInk, page: _Page, width: int) -> None:
+        image, ink_map = draw_page(ink, width), self._maps.get(page)
+        ink_map = ink_map or (InkMap.of(image) if width >= COLUMNS else map_page(ink))
+        self._finished.emit(page, width, image, ink_map)
+
+    def _keep(self, page: _Page, width: int, image: QImage, ink_map: InkMap) -> None:
         self._waiting.pop((page, width), None)
-        self._kept[page] = image
+        self._kept[page], self._maps[page] = image, ink_map
         while (
             sum(each.sizeInBytes() for each in self._kept.values()) > _MOST_BYTES
             and len(self._kept) > 2
         ):
-            del self._kept[next(iter(self._kept))]
+            oldest = next(iter(self._kept))
+            del self._kept[oldest], self._maps[oldest]
         self.drawn.emit()
 
 

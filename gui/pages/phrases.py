@@ -1,10 +1,13 @@
 """Sentences about a piece that both the window and the PDFs use."""
 
+from collections.abc import Sequence
+
 from core.difficulty import grades, henle
 from core.difficulty.analysis import Analysis
 from core.difficulty.examples import example_like
 from core.difficulty.passages import Kind, Passage
 from core.model import words
+from core.model.bar_range import BarRange
 from core.readers.parts import rated_parts_sentence
 from core.support.text import capitalised
 from gui.state.sheet import Sheet
@@ -63,6 +66,14 @@ def own_level(level: float | None) -> str:
 
 def bars_name(analysis: Analysis, first: int, last: int) -> str:
     return capitalised(words.bar_range(analysis.score.bars, first, last))
+
+
+def places_name(analysis: Analysis, places: Sequence[BarRange]) -> str:
+    """Such as "Bars 3, 7–8, 12"."""
+    if len(places) == 1:
+        return bars_name(analysis, *places[0])
+    names = (bars_name(analysis, *place).partition(" ")[2] for place in places)
+    return f"Bars {', '.join(names)}"
 
 
 def passage_name(sheet: Sheet, rank: int) -> str:

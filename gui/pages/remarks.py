@@ -26,7 +26,7 @@ _CAPTIONS = {AnnotationKind.HARD: "Marked as hard", AnnotationKind.NOT_HARD: "Ma
 _SIZE = 25
 _LINE = 32.0
 _RULE = 12.0
-_LEAST_WIDTH = 360.0
+_LEAST_WIDTH, _TIGHT_WIDTH = 360.0, 900.0
 _MOST_LINES = 10  # in a row; a longer comment goes on in the next, which may be on the next page
 
 
@@ -43,12 +43,17 @@ class _Remark:
         return QRectF(self.x, 0, self.width + 14, 1).united(self.bars.adjusted(2, 0, -2, 0))
 
 
-class _Row(Block):
+class RemarkRow(Block):
     keep_with_previous = True
 
     def __init__(self, remarks: list[_Remark]) -> None:
         self._remarks = remarks
         self.height = _RULE + _LINE * max(len(remark.lines) for remark in remarks)
+
+    def areas(self) -> Iterator[QRectF]:
+        """Where its words stand."""
+        for remark in self._remarks:
+            yield QRectF(remark.x, _RULE, remark.width, _LINE * len(remark.lines))
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:
         for remark in self._remarks:
@@ -73,23 +78,30 @@ def whole_lines(room: float) -> float:
     return _RULE + _LINE * ((room - _RULE) // _LINE)
 
 
-def remark_blocks(spans: list[tuple[Annotation, QRectF]], new_from_bar: int) -> Iterator[Block]:
-    """A remark that began before `new_from_bar` is written there; only its rule goes on."""
+def remark_rows(
+    spans: list[tuple[Annotation, QRectF]], new_from_bar: int, is_tight: bool
+) -> Iterator[RemarkRow]:
+    """A remark that began before `new_from_bar` is written there; only its rule goes on.
+
+    Where height `is_tight`, as on a publisher's page, words run on rather than wrap.
+    """
     rows: list[list[_Remark]] = []
     for annotation, bars in sorted(spans, key=lambda span: span[1].left()):
         text = remark_text(annotation) if annotation.first >= new_from_bar else ""
-        first, *rest = _pieces(annotation.kind, text, bars)
+        first, *rest = _pieces(
+            annotation.kind, text, bars, _TIGHT_WIDTH if is_tight else _LEAST_WIDTH
+        )
         free = (row for row in rows if row[-1].extent.right() <= first.extent.left())
         if not rest and (row := next(free, None)):
             row.append(first)
         else:
             rows += [[piece] for piece in (first, *rest)]
-    return map(_Row, rows)
+    return map(RemarkRow, rows)
 
 
-def _pieces(kind: AnnotationKind, text: str, bars: QRectF) -> list[_Remark]:
+def _pieces(kind: AnnotationKind, text: str, bars: QRectF, least_width: float) -> list[_Remark]:
     face = font(_SIZE)
-    width = min(max(bars.width() - 16, _LEAST_WIDTH, width_of(text, face) / 2.5), SYSTEM_WIDTH)
+    width = min(max(bars.width() - 16, least_width, width_of(text, face) / 2.5), SYSTEM_WIDTH)
     lines = wrapped(text, face, width)
     width = max((width_of(line, face) for line in lines), default=0.0)
     x = min(bars.left(), SYSTEM_WIDTH - width)

@@ -35,8 +35,12 @@ def start_excerpts(
     options: PrintOptions,
     engraver: BatchEngraver,
     fingering: Fingering | None = None,
+    landings: frozenset[int] = frozenset(),
 ) -> Callable[[], Excerpts]:
-    """Sets the engraver to work, and gives a function that waits for it."""
+    """Sets the engraver to work, and gives a function that waits for it.
+
+    `landings` are the numbers of the ranges whose last bar is wanted only for its first notes.
+    """
     piece, score = sheet.piece, sheet.analysis.score
     assert piece is not None
     if options.fingers is not Fingers.NONE or sheet.own_fingers:
@@ -52,6 +56,7 @@ def start_excerpts(
         options.style,
         piece.overrides.on_notes,
         excerpts,
+        landings,
         large=options.large,
         fingers=sheet.finger_room,
     )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.engraving.system import Style
 from core.model.bar_numbers import find_ranges
 from core.model.bar_range import BarRange
 from core.remedies.marked_passages import sheet_passages
@@ -18,7 +19,7 @@ from core.support.errors import HardbarsError
 from core.support.text import capitalised
 from gui.common.widgets import Choice, named
 from gui.pages import phrases
-from gui.pdf.options import Fingers, PrintOptions, Version
+from gui.pdf.options import OWN_SIZE, Fingers, PrintOptions, Version
 from gui.state.sheet import Sheet
 
 
@@ -59,6 +60,10 @@ class OptionsForm(QWidget):
         self.heat, self.large = QCheckBox("Heat and levels"), QCheckBox("Large staves")
         self.heat.setChecked(start.heat)
         self.large.setChecked(bool(settings.value("pdf/large", False, bool)))
+        self.large.setToolTip(OWN_SIZE)
+        if sheet and sheet.piece and sheet.piece.source.is_pages and start.style is Style.WRITTEN:
+            self.large.setText("Large staves (not for its own pages)")
+            self.large.setEnabled(False)
         self.summary, self.marks = (
             QCheckBox("Summary page"),
             QCheckBox("My comments, marks and fingers"),

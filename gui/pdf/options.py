@@ -8,6 +8,8 @@ from PySide6.QtGui import QPageSize
 from core.engraving.system import Style
 from core.model.bar_range import BarRange
 
+OWN_SIZE = "The pages of a PDF or a scan already fill the paper, so their staves keep their size."
+
 
 class Fingers(Enum):
     """Which fingers are suggested. The file's own and the user's are always printed."""

@@ -1,11 +1,14 @@
 """Makes up the pages of one piece: its annotated score, or its practice sheet."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.engraving.batch import BatchEngraver
 from core.engraving.system import System
 from core.model.annotation import AnnotationKind
+from core.model.bar_range import BarRange
+from core.support.text import capitalised
 from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import title_blocks
@@ -66,11 +69,16 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
         notice = (
             paragraph(engraved.notice, font(23), QUIET, space_above=20) if engraved.notice else ()
         )
-        music = paginate([*title_blocks(sheet), *blocks, *notice], height)
+        music = paginate([*title_blocks(sheet, _rating(sheet, options)), *blocks, *notice], height)
     music = after(front, music)
     bookmarks = [Bookmark("Summary", front[0])] if front else []
     bookmarks += [Bookmark("Score", music[0]), *_passage_bookmarks(sheet, front, music)]
     return Printout.of(sheet, options.paper, front + music, bookmarks)
+
+
+def _rating(sheet: Sheet, options: PrintOptions) -> str:
+    """For the title. A page without heat says nothing of the piece's level."""
+    return capitalised(phrases.rating(sheet)) if options.heat else ""
 
 
 def _own_pages(
@@ -78,13 +86,15 @@ def _own_pages(
 ) -> list[Placed]:
     """The publisher's pages, and after them what has no room there: long remarks, easier bars."""
     pages, height = list(printed_pages(systems, sheet, None)), height_of(options.paper)
-    blocks: list[Block] = []
+    crowded: dict[str, list[BarRange]] = defaultdict(list)  # the same words are listed once
     for remark in sheet.annotations:
-        if (text := remark_text(remark)) and any(
-            p.is_crowded and p.holds(*remark.bars) for p in pages
-        ):
-            text = f"{phrases.bars_name(sheet.analysis, *remark.bars)}: {text}"
-            blocks += paragraph(text, font(27), space_above=14, keep_with_previous=False)
+        is_cut = any(page.is_crowded and page.holds(*remark.bars) for page in pages)
+        if is_cut and (text := remark_text(remark)):
+            crowded[text].append(remark.bars)
+    blocks: list[Block] = []
+    for text, places in crowded.items():
+        line = f"{phrases.places_name(sheet.analysis, places)}: {text}"
+        blocks += paragraph(line, font(27), space_above=14, keep_with_previous=False)
     for easier in alternatives(
         sheet, [each.bars for each in sheet.easier], options, engraver
     ).values():
@@ -116,8 +126,7 @@ def _practice_sheet(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver
 
     height = height_of(options.paper)
     practice = PracticeSheet(sheet, options, engraver, height)
-    blocks: list[Block] = [*title_blocks(sheet)]
-    blocks += paragraph("Practice sheet", font(28), QUIET, align=0.5, space_above=4)
+    blocks: list[Block] = [*title_blocks(sheet, "Practice sheet", _rating(sheet, options))]
     names = {}
     for name, entry in practice.entries():
         names[len(blocks)] = name

@@ -50,7 +50,8 @@ class PracticeSheet:
             for bars, end in zip(ranges, self._landings, strict=True)
         ]
         fingering = fingering_of(sheet)
-        music = start_excerpts(sheet, engraved, options, engraver, fingering)
+        landings = frozenset(number for number, end in enumerate(self._landings) if end)
+        music = start_excerpts(sheet, engraved, options, engraver, fingering, landings)
         adviser = Adviser(analysis, sheet.player, fingering)
         self._steps = [adviser.steps(passage) for passage in self._passages]
         exercises = {
@@ -78,10 +79,12 @@ class PracticeSheet:
     def _passage(self, number: int, name: str) -> Iterator[Block]:
         yield from paragraph(name, font(34, bold=True), space_above=46, keep_with_previous=False)
         yield from paragraph(phrases.passage_text(self._passages[number]), font(27), space_above=2)
-        end = self._landings[number]
-        for block in music_blocks(self._music.numbered(number), self.sheet, self._page_height):
+        end, systems = self._landings[number], self._music.numbered(number)
+        if end and len(systems) > 1 and len(systems[-1].boxes) == 1:
+            systems.pop()  # one chord is not worth a line, and the steps name it
+        for block in music_blocks(systems, self.sheet, self._page_height):
             block.keep_with_previous = True
-            if end and isinstance(block, SystemBlock):
+            if end and isinstance(block, SystemBlock) and not block.system.is_engraved:
                 block.end_at(self.sheet.analysis.score.written_ids(end.notes))
             yield block
 

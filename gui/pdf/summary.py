@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from core.difficulty.paper import PAPER_FEATURES
 from core.difficulty.passages import heading
 from core.engraving.system import SYSTEM_WIDTH
+from core.support.text import capitalised
 from gui.common.chip import paint_chip
 from gui.common.theme import INK, QUIET
 from gui.pages import phrases
@@ -16,6 +18,8 @@ from gui.pages.text import font, width_of, wrapped, write
 from gui.plots import charts
 from gui.state.sheet import Sheet
 
+_AXIS_WIDTH = 250.0  # of the name at a radar's tip
+_FEATURE_AXES = tuple(capitalised(feature.plain_name) for feature in PAPER_FEATURES)
 _TEXT_WIDTH = SYSTEM_WIDTH - 240
 
 
@@ -24,6 +28,8 @@ def summary_blocks(sheet: Sheet) -> Iterator[Block]:
     yield from paragraph(phrases.headline(analysis), font(56, bold=True), space_above=40)
     for fact in phrases.facts(sheet):
         yield from paragraph(fact, font(29), QUIET, space_above=3)
+    if analysis.score.can_be_rated:
+        yield from paragraph(phrases.LEVELS_AND_GRADES, font(22), QUIET, space_above=8)
     yield _Timeline()
     yield _Radars()
     yield from paragraph(heading(sheet.passages), font(34, bold=True), space_above=10)
@@ -102,8 +108,8 @@ class _Radars(Block):
         name = phrases.bars_name(analysis, *hardest) if sheet.passages else "Piece average"
         skills = _Chart("Skills", charts.SKILL_AXES, charts.skill_shapes(analysis, 0, last))
         shapes = charts.feature_shapes(analysis, *hardest, name)
-        features = _Chart("The paper's seven features", charts.FEATURE_AXES, shapes)
-        for chart, share in ((skills, 0.25), (features, 0.75)):
+        features = _Chart("Seven features of the music", _FEATURE_AXES, shapes)
+        for chart, share in ((skills, 0.22), (features, 0.73)):
             _paint_radar(painter, chart, QPointF(SYSTEM_WIDTH * share, 335), sheet.grey)
 
 
@@ -119,7 +125,10 @@ def _paint_radar(painter: QPainter, chart: _Chart, centre: QPointF, grey: bool) 
         painter.drawLine(QLineF(centre, place.map(tip)))
         at = place.map(tip * 1.1)
         align = 0.5 if abs(tip.x()) < 0.1 else float(tip.x() < 0)
-        write(painter, at.x(), at.y() + 9 + 4 * tip.y(), axis, font(24), align=align)
+        lines = wrapped(axis, font(24), _AXIS_WIDTH)
+        first = at.y() + 9 + 4 * tip.y() - 14 * (len(lines) - 1) * (1 - tip.y())
+        for number, line in enumerate(lines):
+            write(painter, at.x(), first + 28 * number, line, font(24), align=align)
     x = centre.x() - sum(width_of(shape.name, font(24)) + 90 for shape in chart.shapes) / 2
     for shape in chart.shapes:
         colour = INK if grey else shape.colour

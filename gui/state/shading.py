@@ -38,7 +38,7 @@ class Shading:
     @cached_property
     def caption(self) -> str:
         unit = note_names.reworded(self.metric.unit)
-        words = self.metric.name + (f" ({unit})" if unit else "")
+        words = self.metric.name + (f" ({unit})" if unit not in self.metric.name else "")
         if self.is_by_hand:
             words += ", each hand"
         if self.view.only_above is not None:

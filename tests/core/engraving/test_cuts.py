@@ -3,7 +3,7 @@
 from core.engraving.system import Style
 from tests.core.engraving.drawing import clef, direction, draw, glyphs, musicxml, note, octave
 
-BASS_CLEF, SHARP, EIGHT = "E062", "E262", "E510"
+BASS_CLEF, SHARP, EIGHT, PEDAL = "E062", "E262", "E510", "E650"
 ONE_STAFF = "<clef number='1'><sign>G</sign><line>2</line></clef>"
 
 
@@ -28,3 +28,16 @@ def test_an_octave_line_and_a_hairpin_run_through_from_end_to_end():
     system = excerpt(opening, *[high] * 20, high + direction(wedge("stop")) + octave("stop"))
     assert glyphs(system, EIGHT)
     assert b"polyline" in system.ink.svg
+
+
+def test_a_landing_keeps_only_its_first_chord_and_the_octave_line_over_it():
+    run = "".join(note(name, 1) for name in ["C7", "D7", "E7", "F7"] * 2)
+    landing = note("G7", 2) + note("+B7", 2) + direction("<pedal type='start'/>") + note("A7", 2)
+    source = musicxml(
+        octave("down") + run, landing + note("G7") + octave("stop"), run, staves=ONE_STAFF
+    )
+    (system,) = draw(source, excerpts=((0, 1),), landings=frozenset({0}))
+    assert (system.style, [len(box.heads) for box in system.boxes]) == (Style.WRITTEN, [8, 2])
+    assert system.boxes[1].right - system.boxes[1].left < 150
+    assert glyphs(system, EIGHT)
+    assert not glyphs(system, PEDAL)

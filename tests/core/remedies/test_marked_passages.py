@@ -1,8 +1,11 @@
 from core.difficulty.analysis import analyse
 from core.difficulty.passages import Kind
+from core.library.samples import opening_sample
 from core.model.annotation import Annotation, AnnotationKind
 from core.model.bar_range import BarRange
-from core.remedies.marked_passages import landing, sheet_passages, shown_passages
+from core.piece import open_piece
+from core.readers.source import load_source
+from core.remedies.marked_passages import landing, partial_repeats, sheet_passages, shown_passages
 from tests.core.difficulty.music import CALM, SCALE, piece
 from tests.core.technique.tunes import tune
 
@@ -65,3 +68,12 @@ def test_a_run_lands_on_the_next_bar_and_a_long_note_does_not():
     assert (found.bar, found.end_quarter) == (1, 5)
     assert score.played.pitch_midi[found.notes].tolist() == [52, 67]
     assert landing(score, BarRange(0, 1)) is landing(score, BarRange(2, 2)) is None
+
+
+def test_a_hard_run_that_partly_repeats_a_passage_is_found_unless_it_is_marked_not_hard():
+    analysis = open_piece(load_source(opening_sample())).analysis
+    passages = shown_passages(analysis, [])
+    assert places(passages) == [[(4, 7)]]
+    assert partial_repeats(analysis, passages, []) == [(0, (16, 19))]
+    assert not partial_repeats(analysis, passages, [Annotation(AnnotationKind.NOT_HARD, 16, 19)])
+    assert not partial_repeats(ANALYSIS, shown_passages(ANALYSIS, []), [])

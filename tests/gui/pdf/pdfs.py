@@ -9,7 +9,7 @@ from tests.support import CASES, hardbars
 
 def export(source, target, *options):
     result = hardbars("export", source, "-o", target, *options)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr) == (0, ""), result.stderr
     return PdfReader(target)
 
 

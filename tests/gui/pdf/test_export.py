@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from pypdf import PdfReader
 
 from core.library.samples import samples
 from core.model.annotation import AnnotationKind, Details
@@ -129,3 +130,15 @@ def test_a_folder_gives_a_pdf_a_score_even_where_names_clash(tmp_path):
         shutil.copy(EXAMPLE, tmp_path / "in" / folder / "minuet.musicxml")
     assert hardbars("export", tmp_path / "in", "-o", tmp_path / "out").returncode == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {"minuet.pdf", "minuet (2).pdf"}
+
+
+def test_a_fingered_pdf_agrees_with_the_fingered_musicxml(tmp_path):
+    options = ("--bars", "17-20", "--reach", "7", "--tempo", "0.5")
+    pdf, musicxml = (
+        hardbars("finger", RAG, "-o", tmp_path / name, *options).stdout.splitlines()
+        for name in ("a.pdf", "a.musicxml")
+    )
+    assert pdf[0].split()[:2] == musicxml[0].split()[:2]
+    assert "nothing fits" in pdf[1]
+    assert pdf[1:] == musicxml[1:]
+    assert len(PdfReader(tmp_path / "a.pdf").pages) > 2  # the whole piece
