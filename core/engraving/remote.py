@@ -17,29 +17,31 @@ if TYPE_CHECKING:
 
 
 class RemoteTypesetter:
-    """A `Typesetter`, for one request after another. One thread asks; any thread may kill it."""
+    """A `Typesetter`, for one request after another."""
 
     def __init__(self) -> None:
         # Verovio's kern importer prints its remarks whatever the log level.
         self._job = Job(_Server(), patience_seconds=PATIENCE_SECONDS, quiet=True)
-        self._opened: Source | None = None  # whose answer is still owed
+        self._owed: Source | EngravingRequest | None = None  # what it has yet to be heard on
         self.kill = self._job.kill
 
     def open(self, source: Source) -> None:
         """Have the file read and mended. This does not wait for that."""
-        if source != self._opened:
-            if self._opened:
-                self._job.answer()
+        if self._owed != source:
+            self._hear_out()
             self._job.ask("open", source)
-            self._opened = source
+            self._owed = source
 
     def lay_out(self, request: EngravingRequest) -> None:
-        self.open(request.source)
-        self._opened = None
-        self._job.answer()
-        self._job.ask("lay_out_and_draw", request)
+        """This waits until the file has been opened, but not for the layout."""
+        if self._owed != request:
+            self.open(request.source)
+            self._hear_out()
+            self._job.ask("lay_out_and_draw", request)
+            self._owed = request
 
     def galleys(self) -> Iterator[Galley]:
+        self._owed = None
         return self._job.answers()
 
     def corrected(
@@ -52,6 +54,11 @@ class RemoteTypesetter:
         self._job.ask("redrawn", score, bars)
         system: System = self._job.answer()
         return system
+
+    def _hear_out(self) -> None:
+        if self._owed:
+            list(self._job.answers())
+            self._owed = None
 
 
 class _Server:

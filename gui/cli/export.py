@@ -103,7 +103,7 @@ def _export(source: Source, target: Path, arguments: Namespace, engraver: BatchE
     piece, player = _open(source, arguments)
     is_fingered = arguments.fingering or arguments.all_fingers
     if not (arguments.practice_sheet or arguments.bars or is_fingered or piece.record.edits):
-        engraver.start(replace(whole, overrides=piece.overrides.on_notes), piece.score)
+        engraver.start(replace(whole, overrides=piece.overrides.on_notes))
     start_qt()
     from core.model.bar_numbers import find_ranges
     from gui.common.heat import HeatView

@@ -1,6 +1,6 @@
 """The music of a printout: the whole of a sheet's piece or some excerpts, with their fingers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.engraving.batch import BatchEngraver
@@ -23,21 +23,14 @@ class Excerpts:
 
 
 def engrave_excerpts(
-    sheet: Sheet, ranges: Sequence[BarRange], options: PrintOptions, engraver: BatchEngraver
-) -> Excerpts:
-    """No ranges stand for the whole piece."""
-    return start_excerpts(sheet, ranges, options, engraver)()
-
-
-def start_excerpts(
     sheet: Sheet,
     ranges: Sequence[BarRange],
     options: PrintOptions,
     engraver: BatchEngraver,
     fingering: Fingering | None = None,
     landings: frozenset[int] = frozenset(),
-) -> Callable[[], Excerpts]:
-    """Sets the engraver to work, and gives a function that waits for it.
+) -> Excerpts:
+    """No ranges stand for the whole piece.
 
     `landings` are the numbers of the ranges whose last bar is wanted only for its first notes.
     """
@@ -60,13 +53,8 @@ def start_excerpts(
         large=options.large,
         fingers=sheet.finger_room,
     )
-    engraver.start(request, piece.score)
-
-    def finish() -> Excerpts:
-        engraved = engraver.engrave(request)
-        return Excerpts(sheet, engraved.systems, engraved.notice)
-
-    return finish
+    engraved = engraver.engrave(request, piece.score)
+    return Excerpts(sheet, engraved.systems, engraved.notice)
 
 
 def fingering_of(sheet: Sheet) -> Fingering:

@@ -21,7 +21,7 @@ from gui.pages.layout import Block, OnSheet, paragraph
 from gui.pages.music import SystemBlock, music_blocks
 from gui.pages.text import font, write
 from gui.pdf.alternatives import alternatives
-from gui.pdf.excerpts import fingering_of, start_excerpts
+from gui.pdf.excerpts import engrave_excerpts, fingering_of
 from gui.pdf.options import PrintOptions
 from gui.state.sheet import Look, Sheet
 
@@ -51,7 +51,6 @@ class PracticeSheet:
         ]
         fingering = fingering_of(sheet)
         landings = frozenset(number for number, end in enumerate(self._landings) if end)
-        music = start_excerpts(sheet, engraved, options, engraver, fingering, landings)
         adviser = Adviser(analysis, sheet.player, fingering)
         self._steps = [adviser.steps(passage) for passage in self._passages]
         exercises = {
@@ -60,11 +59,11 @@ class PracticeSheet:
             for step in steps
             if step.exercise
         }
-        for request in exercises.values():
-            engraver.start(request)
-        self._music = music()
+        with engraver.aside(list(exercises.values())):
+            self._ladders = [tempo_ladder(analysis, bars, sheet.player.level) for bars in ranges]
+            self._music = engrave_excerpts(sheet, engraved, options, engraver, fingering, landings)
+            self._easier = alternatives(sheet, ranges, options, engraver)
         self.sheet, self._page_height = self._music.sheet, page_height
-        self._easier = alternatives(sheet, ranges, options, engraver)
         self._exercises = {
             source: engraver.engrave(each).systems for source, each in exercises.items()
         }
@@ -98,7 +97,7 @@ class PracticeSheet:
             yield from paragraph(text, font(27), space_above=14, keep_with_previous=False)
             for system in self._exercises[step.exercise.source] if step.exercise else ():
                 yield OnSheet(SystemBlock(system, _EXERCISE, self._page_height), _EXERCISE)
-        yield _Ladder(tempo_ladder(self.sheet.analysis, bars, self.sheet.player.level))
+        yield _Ladder(self._ladders[number])
 
 
 class _Ladder(Block):

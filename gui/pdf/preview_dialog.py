@@ -61,9 +61,8 @@ class PreviewDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._settled.stop()
-        self._worker.cancel()
-        self._engraver.close()
         self._worker.close()
+        self._engraver.close()
         super().done(result)
 
     def _ask_where(self) -> None:
