@@ -17,6 +17,7 @@ from core.readers.find import find_scores
 from core.readers.pdf.own import is_own_pdf
 from core.readers.source import Source, load_source
 from core.support.errors import HardbarsError
+from core.support.garbage import pause_collecting, resume_collecting
 from gui.cli.headless import start_qt
 from gui.pdf.names import pdf_name
 
@@ -66,6 +67,7 @@ def run(arguments: Namespace) -> int:
     if not paths:
         raise HardbarsError(f"There are no scores in {arguments.paths[0]}.")
     status = 0
+    pause_collecting()
     with closing(BatchEngraver(_convert_early)) as engraver:
         for path, target in zip(paths, _targets(paths, arguments), strict=True):
             try:
@@ -74,6 +76,8 @@ def run(arguments: Namespace) -> int:
                 print(error, file=sys.stderr)
                 status = 1
             engraver.rest()
+            if path == paths[0]:
+                resume_collecting()
     return status
 
 

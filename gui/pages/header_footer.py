@@ -46,12 +46,6 @@ def legend_width(sheet: Sheet, face: QFont) -> float:
     return width_of(sheet.shading.caption if sheet.shading else "", face) + 15 * face.pixelSize()
 
 
-def paint_page_number(painter: QPainter, name: str, page: int, page_bottom: float) -> None:
-    """On a publisher's page, below its own foot. The name tells it from the page's own number."""
-    text = f"{elided(name, font(21), 500)}  ·  {page + 1}"
-    write(painter, PAGE_WIDTH - 60, page_bottom - 45, text, font(21), QUIET, align=1.0)
-
-
 def paint_foot(painter: QPainter, sheet: Sheet, page: int, page_bottom: float) -> None:
     face, baseline = font(23), page_bottom - 80
     legend = QRectF(MARGIN, baseline - 19, legend_width(sheet, face), 22)

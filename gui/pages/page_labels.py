@@ -6,6 +6,8 @@ Each goes to the nearest place that is clear of the page's ink, and of whatever 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from math import inf
+from operator import itemgetter
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QPainter
@@ -13,6 +15,7 @@ from PySide6.QtGui import QBrush, QPainter
 from core.engraving.geometry import BarBox
 from core.engraving.system import MARGIN, PAGE_WIDTH, PageInk
 from gui.common.chip import paint_swatch
+from gui.common.theme import QUIET
 from gui.pages.brackets import HOOK, LABEL_SIZE, Bracket, bracket_colour, brackets_over
 from gui.pages.fingers import finger_areas, paint_finger
 from gui.pages.heat import LEVEL_SIZE, level_pen
@@ -26,6 +29,8 @@ Label = Callable[[QPainter], object]  # paints itself, in the page's units
 _STEP = 5  # between the heights that are tried
 _FARTHEST = 130.0  # from the staves
 _CHIP_HEIGHT, _CHIP_PADDING = 24.0, 6.0
+# Costs, in bar widths: a level would leave its row sooner than stand this far into its bar.
+_FAR_IN, _NO_PLACE = 0.6, 2.5
 _AIR = 3.0  # around a label
 _NUDGES = (0, 0.3, 0.6, 0.9, 1.2, 1.6, 2.0, 2.5)  # of a finger, in its own heights
 
@@ -69,6 +74,19 @@ def page_labels(rows: Sequence[Row], page: InkMap, sheet: Sheet) -> Iterator[Lab
             yield from _bracket(bracket, row, page, sheet)
 
 
+def page_number(text: str, page: InkMap, page_height: float) -> Label:
+    """In the first corner that has room for it, or else in the one that has least ink."""
+    face = font(21)
+    width = width_of(text, face)
+    corners = [
+        QRectF(x - MARGIN, y, width, 26)
+        for y in (page_height - 70, 44, page_height - 40, 14)
+        for x in (PAGE_WIDTH - 60 - width, 60)
+    ]
+    area = min(corners, key=page.inked_width)
+    return lambda painter: write(painter, area.left(), area.top() + 20, text, face, QUIET)
+
+
 def _has_own_number(row: Row, page: InkMap) -> bool:
     """Whether anything stands over the system's top left corner, before its clef."""
     system, top = row.block.system, row.top - row.ink.upper_staves
@@ -102,33 +120,42 @@ def _levels(row: Row, page: InkMap, sheet: Sheet) -> Iterator[Label]:
     assert sheet.shading is not None
     texts = [(box, bars.start, sheet.shading.label(bars.start)) for box, bars in row.block.boxes]
     chips = [_Chip(box, bar, text) for box, bar, text in texts if text]
-    # Between the staves they are farthest from fingers and chord symbols.
+    costs = _chip_heights(row)
+    line, least = 0, inf
+    for y, cost in costs.items():
+        if cost * len(chips) >= least:
+            break  # as would all that follow
+        total = sum(cost + chip.misfit(chip.area_at(y, page)) for chip in chips)
+        line, least = (y, total) if total < least else (line, least)
+    for chip in chips:
+        area = chip.area_at(line, page)
+        if chip.misfit(area) > _FAR_IN:
+            others = {y: chip.area_at(y, page) for y in costs}
+            best = min(
+                costs,
+                key=lambda y: chip.misfit(others[y]) + costs[y] + _FAR_IN * (y != line),
+                default=line,
+            )
+            area = others.get(best)
+        if area:
+            page.mark(area)
+            yield partial(chip.paint, area=area, sheet=sheet)
+
+
+def _chip_heights(row: Row) -> dict[int, float]:
+    """The tops to try for levels, each with its cost, from the best.
+
+    Between the staves they are farthest from fingers and chord symbols.
+    """
     staves = row.block.system.boxes[0].staves
     upper, lower = row.ink.top + staves[0].bottom, row.ink.top + staves[-1].top - _CHIP_HEIGHT
-    costs = {
-        y: abs(2 * y - upper - lower) / 800
-        for y in range(round(upper) + 6, round(lower) - 5, _STEP)
-    }
-    for y in row.heights_above(_CHIP_HEIGHT, row.ceiling):
-        costs[y] = 0.5 + (row.top - y) / 200
+    between = range(round(upper) + 6, round(lower) - 5, _STEP)
     lowest = min(row.floor - _CHIP_HEIGHT, row.bottom + _FARTHEST)
-    for y in range(round(row.bottom) + 8, round(lowest), _STEP):
-        costs[y] = 0.6 + (y - row.bottom) / 200
-    places = [{y: area for y in costs if (area := chip.area_at(y, page))} for chip in chips]
-
-    def cost(y: int) -> float:
-        misses = (c.shift(p[y]) if y in p else 1.5 for c, p in zip(chips, places, strict=True))
-        return costs[y] * len(chips) + sum(misses)
-
-    line = min(costs, key=cost, default=0)
-    for chip, free in zip(chips, places, strict=True):
-        nearest = [
-            (chip.shift(area) + costs[y] + (y != line) * 0.6 + abs(y - line) / 400, y)
-            for y, area in free.items()
-        ]
-        if nearest:
-            page.mark(area := free[min(nearest)[1]])
-            yield partial(chip.paint, area=area, sheet=sheet)
+    below = range(round(row.bottom) + 8, round(lowest), _STEP)
+    costs = {y: abs(2 * y - upper - lower) / 800 for y in between}
+    costs |= {y: 0.5 + (row.top - y) / 200 for y in row.heights_above(_CHIP_HEIGHT, row.ceiling)}
+    costs |= {y: 0.6 + (y - row.bottom) / 200 for y in below}
+    return dict(sorted(costs.items(), key=itemgetter(1)))
 
 
 class _Chip:
@@ -145,9 +172,10 @@ class _Chip:
         x = page.gap(within, self._width + 2 * _AIR)
         return None if x is None else QRectF(x + _AIR, y, self._width, _CHIP_HEIGHT)
 
-    def shift(self, area: QRectF) -> float:
-        """How far into its bar that is, from 0 to 1."""
-        return (area.left() - self._box.left) / (self._box.right - self._box.left)
+    def misfit(self, area: QRectF | None) -> float:
+        """How far into its bar that is, from 0 to 1. To have no place is far worse."""
+        box = self._box
+        return (area.left() - box.left) / (box.right - box.left) if area else _NO_PLACE
 
     def paint(self, painter: QPainter, area: QRectF, sheet: Sheet) -> None:
         assert sheet.shading is not None

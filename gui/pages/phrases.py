@@ -20,11 +20,11 @@ LEVELS_AND_GRADES = (
 
 
 def rating(sheet: Sheet) -> str:
-    """Such as "level 3.4, about grade 4". The user's own level for the piece comes first."""
+    """Such as "Level 3.4, about grade 4". The user's own level for the piece comes first."""
     if sheet.own_level is None and not sheet.analysis.score.can_be_rated:
         return ""
     level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
-    return f"level {level:.1f}, {grades.describe(level)}"
+    return f"Level {level:.1f}, {grades.describe(level)}"
 
 
 def headline(analysis: Analysis) -> str:

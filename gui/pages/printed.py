@@ -14,9 +14,10 @@ from gui.pages.heat import ground, hatch
 from gui.pages.ink_map import InkMap
 from gui.pages.layout import Block
 from gui.pages.music import SystemBlock, remarks_under
-from gui.pages.page_labels import Label, Row, page_labels
+from gui.pages.page_labels import Label, Row, page_labels, page_number
 from gui.pages.page_pictures import map_page, page_pictures
 from gui.pages.remarks import RemarkRow, whole_lines
+from gui.pages.text import elided, font
 from gui.state.sheet import Sheet
 
 Picture = Callable[[QPainter, PageInk], None]  # paints the page over what is there
@@ -98,6 +99,11 @@ class PrintedPage(Block):
                 painter.restore()
         if self._picture:
             self._picture(painter, self.ink)
+
+    def paint_number(self, painter: QPainter, name: str, page: int) -> None:
+        """For a booklet. Its name tells our number from the page's own."""
+        text = f"{elided(name, font(21), 500)}  ·  {page + 1}"
+        page_number(text, self._ink_map, self.height)(painter)
 
     def _labels(self, sheet: Sheet) -> list[Label]:
         if self._labelled is None or self._labelled[0] is not sheet:

@@ -8,7 +8,6 @@ from core.engraving.batch import BatchEngraver
 from core.engraving.system import System
 from core.model.annotation import AnnotationKind
 from core.model.bar_range import BarRange
-from core.support.text import capitalised
 from gui.common.theme import QUIET
 from gui.pages import phrases
 from gui.pages.header_footer import title_blocks
@@ -78,7 +77,7 @@ def _annotated_score(sheet: Sheet, options: PrintOptions, engraver: BatchEngrave
 
 def _rating(sheet: Sheet, options: PrintOptions) -> str:
     """For the title. A page without heat says nothing of the piece's level."""
-    return capitalised(phrases.rating(sheet)) if options.heat else ""
+    return phrases.rating(sheet) if options.heat else ""
 
 
 def _own_pages(

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 
 from core.engraving.system import MARGIN, PAGE_WIDTH
-from gui.pages.header_footer import paint_foot, paint_page_number
+from gui.pages.header_footer import paint_foot
 from gui.pages.ink import page_ink
 from gui.pages.layout import Placed, paint_placed
 from gui.pages.printed import PrintedPage
@@ -74,10 +74,10 @@ class Printout:
         if page not in self.printed:
             paint_foot(painter, sheet, page, self.page_height)
         else:
+            painter.translate(MARGIN, 0)
             if self.numbers_every_page:
-                paint_page_number(painter, self.sheet.title, page, self.printed[page].height)
+                self.printed[page].paint_number(painter, self.sheet.title, page)
             if not layer_only:
-                painter.translate(MARGIN, 0)
                 page_ink(painter, self.printed[page].ink)
         painter.restore()
 

@@ -20,11 +20,22 @@ from core.engraving.system import SvgInk, System
 from core.engraving.text import SVG
 from core.support.markup import Element
 
-_PATH, _USE, _GROUP, _TEXT = (f"{SVG}{name}" for name in ("path", "use", "g", "text"))
+_USE, _GROUP, _TEXT = (f"{SVG}{name}" for name in ("use", "g", "text"))
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
 _NUMBERS = re.compile(_NUMBER)
-_LINE = re.compile(r"M(-?\d+ -?\d+) L(-?\d+ -?\d+)")
-_PLACE = re.compile(r"translate\((-?\d+), (-?\d+)\) scale\(([\d.]+), ([\d.]+)\)")
+_GLYPH = re.compile(r'<g id="([^"]+)">(.*?)</g>', re.DOTALL)
+_MARGIN = re.compile(r'<g class="page-margin" transform="([^"]+)">')
+_TURNED = re.compile(r'<g [^>]*transform="rotate[^>]*(?<!/)>.*?</g>', re.DOTALL)
+_LINE = re.compile(r'<path stroke="black" d="M([-\d ]+) L([-\d ]+)" stroke-width="(\d+)"/>')
+_SIGN = re.compile(
+    r'<use xlink:href="([^"]+)" transform="translate\((-?\d+), (-?\d+)\)'
+    r' scale\(([\d.]+), ([\d.]+)\)"/>'
+)
+_BEAM = re.compile(f'<polygon stroke="black" points="{" ".join(["([-0-9,]+)"] * 4)}"/>')
+_SLUR = re.compile(
+    r'<path stroke="black" d="M([-\d,]+) C([-\d, ]+) C([-\d, ]+)" stroke-width="(\d+)"'
+    r' stroke-linecap="round" stroke-linejoin="round"/>'
+)
 _TRANSFORM = re.compile(r"(\w+)\s*\(([^)]*)\)")
 _COMMAND = re.compile(r"([a-zA-Z])([^a-zA-Z]*)")
 _POINTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4}  # how many numbers each command takes
@@ -80,8 +91,8 @@ def drawing_of(ink: SvgInk) -> Drawing | None:
     """None if only Qt can draw it. The answer is kept for as long as the ink is."""
     if ink not in _drawings:
         try:
-            _drawings[ink] = _Converter(etree.fromstring(ink.svg)).drawing
-        except (_Unknown, LookupError, ValueError):
+            _drawings[ink] = _Converter(ink.svg.decode()).drawing
+        except (_Unknown, LookupError, ValueError, etree.XMLSyntaxError):
             _drawings[ink] = None
     return _drawings[ink]
 
@@ -93,43 +104,54 @@ def convert_early(system: System) -> None:
 
 
 class _Converter:
-    def __init__(self, root: Element) -> None:
-        self.drawing = Drawing(numbers(root, "viewBox")[2])
-        self._operators = ["0 g 0 G 4 M"]
+    """All of the ink is black, so its order does not matter."""
+
+    def __init__(self, svg: str) -> None:
+        glyphs, _, music = svg.rpartition("</defs>")
         self._names: dict[str | None, str] = {}  # of the glyphs, by the link to each
-        for definitions in root.findall(f"{SVG}defs"):
-            for glyph in definitions:
-                outline = "\n".join(_outline(p.attrib["d"], p.get("transform", "")) for p in glyph)
-                name = self._names[f"#{glyph.get('id')}"] = f"G{zlib.crc32(outline.encode()):x}"
-                self.drawing.glyphs[name] = outline
-            root.remove(definitions)
+        outlines = {}
+        for link, paths in _GLYPH.findall(glyphs):
+            name, outline = _glyph(paths)
+            self._names[f"#{link}"], outlines[name] = name, outline
+        self._operators = ["0 g 0 G 4 M"]
+        if margin := _MARGIN.search(music):
+            music = self._take_commonest(music, _matrices(margin[1]))
+        root = etree.fromstring(glyphs.partition("<defs>")[0] + music)
+        self.drawing = Drawing(numbers(root, "viewBox")[2], glyphs=outlines)
         self._add_children(root, (0.0, 0.0))
         self.drawing.stream = zlib.compress("\n".join(self._operators).encode(), 3)
 
+    def _take_commonest(self, music: str, margin: str) -> str:
+        """Nine shapes in ten are found by pattern, far sooner than in a tree. Gives the rest."""
+        rest = _TURNED.findall(music)
+        music, add = _TURNED.sub("", music), self._operators.extend
+        add([f"q {margin}"])
+        music, lines = _taken(_LINE, music)
+        add(f"{width} w {start} m {end} l S" for start, end, width in lines)
+        music, signs = _taken(_SIGN, music)
+        add(f"q {a} 0 0 {d} {x} {y} cm /{self._names[to]} Do Q" for to, x, y, a, d in signs)
+        music, beams = _taken(_BEAM, music)
+        add(f"{a} m {b} l {c} l {d} l f".replace(",", " ") for a, b, c, d in beams)
+        add(["1 J 1 j"])
+        music, slurs = _taken(_SLUR, music)
+        add(f"{width} w {a} m {b} c {c} c B".replace(",", " ") for a, b, c, width in slurs)
+        add(["Q"])
+        return _MARGIN.sub(lambda opening: opening[0] + "".join(rest), music, 1)
+
     def _add_children(self, group: Element, origin: tuple[float, float] | None) -> None:
         """`origin` is where the group's own lies, or None if it has been turned or scaled."""
-        add = self._operators.append
         for each in group:
-            tag = each.tag
-            # Nine in ten are signs and plain lines, which are worth a short cut.
-            if tag == _USE and (place := _PLACE.fullmatch(each.get("transform", ""))):
-                x, y, across, down = place.groups()
-                add(f"q {across} 0 0 {down} {x} {y} cm /{self._names[each.get(XLINK_HREF)]} Do Q")
-            elif (
-                tag == _PATH
-                and each.keys() == ["stroke", "d", "stroke-width"]
-                and (line := _LINE.fullmatch((values := each.values())[1]))  # type: ignore[arg-type]
-                and values[0] == "black"
-            ):
-                add(f"{float(values[2]):g} w {line[1]} m {line[2]} l S")
-            elif tag == _TEXT and origin:
+            if each.tag == _TEXT and origin:
                 self.drawing.words.append(_words(each, origin))
-            elif not _KNOWN.issuperset(each.keys()):
+            elif not _KNOWN.issuperset(each.keys()) and each.tag != _USE:
                 raise _Unknown
-            elif tag == _GROUP:
+            elif each.tag == _GROUP:
                 self._add_group(each, origin)
+            elif each.tag == _USE:
+                glyph = self._names[each.get(XLINK_HREF)]
+                self._operators.append(f"q {_matrices(each.get('transform', ''))} /{glyph} Do Q")
             else:
-                add(_shape(each))
+                self._operators.append(_shape(each))
 
     def _add_group(self, group: Element, origin: tuple[float, float] | None) -> None:
         if group.get("stroke", "none") != "none" or "fill" in group.attrib:
@@ -143,6 +165,12 @@ class _Converter:
         self._operators.append(f"q {_matrices(transform)}")
         self._add_children(group, origin)
         self._operators.append("Q")
+
+
+def _taken(pattern: re.Pattern[str], svg: str) -> tuple[str, Iterator[tuple[str, ...]]]:
+    """What is left without the pattern's matches, and the groups of each match."""
+    parts, step = pattern.split(svg), pattern.groups + 1
+    return "".join(parts[::step]), zip(*(parts[n::step] for n in range(1, step)), strict=True)
 
 
 def _words(text: Element, origin: tuple[float, float]) -> Words:
@@ -190,8 +218,13 @@ def _figure(shape: Element) -> str:
 
 
 @lru_cache(maxsize=512)
-def _outline(path: str, transform: str) -> str:
-    return f"q {_matrices(transform)} {' '.join(_segments(path))} f Q"
+def _glyph(paths: str) -> tuple[str, str]:
+    """A name for the sign that this SVG draws, and its operators."""
+    outline = "\n".join(
+        f"q {_matrices(path.get('transform', ''))} {' '.join(_segments(path.get('d', '')))} f Q"
+        for path in etree.fromstring(f"<g>{paths}</g>")
+    )
+    return f"G{zlib.crc32(outline.encode()):x}", outline
 
 
 def _segments(path: str) -> Iterator[str]:

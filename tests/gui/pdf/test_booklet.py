@@ -50,7 +50,7 @@ def test_the_contents_lead_to_each_piece_and_a_bad_one_spoils_nothing(qtbot, ope
     )
     pdf, told = save(qtbot, dialog, tmp_path / "booklet.pdf")
     contents = text_of(pdf.pages[0])
-    for words in ("Pieces for Zoë", "Current Maple Leaf Rag", "Scott Joplin · level", "grade"):
+    for words in ("Pieces for Zoë", "Current Maple Leaf Rag", "Scott Joplin · Level", "grade"):
         assert words in contents
     for words in ("<b>Slowly</b>", "A stretch", "lost This piece could not", "Study is comf"):
         assert words in contents
