@@ -41,7 +41,7 @@ def report(analysis: Analysis, name: str, player: Player = Player()) -> str:
         f"(likely {low:.1f} to {high:.1f})",
         "Grade": f"{grade} (an estimate, and no exam board's own)",
         "Made of": ", ".join(made_of),
-        "Compare": capitalised(example_like(analysis, Path(name).stem).name),
+        "Compare": capitalised(example_like(analysis.as_written, Path(name).stem).name),
         "Length": f"{', '.join(counts)}, {words.duration(analysis.seconds)} without repeats",
         "Tempo": words.describe_tempo(score, analysis.tempo),
         "Parts": rated_parts_sentence(score),
@@ -78,7 +78,7 @@ def as_json(analysis: Analysis, name: str, player: Player = Player()) -> dict[st
         "level_range": _rounded(np.array(analysis.level_range)),
         "grade": grades.whole_grade(analysis.as_written.level),
         "grade_words": grades.describe(analysis.as_written.level),
-        "compare": example_like(analysis, Path(name).stem).name,
+        "compare": example_like(analysis.as_written, Path(name).stem).name,
         "level_terms": {term.key: round(term.levels, 4) for term in analysis.piece_terms},
         "paper_level": round(analysis.paper_level, 4),
     }

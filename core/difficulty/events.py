@@ -147,6 +147,8 @@ def quick_notes(h: HandBars) -> Observation | None:
         return None
     stop = int((np.diff(rows, append=-1) != 1).argmax())
     start = f"starting on {m.letter(m.outer_note[rows[0]])}{h.place(rows[0])}"
+    if 0 < s.gap_quarter[rows[0]] < 1.2 * gaps.min():  # the hand was going as fast before
+        return None
     text = f"a change of gear into {values}, {start}"
     return Observation(text, values, rows, np.arange(rows[0], rows[stop] + 2))
 

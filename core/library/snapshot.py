@@ -181,7 +181,8 @@ def _verdicts(
 ) -> list[VerdictKind]:
     """A verdict for each piece: UNKNOWN while it awaits analysis with the user's settings."""
     levels = np.array([(each.level, each.peak) for each in summaries]).reshape(-1, 2)
-    estimated = level_needed(*np.where(levels > 0, levels, np.nan).T)
+    whole, peak = np.where(levels > 0, levels, np.nan).T
+    estimated = level_needed(whole, peak, player.level or np.nan)
     own = np.array([each.level or np.nan for each in details])
     needed = np.where(_flags(is_waiting), np.nan, np.where(np.isnan(own), estimated, own))
     spans = np.frombuffer(b"".join(each.span_counts for each in summaries), dtype=np.int32)

@@ -125,7 +125,7 @@ def _tempo_source(cause: TempoChange) -> str:
         return f"an estimate from “{cause.words}”" if cause.words else "an estimate from a word"
     if cause.origin is TempoOrigin.MARKED:
         return "the file's playback tempo" if cause.is_playback else "as marked in the score"
-    return "assumed (an estimate: the score gives no tempo)"
+    return "assumed (an estimate: no tempo was found in the score)"
 
 
 def doubt_sentence(score: Score) -> str:

@@ -10,7 +10,7 @@ from core.model.metre import SLOWEST
 from core.model.words import metronome_mark
 
 _RUNGS = 6
-_FIRST, _HIGHEST_FIRST = 0.5, 0.75  # shares of the tempo aimed at
+_FIRST, _EASY_FIRST = 0.5, 0.75  # shares of the tempo aimed at
 _SLOWEST = 0.2  # of the score's own: any slower is no longer the same music
 
 
@@ -22,13 +22,15 @@ class Rung:
 
 
 def tempo_at_level(analysis: Analysis, bars: BarRange, level: float) -> float:
-    """The factor at which those bars are at a player's level, or as near as slowing down comes."""
-    return max(tempo_for_level(analysis, *bars, level) or _SLOWEST, _SLOWEST)
+    """The factor at which those bars are at a player's level. Where none is, half the tempo."""
+    tempo = tempo_for_level(analysis, *bars, level)
+    return tempo if tempo and tempo >= _SLOWEST else _FIRST * analysis.tempo
 
 
 def first_tempo(analysis: Analysis, bars: BarRange, level: float) -> float:
-    """The factor at which to begin: at the player's level, and well below the tempo aimed at."""
-    return min(tempo_at_level(analysis, bars, level), _HIGHEST_FIRST * analysis.tempo)
+    """The factor at which to begin: at the player's level, or below it if that is full speed."""
+    tempo = tempo_at_level(analysis, bars, level)
+    return tempo if tempo < analysis.tempo else _EASY_FIRST * analysis.tempo
 
 
 def tempo_ladder(analysis: Analysis, bars: BarRange, level: float | None = None) -> list[Rung]:
@@ -37,7 +39,7 @@ def tempo_ladder(analysis: Analysis, bars: BarRange, level: float | None = None)
     first_bar = BarRange(bars.first, bars.first)
     slowed = (
         analysis.at_tempo(max(tempo, SLOWEST))
-        for tempo in np.linspace(first, analysis.tempo, _RUNGS).round(2).tolist()
+        for tempo in np.unique(np.linspace(first, analysis.tempo, _RUNGS).round(2)).tolist()
     )
     return [
         Rung(

@@ -1,7 +1,7 @@
 """Whether a piece suits a player, why, and what would bring it within her reach."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -22,7 +22,7 @@ from core.remedies.verdict_kind import (
     level_needed,
     verdict_kinds,
 )
-from core.remedies.wide_chords import Remedy, beyond_reach, count_spans
+from core.remedies.wide_chords import Remedy, WideChord, beyond_reach, count_spans
 from core.support.text import capitalised
 
 _PERCENTS = range(90, 55, -5)  # any slower is a way to practise a piece, and not to play it
@@ -51,7 +51,7 @@ class Help:
 class Verdict:
     kind: VerdictKind
     reason: str  # one to three sentences
-    helps: tuple[Help, ...] = ()  # the best first; none if it is comfortable
+    helps: tuple[Help, ...] = ()  # the best first
 
     @property
     def headline(self) -> str:
@@ -75,12 +75,15 @@ def find_verdict(
     whose, score = f"{name}'s" if name else "your", analysis.score
     if not (score.can_be_rated and len(score.played)):
         return _without_notes(player, own_level, whose)
-    needed = own_level or float(level_needed(analysis.level, analysis.peak_level))
+    needed = own_level or float(
+        level_needed(analysis.level, analysis.peak_level, player.level or np.nan)
+    )
     spans = count_spans(analysis.workload.strokes)
     kind = VerdictKind(int(verdict_kinds(needed, spans, player)))
     chords, chord_helps = "", []
-    if by_reach := VerdictKind(int(kinds_by_reach(spans, player.reach))):
-        chords, chord_help = _wide_chords(analysis, player, by_reach, whose)
+    by_reach = VerdictKind(int(kinds_by_reach(spans, player.reach)))
+    if wide := beyond_reach(score, player.reach):
+        chords, chord_help = _wide_chords(analysis, wide, by_reach, whose)
         chord_helps = [chord_help]
     if player.level is None:
         return Verdict(kind, f"{_no_player_level(whose)} {chords}".strip(), tuple(chord_helps))
@@ -129,10 +132,9 @@ def _later(needed: float, level: float, subject: str = "As it is written, it") -
 
 
 def _wide_chords(
-    analysis: Analysis, player: Player, kind: VerdictKind, whose: str
+    analysis: Analysis, chords: Sequence[WideChord], kind: VerdictKind, whose: str
 ) -> tuple[str, Help]:
     """A sentence on the chords beyond her hands, and what to do about them."""
-    chords = beyond_reach(analysis.score, player.reach)
     widest = max(chords, key=lambda chord: chord.span)
     where = f"{words.bar_range(analysis.score.bars, widest.bar, widest.bar)} ({widest.problem})"
     bars = tuple(BarRange(bar, bar) for bar in sorted({chord.bar for chord in chords}))
@@ -210,7 +212,7 @@ class _Judge:
 
     def _kind_at(self, level: float, peak: float) -> VerdictKind:
         """The verdict if the piece had these levels. A user's own level moves with the estimate."""
-        needed = level_needed(level, peak)
+        needed = level_needed(level, peak, self._level)
         if self._own_level:
             needed = np.round(self._own_level + level - self._analysis.level, 1)
         return _kind_by_level(needed, self._level)
@@ -225,8 +227,9 @@ class _Judge:
         tempo = _PERCENTS[bisect_left(_PERCENTS[:-1], True, key=is_enough)] / 100
         score = self._analysis.score
         mark = "" if score.is_live else f" ({words.metronome_mark(score, factor=tempo)})"
-        result = "a stretch" if wanted else f"within {self._whose} level"
-        return Help(HelpKind.SLOWER, f"At {tempo:.0%} of the tempo{mark} it is {result}.", tempo)
+        return Help(
+            HelpKind.SLOWER, f"At {tempo:.0%} of the tempo{mark} it is {wanted.words}.", tempo
+        )
 
     def _eased(self) -> Help | None:
         """The fewest hard passages without which the rest is comfortable, if they are few."""

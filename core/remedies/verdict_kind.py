@@ -12,6 +12,7 @@ from core.remedies.wide_chords import span_limits
 # In levels. Most pieces have a passage a level or so above their own, which their level allows for.
 _PASSAGE_ALLOWANCE = 1.5
 _COMFORT, _STRETCH = 0.3, 1.0  # how far above the player a piece may be
+_FEW_CHORDS = 3  # beyond the hand: any pianist rolls so many
 _MANY_CHORDS, _MANY_SHARE = 16, 0.1  # beyond the hand: too many to mend one at a time
 
 
@@ -28,10 +29,14 @@ class VerdictKind(IntEnum):
         return ("comfortable", "a stretch", "not yet", "no verdict")[self]
 
 
-def level_needed(level: ArrayLike, peak: ArrayLike) -> Floats:
-    """A piece's level, or more where its hardest passage stands far above that."""
+def level_needed(level: ArrayLike, peak: ArrayLike, player_level: float) -> Floats:
+    """A piece's level, or more where its hardest passage stands far above that.
+
+    A passage can be slowed or eased, so by itself it makes a piece no more than a stretch.
+    """
     shown, shown_peak = np.round(np.asarray(level, float), 1), np.round(np.asarray(peak, float), 1)
-    return np.asarray(np.fmax(shown, shown_peak - _PASSAGE_ALLOWANCE))
+    by_passage = np.minimum(shown_peak - _PASSAGE_ALLOWANCE, player_level + _STRETCH)
+    return np.asarray(np.fmax(shown, by_passage))
 
 
 def kinds_by_level(needed: ArrayLike, level: float) -> Ints:
@@ -45,7 +50,7 @@ def kinds_by_reach(span_counts: Ints, reach: Reach) -> Ints:
     limits = span_limits(reach)[:, None]
     wide = (span_counts * (np.arange(span_counts.shape[-1]) > limits)).sum(axis=(-2, -1))
     many = np.maximum(_MANY_CHORDS, _MANY_SHARE * span_counts.sum(axis=(-2, -1)))
-    return np.asarray((wide > 0).astype(np.int64) + (wide >= many))
+    return np.asarray((wide > _FEW_CHORDS).astype(np.int64) + (wide >= many))
 
 
 def verdict_kinds(needed: ArrayLike, span_counts: Ints, player: Player) -> Ints:

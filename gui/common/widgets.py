@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QPalette
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QComboBox,
     QFrame,
     QLabel,
@@ -88,16 +89,25 @@ def flat_button(text: str, tip: str = "") -> QToolButton:
     return button
 
 
-def link_button() -> QPushButton:
+class LinkButton(QAbstractButton):
     """Looks like a link in a line of text, and takes the keyboard's focus as a button does."""
-    button = QPushButton(flat=True, autoDefault=False)
-    button.setCursor(Qt.CursorShape.PointingHandCursor)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    button.setStyleSheet(
-        "QPushButton { border: none; color: palette(link); text-align: left; padding: 1px 5px }"
-        "QPushButton:hover, QPushButton:focus { text-decoration: underline }"
-    )
-    return button
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height() + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = self.font()
+        font.setUnderline(self.hasFocus() or self.underMouse())
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(self.palette().link().color())
+            painter.drawText(self.contentsRect(), Qt.TextFlag.TextHideMnemonic, self.text())
 
 
 class Choice(QComboBox):

@@ -59,12 +59,12 @@ class RequestForm(QWidget):
         self.level.setValue(round(level * _STEPS))
         self.blockSignals(False)
 
-    def request(self, bars: BarRange | None, reach: Reach, tempo: float) -> Request:
+    def request(self, bars: BarRange | None, reach: Reach) -> Request:
+        """At the piece's own tempo, which is what she practises towards."""
         return Request(
             level=None if self.is_only_reach else self.level.value() / _STEPS,
             bars=(bars,) if bars else (),
             reach=reach,
-            tempo=tempo,
             hold=frozenset(filter(None, [self.hold.value])),
             skill=None if self.is_only_reach else self.ease.value,
         )

@@ -53,7 +53,7 @@ class EasierPanel(QWidget):
 
     def begin(self) -> None:
         """On the selected bars, or else the piece. Bars that have a kept version just show it."""
-        document, analysis = self._document, self._document.sheet.analysis
+        document, analysis = self._document, self._document.sheet.analysis.as_written
         self._bars = document.selection.bars if document.selection else None
         for kept in self._kept:  # a kept phrase is replaced whole, so it is asked for whole
             if self._bars and self._bars.overlaps(kept.bars):
@@ -108,15 +108,13 @@ class EasierPanel(QWidget):
                 "First give each hand's reach, under Practice > Hands and level."
             )
         elif self._model.is_open:
-            self._model.ask(
-                self.form.request(self._bars, reach, self._document.sheet.analysis.tempo)
-            )
+            self._model.ask(self.form.request(self._bars, reach))
 
     def _show(self) -> None:
         model = self._model
         if not model.is_open:
             return
-        analysis = self._document.sheet.analysis
+        analysis = self._document.sheet.analysis.as_written
         self.heading.setText(bars_name(analysis, *self._bars) if self._bars else "The whole piece")
         self.outcome.setText("Working…" if model.is_busy else self._outcome())
         self.again.setVisible(model.result is None and not model.is_busy)
@@ -126,7 +124,7 @@ class EasierPanel(QWidget):
         for place in range(len(self.rows), len(model.phrases)):
             self.rows.append(_Row(model))
             self._rows.insertWidget(place, self.rows[-1])
-        rated = model.easier.piece.analysis.at_tempo(analysis.tempo)
+        rated = model.easier.piece.analysis
         for place, row in enumerate(self.rows):
             if place < len(model.phrases):
                 row.show_phrase(
@@ -138,11 +136,11 @@ class EasierPanel(QWidget):
         easier, result, before = (
             self._model.easier,
             self._model.result,
-            self._document.sheet.analysis,
+            self._document.sheet.analysis.as_written,
         )
         if easier is None:
             return ""
-        after = easier.piece.analysis.at_tempo(before.tempo)
+        after = easier.piece.analysis
         was, now = (
             r.level_between(*self._bars) if self._bars else r.level for r in (before, after)
         )

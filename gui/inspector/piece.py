@@ -10,7 +10,7 @@ from core.remedies.verdict_kind import VerdictKind
 from core.store.owners import EVERYONE
 from core.store.records import Progress, State
 from gui.common.dots import progress_dot
-from gui.common.widgets import column, label, link_button, literal, scrolling
+from gui.common.widgets import LinkButton, column, label, literal, scrolling
 from gui.inspector.cards import Card, Cards
 from gui.pages import phrases
 from gui.state.document import Document
@@ -28,7 +28,7 @@ class PiecePanel(QWidget):
         self._progress: tuple[Progress, ...] = ()  # as shown
         self.headline, self.cautions = label(size=1.35, bold=True), label(quiet=True)
         self.headline.setToolTip(grades.CAVEAT)
-        self.verdict = link_button()
+        self.verdict = LinkButton()
         self.passages, self.caption = Cards("Passages", is_brief=True), label(bold=True)
         self._list = scrolling(self.passages)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)

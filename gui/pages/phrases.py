@@ -46,7 +46,7 @@ def piece_facts(sheet: Sheet) -> list[str]:
     estimate = [
         f"{capitalised(henle.band(analysis.level))}: likely {low:.1f} to {high:.1f} of "
         f"{henle.HARDEST}. Lasts {words.duration(analysis.seconds)}.",
-        f"Compare {example_like(analysis, f'{sheet.title} {sheet.composer}').name}.",
+        f"Compare {example_like(analysis.as_written, f'{sheet.title} {sheet.composer}').name}.",
     ]
     return list(
         filter(None, [*(estimate if analysis.score.can_be_rated else ()), _tempo(analysis)])

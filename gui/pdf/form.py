@@ -69,6 +69,10 @@ class OptionsForm(QWidget):
             QCheckBox("My comments, marks and fingers"),
         )
         self.summary.setChecked(True)
+        tempo = sheet.analysis.tempo if sheet else 1.0
+        self.slowed = QCheckBox(
+            f"At {tempo:.0%} of the tempo"
+        )  # often left by a loop, so not ticked
         self.marks.setChecked(True)
 
         self._rows = QFormLayout(self)
@@ -82,9 +86,10 @@ class OptionsForm(QWidget):
         self._rows.addRow("&Fingering", self.fingers)
         self._rows.addRow("P&upil", self.pupil)
         self._rows.addRow("Pap&er", self.paper)
-        for box in (self.heat, self.large, self.grey, self.marks, self.summary):
+        for box in (self.heat, self.large, self.grey, self.marks, self.summary, self.slowed):
             self._rows.addRow("", box)
             box.toggled.connect(self._change)
+        self._rows.setRowVisible(self.slowed, tempo != 1)
         for signal in (
             *(self.kind.currentIndexChanged, self.paper.currentIndexChanged),
             *(self.fingers.currentIndexChanged, self.version.currentIndexChanged),
@@ -102,6 +107,7 @@ class OptionsForm(QWidget):
             heat=self.heat.isChecked(),
             large=self.large.isChecked(),
             pupil=self.pupil.text().strip(),
+            own_tempo=not self.slowed.isChecked(),
             ranges=self._chosen_ranges(),
             summary=self.summary.isChecked(),
             marks=self.marks.isChecked(),
@@ -109,6 +115,11 @@ class OptionsForm(QWidget):
             version=self.version.value,
             style=self._style,
         )
+
+    def fix_pupil(self) -> None:
+        """Where there are pupils, another's name must not be typed over this one's marks."""
+        self.pupil.setEnabled(False)
+        self._rows.setRowVisible(self.pupil, bool(self.pupil.text()))
 
     def remember(self) -> None:
         QSettings().setValue("pdf/paper", self.paper.currentText())

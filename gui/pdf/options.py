@@ -39,6 +39,7 @@ class PrintOptions:
     heat: bool = True  # else no tints or levels, whatever the sheet's own view
     large: bool = False  # staves; a publisher's pages keep their own size
     pupil: str = ""
+    own_tempo: bool = False  # the piece's, whatever tempo the sheet is rated at
     # Ranges of bar positions. None given means the whole score, or every hard passage.
     ranges: tuple[BarRange, ...] = ()
     summary: bool = True

@@ -28,6 +28,9 @@ _ALWAYS_PRINTED = (AnnotationKind.REACH, AnnotationKind.HAND, AnnotationKind.EAS
 
 
 def make_printout(sheet: Sheet, options: PrintOptions, engraver: BatchEngraver) -> Printout:
+    if options.own_tempo and (shading := sheet.shading):
+        written = shading.analysis.as_written
+        sheet = replace(sheet, shading=Shading(written, shading.as_written, shading.view))
     if sheet.easier and options.version is Version.EASIER:
         sheet = easier_sheet(sheet, Look.FULL)
     sheet = _for_print(sheet, options)

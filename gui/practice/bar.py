@@ -12,6 +12,7 @@ from gui.common.icons import icon
 from gui.common.widgets import column, status_line
 from gui.practice.keyboard import HAND_COLOURS, Keyboard, Keys
 from gui.practice.practice import Practice
+from gui.state.sheet import Look
 
 _LOOK_BACK = 64  # notes among which to look for those still held
 
@@ -97,7 +98,7 @@ class PracticeBar(QWidget):
         excerpt = self._practice.transport.excerpt
         what = words.bar_range(analysis.score.bars, *document.bars_in_focus)
         if document.selection is None:
-            what = "whole piece"
+            what = "exercise" if document.sheet.look is Look.PLAIN else "whole piece"
         elif excerpt.last is None:
             what = f"from {what}"
         tempo = f"{analysis.tempo:.0%}"

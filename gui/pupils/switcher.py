@@ -14,7 +14,7 @@ class Switcher(Choice):
     def __init__(self, players: Players) -> None:
         super().__init__("Who is playing")
         self._players = players
-        self.setToolTip("Whose marks, level and progress are shown (Ctrl+U)")
+        self.setToolTip("Whose marks, level and progress are shown (Ctrl+Shift+P)")
         self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(_LONGEST_SHOWN * self.fontMetrics().averageCharWidth() + 30)
         # If her data cannot be read, the last player stays chosen, and this must not say otherwise.

@@ -43,6 +43,8 @@ class PlayerFit(QObject):
 
     def start_tempo(self, bars: BarRange) -> float | None:
         """The tempo that she last reached in those bars, or else where they are at her level."""
+        if self._shown.selection is None:  # for the whole piece, the verdict names a tempo
+            return None
         if reached := self._user_data.record.progress(bars).tempo:
             return max(reached, SLOWEST_PERCENT / 100)
         return self._tempo_at_level(self._shown.as_written, bars, self._user_data.player.level)

@@ -145,10 +145,11 @@ class UserData(QObject):
             Change("changing whom a mark is for", self._swap_marks, [mark], [changed])
         )
 
-    def share(self, bars: BarRange) -> int:
-        """Make all that the player has on those bars everyone's, and say how much that was."""
+    def share(self, bars: BarRange, with_comments: bool) -> int:
+        """Make what the player has on those bars everyone's, and say how much that was."""
         record = self.record
         marks = [m for m in record.marks if m.bars and m.bars.overlaps(bars) and not m.is_shared]
+        marks = [m for m in marks if with_comments or m.kind is not AnnotationKind.COMMENT]
         on_bars: list[Edit] = [
             *(m for m in record.note_marks if m.address and m.address.bar in bars.positions),
             *(each for each in record.easier if each.bars.overlaps(bars)),

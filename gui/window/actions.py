@@ -15,7 +15,7 @@ class Actions:
         make = self._action
         self.open = make("&Open…", "Ctrl+O", "open")
         self.library = make("&Library", "Ctrl+L", "library", checkable=True)
-        self.pieces = make("List of &pieces", "Ctrl+K", "pieces", checkable=True)
+        self.pieces = make("List of &pieces", "Ctrl+Shift+L", "pieces", checkable=True)
         self.pieces.setVisible(False)  # until there is a pupil, or a list
         self.export = make("&Export PDF or print…", "Ctrl+E; Ctrl+P", "export")
         self.quit = make("&Quit", "Ctrl+Q")

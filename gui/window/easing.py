@@ -37,6 +37,7 @@ class Easing(QObject):
         self.switch = make_action(self, "Hear the other &version", self._switch, "V", tip)
         tip = "Put the selected notes back as they were (B)"
         self.put_back = make_action(self, "Put these notes &back", self._put_back, "B", tip)
+        self.keep = make_action(self, "&Keep the easier version", self._keep, "Shift+E")
         tabs.offer(TAB, self._panel)
         tabs.put_away(TAB)
         self.model.built.connect(self._show_version)
@@ -89,13 +90,16 @@ class Easing(QObject):
         if not self._transport.is_playing:
             self._transport.play()
 
+    def _keep(self) -> None:
+        self.model.keep(self.model.proposed)
+
     def _put_back(self) -> None:
         shown = self._companion.shown if self._companion.view.hasFocus() else self.model.document
         if not (self.model.put_back(shown) or self.model.put_back(self._companion.shown)):
             self.model.document.told.emit("First click a green note, in either version.")
 
     def _enable(self) -> None:
-        for action in (self.switch, self.put_back):
+        for action in (self.switch, self.put_back, self.keep):
             action.setEnabled(self.model.is_open)
         if self.model.is_open:
             other = "this" if self._transport.heard is self.model.document else "the original"

@@ -147,6 +147,8 @@ class MainWindow(Frame):
         def show(exporting: ModuleType) -> None:
             dialog = make_dialog(exporting)
             dialog.told.connect(self.banner.tell)
+            if self.document.players.pupils:
+                dialog.form.fix_pupil()
             dialog.open()
 
         self._exporter.run(lambda: import_module("gui.window.exporting"), show)

@@ -127,7 +127,7 @@ class Panels(QObject):
         window.scores.setSizes([1000, 1000])
         transport.follow(companion.shown)
         companion.closed.connect(lambda: transport.listen_to(self._document))
-        self._exercise_asked.connect(Exercising(companion, transport).open)
+        self._exercise_asked.connect(Exercising(self._document, companion, transport).open)
         easing = self.easing = Easing(
             window, self.tabs, companion, transport, self.note_actions.fingers
         )
@@ -139,7 +139,7 @@ class Panels(QObject):
         do.edit_menu.addSeparator()
         do.edit_menu.addActions(self.proofreading.actions)
         do.practice_menu.addSeparator()
-        do.practice_menu.addActions([easing.make, easing.switch, easing.put_back])
+        do.practice_menu.addActions([easing.make, easing.keep, easing.switch, easing.put_back])
         remedies = [self.note_actions.show_fingering, easing.make]
         on_notes = [self.note_actions.ring, self.note_actions.other_hand]
         others = [do.comment, *on_notes, *self.proofreading.actions[:2]]

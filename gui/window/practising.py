@@ -23,6 +23,10 @@ class Practising(QObject):
             do.practise.isChecked() or bool(QSettings().value("window/practise", False, bool))
         )
         do.practise.toggled.connect(self._show)
+        actions = self.practice.actions
+        for action in (do.practise, actions.loop, actions.metronome, *actions.hands.actions()):
+            action.toggled.connect(self._tell_how_it_plays)
+        self._tell_how_it_plays()
         self._show(do.practise.isChecked())
         # Space must sound at once, so the piano is made ready when nothing else is going on.
         self._idle = QTimer(self, singleShot=True, interval=1500)
@@ -38,6 +42,14 @@ class Practising(QObject):
             self._idle.start()
         else:
             self.practice.warm_up()
+
+    def _tell_how_it_plays(self) -> None:
+        actions = self.practice.actions
+        left, _, right = actions.hands.actions()
+        modes = (actions.loop, left, right, actions.metronome)
+        names = (each.text().replace("&", "") for each in modes if each.isChecked())
+        is_in_sight = self._window.do.practise.isChecked()
+        self._window.status.playing.setText("" if is_in_sight else " · ".join(names))
 
     def _show(self, shown: bool) -> None:
         QSettings().setValue("window/practise", shown)

@@ -1,13 +1,17 @@
 """For a PDF: what was read, shown beside the page, and the user's corrections to it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
+from core.editing.editable import save_as_musicxml
 from core.readers.source import Source
 from core.store.records import PageCorrection
+from gui.common.dialogs import ask_where_to_save
 from gui.common.widgets import make_action
+from gui.common.worker import Worker
 from gui.marks.correction_dialog import CorrectionDialog
 from gui.score.companion import Companion
 from gui.state.sheet import Look
@@ -22,13 +26,16 @@ class Proofreading(QObject):
         self.show_reading = make_action(self, "Show what was &read", self._toggle, "R")
         self.correct = make_action(self, "Correct the clef, &key, metre or tempo…", self._ask, "K")
         self.forget = make_action(self, "Remove my corrections", self._forget)
+        self.save = make_action(self, "Save what was read as MusicXML…", self._save)
+        self._saver = Worker(self)
+        self._saver.failed.connect(self._document.told)
         companion.closed.connect(self._end)
         self._document.analysed.connect(self._follow)
         self._follow()
 
     @property
     def actions(self) -> list[QAction]:
-        return [self.show_reading, self.correct, self.forget]
+        return [self.show_reading, self.correct, self.forget, self.save]
 
     def apply(self, dialog: CorrectionDialog, bar: int) -> None:
         assert self._document.piece
@@ -70,6 +77,15 @@ class Proofreading(QObject):
         dialog.accepted.connect(lambda: self.apply(dialog, bar))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def _save(self) -> None:
+        assert self._document.piece
+        source, kinds = self._document.piece.source, {".musicxml": "MusicXML"}
+        if target := ask_where_to_save(self._window, "Save as MusicXML", source.path.stem, kinds):
+            self._saver.run(
+                partial(save_as_musicxml, source, target),
+                lambda _: self._document.told.emit(f"Saved {target}."),
+            )
 
     def _forget(self) -> None:
         user_data = self._document.user_data

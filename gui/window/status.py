@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from gui.common.icons import icon
 from gui.common.widgets import flat_button, label, named, status_line
@@ -75,6 +75,8 @@ class StatusBar(QStatusBar):
         self.progress.setFixedSize(120, 10)
         self.legend = _Legend(document)
         self.addWidget(self.doing, 1)
+        self.playing = QLabel()  # how it plays, while the practice controls are out of sight
+        self.addPermanentWidget(self.playing)
         self.addPermanentWidget(self.progress)
         self.addPermanentWidget(self.legend)
         opener.progressed.connect(self._show_progress)
@@ -86,6 +88,7 @@ class StatusBar(QStatusBar):
 
     def show_score_hints(self, shown: bool) -> None:
         self.doing.setVisible(shown)
+        self.playing.setVisible(shown)
         self.legend.setVisible(shown)
 
     def _show_progress(self) -> None:

@@ -40,8 +40,8 @@ class Teaching(QObject):
         make = partial(make_action, self)
         self.add_pupil = make("&Add a pupil…", lambda: self._ask_for_pupil(Pupil("")))
         self.describe = make("", self._describe)
-        self.switch = make("&Switch pupil", self.switcher.showPopup, "Ctrl+U")
-        self.assign = make("", self._assign_open_piece, "Ctrl+D")
+        self.switch = make("&Switch pupil", self.switcher.showPopup, "Ctrl+Shift+P")
+        self.assign = make("", self._assign_open_piece, "Ctrl+Shift+D")
         self.assign_selected = QAction(self)  # for the library
         self.share = make("Give the marks on these bars to &everyone", self._share)
         self.booklet = make("Print as a &booklet…", self.booklet_asked.emit)
@@ -127,12 +127,15 @@ class Teaching(QObject):
 
     def _share(self) -> None:
         bars, score = self._document.bars_in_focus, self._document.sheet.analysis.score
-        count, where = self._document.user_data.share(bars), words.bar_range(score.bars, *bars)
+        # What was said to one pupil is shared only a comment at a time.
+        count = self._document.user_data.share(bars, with_comments=self._players.pupil is None)
+        where = words.bar_range(score.bars, *bars)
         whose = self._players.whose_in_a_sentence
         self._window.status.confirm(
             f"Everyone now has {whose} {words.plural(count, 'mark')} on {where}."
+            + f" {self._players.whose} comments are not shared." * bool(self._players.pupil)
             if count
-            else f"There is nothing of {whose} own on {where}."
+            else f"There is nothing of {whose} own to share on {where}."
         )
 
     def _remove(self) -> None:

@@ -153,7 +153,8 @@ def _signatures(events: Events, played_tracks: Ints, clock: _Clock) -> list[tupl
     marks = [mark for mark in events.signatures if mark[1] in tracks] or events.signatures
     stated: dict[float, dict[int, int]] = {}  # by onset, then track
     for at, (_, track, fifths) in zip(clock.onsets(marks), marks, strict=True):
-        stated.setdefault(at, {})[track] = fifths
+        by_track = stated.setdefault(at, {})
+        by_track[track] = fifths or by_track.get(track, 0)  # a sequencer adds its own C major
     if any(len(set(by_track.values())) > 1 for by_track in stated.values()):
         events.guesses.add(Guess.TWO_KEYS)
     return [(at, max(by_track.values(), key=abs)) for at, by_track in stated.items()]

@@ -167,8 +167,8 @@ class Adviser:
             name = analysis.figures.motion.letter(note)
             text += f", landing on the {name} in {words.bar_range(score.bars, end.bar, end.bar)}"
         text += ". Go faster only after three clean tries in a row."
-        if self._level and analysis.at_tempo(factor).level_between(*bars) > self._level + 0.5:
-            text += " Even so slowly it is above your level, so try an easier version first."
+        if self._level and analysis.at_tempo(factor).level_between(*bars) > self._level + 0.05:
+            text += " Slowing down does not bring it to your level, so try an easier version too."
         return Step(text)
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 
 from core.difficulty import skills
 from core.difficulty.analysis import analyse
+from core.difficulty.events import quick_notes
 from core.difficulty.observations import HandBars
 from core.difficulty.reasons import Reason, Side, each_reason
 from core.difficulty.topics import TOPICS
@@ -180,3 +181,12 @@ def test_well_known_troubles_are_called_by_their_names(name, words):
     said = [passage.reason for passage in analysis.passages]
     said += [reason.text for reason in each_reason(analysis, *analysis.passages[0].bars)]
     assert any(words in text for text in said)
+
+
+def test_only_the_bar_that_speeds_up_is_a_change_of_gear():
+    calm, quick = times("E4 F4 G4 F4", 12), "E4 G4 F4 A4 G4 B4 A4 F4"
+    analysis = analyse(tune(f"{calm} | {quick} | {quick} | {calm}"))
+    first, second = (
+        quick_notes(HandBars.of(analysis, Hand.RIGHT, BarRange(n, n))) for n in (12, 13)
+    )
+    assert (first.text, second) == ("a change of gear into eighth notes, starting on E", None)

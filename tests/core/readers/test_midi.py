@@ -132,6 +132,10 @@ def test_key_signatures_by_bar():
     assert read(key(2) + key(-3, 4) + line(SCALE)).bars.key_fifths.tolist() == [2, -3]
 
 
+def test_a_sequencers_c_major_does_not_cancel_the_key_stated_with_it():
+    assert read(key(1) + key(0) + key(2, 4) + line(SCALE)).bars.key_fifths.tolist() == [1, 2]
+
+
 @pytest.mark.parametrize("signature", [[], key(0)], ids=["none", "a sequencer's default"])
 def test_the_key_is_estimated(signature):
     e_major = [pitch + 4 for pitch in [*SCALE, 67, 64, 60]] * 6

@@ -54,7 +54,7 @@ def test_a_practice_tempo_changes_nothing():
 
 def test_one_hard_bar_is_named_and_can_be_eased():
     verdict = at(SPIKED, 0)
-    assert verdict.kind is not VerdictKind.COMFORTABLE
+    assert verdict.kind is VerdictKind.STRETCH
     assert "but its hardest part is far above it: bar 16" in verdict.reason
     assert (verdict.helps[0].kind, verdict.helps[0].bars) == (HelpKind.EASIER_BARS, ((15, 15),))
 
@@ -78,7 +78,10 @@ def test_the_users_own_level_overrules_the_estimate():
     assert "the level you gave it, 9.0" in verdict.reason
 
 
-@pytest.mark.parametrize(("bars", "kind"), [(1, VerdictKind.STRETCH), (20, VerdictKind.NOT_YET)])
+@pytest.mark.parametrize(
+    ("bars", "kind"),
+    [(3, VerdictKind.COMFORTABLE), (4, VerdictKind.STRETCH), (20, VerdictKind.NOT_YET)],
+)
 def test_chords_beyond_one_hand(bars, kind):
     octaves = analyse(piece([CALM] * 20, [[(36, 48)]] * bars))
     verdict = find_verdict(octaves, Player(Reach(left=11), 9))

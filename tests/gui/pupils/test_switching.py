@@ -126,14 +126,14 @@ def test_what_is_given_to_everyone_replaces_what_everyone_had(document, switch):
     for number, kind in ((2, AnnotationKind.HARD), (3, AnnotationKind.NOT_HARD)):
         give_finger(document, number)
         user_data.toggle(bars, kind)
-        user_data.share(bars)
+        user_data.share(bars, with_comments=True)
     switch(BEN.id)
     assert (fingers(document), [mark.kind for mark in user_data.record.marks]) == ([3], [kind])
 
 
 def test_everyones_finger_can_be_taken_off_once_there_are_no_pupils(document, until):
     give_finger(document, 2)
-    document.user_data.share(BarRange(0, 0))
+    document.user_data.share(BarRange(0, 0), with_comments=True)
     for pupil in (ANNA, BEN):
         document.players.remove(pupil)
     until(lambda: document.owner == ME and not document.players.pupils)

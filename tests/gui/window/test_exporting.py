@@ -24,10 +24,12 @@ def test_the_preview_follows_the_choices_and_the_pdf_matches_the_screen(user, po
     user.press(Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
     dialog = dialog_of(user)
     assert dialog.preview.printout.page_count > 2
+    assert dialog.preview.printout.sheet.analysis.tempo == 1
     user.qtbot.keyClicks(dialog.form.bars, "3-40")
     user.until(lambda: "no bar “40”" in dialog.status.text())
     assert not dialog.save_button.isEnabled()
     user.qtbot.keyClick(dialog.form.bars, Qt.Key.Key_Backspace)
+    dialog.form.slowed.click()
     user.qtbot.keyClicks(dialog.form.pupil, "<b>Ann</b>")
     user.until(
         lambda: dialog.preview.printout and dialog.preview.printout.sheet.pupil == "<b>Ann</b>"

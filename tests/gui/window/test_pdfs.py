@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 from pypdf import PdfReader, PdfWriter
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
 from core.library.scan import scan
 from core.library.snapshot import load_snapshot
@@ -87,6 +88,16 @@ def test_bars_and_notes_are_clicked_on_the_publishers_page(user, pdf):
     reading = user.window.panels.companion.shown
     user.until(lambda: reading.systems)
     assert b"<svg" in reading.systems[0].ink.svg
+
+
+def test_what_was_read_is_saved_for_a_notation_program(user, pdf, tmp_path, monkeypatch):
+    show(user, pdf)
+    target = tmp_path / "read.musicxml"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(target), ""))
+    user.window.panels.proofreading.save.trigger()
+    user.until(lambda: "Saved" in user.window.banner.message.text())
+    saved, read = open_piece(load_source(target)).score, user.document.piece.score
+    assert saved.notes.pitch_midi.tolist() == read.notes.pitch_midi.tolist()
 
 
 def test_a_correction_changes_the_notes_and_leaves_the_marks_in_place(user, pdf):

@@ -11,6 +11,7 @@ from core.model.player import Player, Reach
 from core.store.assignments import Status
 from core.store.records import NoteMarkKind
 from gui.pdf.booklet_dialog import BookletDialog
+from gui.pdf.dialog import ExportDialog
 from gui.pupils.player_dialog import PupilDialog
 from gui.window import teaching
 from gui.window.application import configure
@@ -18,6 +19,7 @@ from tests.gui.window.driver import Driver
 from tests.support import CASES, hardbars
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
+CTRL_SHIFT = Modifier.ControlModifier | Modifier.ShiftModifier
 ODE = CASES / "edits" / "ode-v1.musicxml"
 
 
@@ -149,11 +151,11 @@ def test_removing_a_pupil_returns_to_the_teacher(teacher, monkeypatch):
 
 @pytest.fixture
 def listed(teacher):
-    teacher.press(Key.Key_D, Modifier.ControlModifier)
-    teacher.open(ODE).press(Key.Key_D, Modifier.ControlModifier)
+    teacher.press(Key.Key_D, CTRL_SHIFT)
+    teacher.open(ODE).press(Key.Key_D, CTRL_SHIFT)
     teacher.document.user_data.comment(BarRange(0, 0), "Count aloud")
     teacher.until(lambda: len(teacher.document.players.assignments) == 2)
-    teacher.press(Key.Key_K, Modifier.ControlModifier)
+    teacher.press(Key.Key_L, CTRL_SHIFT)
     return teacher.window.teaching.page
 
 
@@ -206,3 +208,15 @@ def test_her_file_opens_at_home_with_no_sign_of_pupils(
         False,
     )
     anna.window.close()
+
+
+def test_her_comment_goes_to_no_one_else_by_sharing_or_by_printing(teacher):
+    comment(teacher, 1, "Hers")
+    teacher.window.teaching.share.trigger()
+    switch(teacher, "Ben")
+    assert comments(teacher) == []
+    teacher.window.do.export.trigger()
+    teacher.until(lambda: teacher.window.findChild(ExportDialog))
+    dialog = teacher.window.findChild(ExportDialog)
+    assert (dialog.form.pupil.text(), dialog.form.pupil.isEnabled()) == ("Ben", False)
+    dialog.reject()

@@ -15,8 +15,9 @@ from tests.support import CASES, hardbars
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
 
-def ease_first_passage(user, path):
+def ease_first_passage(user, path, tempo=1.0):
     easing = user.open(path).window.panels.easing
+    user.document.set_tempo(tempo)
     user.press(Key.Key_N)
     user.press(Key.Key_E)
     user.until(lambda: easing.model.proposed and not easing.model.is_busy)
@@ -148,3 +149,11 @@ def test_another_piece_opens_while_some_bars_are_fingered(user, polonaise):
     user.until(lambda: user.document.sheet.fingers)
     user.open(CASES / "edits" / "ode-v1.musicxml").until(lambda: user.document.fingering)
     assert not user.document.sheet.fingers
+
+
+def test_a_slow_loop_does_not_change_what_is_made_easier(user, polonaise):
+    model, _, _ = ease_first_passage(user, polonaise, tempo=0.25)
+    written = user.document.as_written.level_between(*user.document.bars_in_focus)
+    assert model.result.original_level == pytest.approx(written)
+    user.press(Key.Key_E, Modifier.ShiftModifier)
+    assert user.document.user_data.record.easier

@@ -266,6 +266,7 @@ def test_keys_set_the_tempo_in_round_steps_and_the_hand(user, polonaise):
         user.until(lambda tempo=tempo: document.analysis.tempo == tempo)
     user.press(Key.Key_L, Modifier.ShiftModifier)
     assert document.user_data.record.resume.hand is Hand.LEFT
+    assert user.window.status.playing.text() == "Left hand alone"
 
 
 def test_a_note_is_ringed_and_cleared(user, polonaise):
