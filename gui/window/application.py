@@ -1,5 +1,6 @@
 """Sets Qt up for Hardbars, and runs the window."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from gui.state.note_terms import restore_note_terms
 from gui.window.main import MainWindow
 
 _LAUNCH_MILLISECONDS = 1500  # by when the panels have usually loaded too
+_SWEEP_MILLISECONDS = 300  # after a piece has opened
 
 
 class Application(QApplication):
@@ -63,6 +65,10 @@ def run_window(
     if besides:
         window.open(besides)
     QTimer.singleShot(_LAUNCH_MILLISECONDS, resume_collecting)
+    # An analysis and its passages refer to each other, so only a full collection frees the last.
+    sweep = QTimer(window, singleShot=True, interval=_SWEEP_MILLISECONDS)
+    sweep.timeout.connect(lambda: gc.isenabled() and gc.collect())
+    window.document.opened.connect(sweep.start)
     return application.exec()
 
 
