@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+from functools import cache
 
 
 def collect_garbage_seldom() -> None:
@@ -20,3 +21,14 @@ def resume_collecting() -> None:
     """What was made meanwhile is never searched for garbage, which shortens every later search."""
     gc.freeze()
     gc.enable()
+
+
+def sweep() -> None:
+    """Collect between two tasks. It is quick, as it passes over all that came before the first."""
+    _freeze_once()
+    gc.collect()
+
+
+@cache
+def _freeze_once() -> None:
+    gc.freeze()

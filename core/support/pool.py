@@ -8,12 +8,14 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from core.support.cancellation import POLL_SECONDS, check_cancelled
 from core.support.errors import HardbarsError
+from core.support.garbage import sweep
 from core.support.job import Job, JobDied, JobFault
 
 T = TypeVar("T")
@@ -78,7 +80,7 @@ def _run(
         while len(busy) < jobs and (path := next(paths, None)) is not None:
             worker = next((idle for idle in workers if idle.pipe not in busy), None)
             if worker is None:
-                workers.append(worker := Job(function))
+                workers.append(worker := Job(partial(_after_sweeping, function)))
             busy[worker.pipe] = worker, path
             worker.ask(path)
 
@@ -97,6 +99,11 @@ def _run(
     finally:
         for worker in workers:
             worker.kill()
+
+
+def _after_sweeping(function: Callable[[Path], T], path: Path) -> T:
+    sweep()  # the last file's analysis lies in a cycle
+    return function(path)
 
 
 def _outcome(worker: Job, path: Path) -> Done[Any] | Failed | Path:
