@@ -99,7 +99,10 @@ class StatusBar(QStatusBar):
         doing = f"Reading {reading.name}…" if reading else "Engraving…" if engraving else hint
         self.doing.setText(doing)
         self.progress.setMaximum(100 if percent else 0)
+        # setValue repaints the whole window at once, and systems can come by the dozen.
+        self.progress.setUpdatesEnabled(False)
         self.progress.setValue(percent)
+        self.progress.setUpdatesEnabled(True)
         self.progress.setVisible(bool(reading or engraving))
 
 
