@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
         engraving = start_early(EngravingRequest(load_source(score), draft=True))
     from gui.window.application import Application, run_window
 
-    application = Application()
+    application = Application(sys.argv[:1])
     if application.platformName() == _NO_DISPLAY:
         return _report_instead(given or opening_sample())
     return run_window(application, score, engraving, given if is_list else folder)

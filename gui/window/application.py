@@ -25,10 +25,6 @@ _SWEEP_MILLISECONDS = 300  # after a piece has opened
 class Application(QApplication):
     window: MainWindow | None = None
 
-    def __init__(self) -> None:
-        # setStyle would do, but has PySide build all of QStyle's enums, which takes 7 ms.
-        super().__init__([sys.argv[0], "-style", "fusion"])
-
     def event(self, event: QEvent) -> bool:
         # macOS passes a double-clicked file this way, and not on the command line.
         if isinstance(event, QFileOpenEvent) and self.window:
@@ -41,6 +37,7 @@ def configure() -> None:
     QApplication.setOrganizationName("hardbars")
     QApplication.setApplicationName("Hardbars")
     QApplication.setDesktopFileName("hardbars")
+    QApplication.setStyle("Fusion")
     QApplication.setWindowIcon(QIcon(str(package_folder("resources") / "hardbars.svg")))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(data_folder()))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from gui.common import qt_types
 from gui.common.widgets import column
 from gui.common.worker import Worker
 from gui.inspector.piece import PiecePanel
@@ -72,6 +73,7 @@ class Panels(QObject):
         self._add_remedies(self.practising.practice)
         yield "gui.inspector.advice"
         self.tabs.start_building()
+        yield from qt_types.build_all()
         yield "pyqtgraph"
         self._add_timeline()
         yield "gui.inspector.charts"

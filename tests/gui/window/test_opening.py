@@ -189,7 +189,7 @@ def test_a_slow_conversion_does_not_hold_up_the_next_file(user, tmp_path):
 def test_the_window_is_built_without_numpy():
     code = (
         "import sys; from gui.cli import window; from gui.window import application as a;"
-        "qt = a.Application(); a.configure(); a.MainWindow().grab();"
+        "qt = a.Application([]); a.configure(); a.MainWindow().grab();"
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0
