@@ -12,6 +12,7 @@ from core.readers.pdf.symbols import HeadKind, SignKind
 
 SPACE = 10
 CELL = 4
+RIM = 2  # cells at the edge, where too little of a symbol shows to judge by or to train on
 
 
 class Mark(IntEnum):

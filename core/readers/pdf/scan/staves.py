@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from core.readers.pdf.scan.detector import Planes, marks_at
-from core.readers.pdf.scan.outputs import CELL, SPACE, Mark
+from core.readers.pdf.scan.outputs import CELL, RIM, SPACE, Mark
 from core.readers.pdf.scan.straighten import Ink
 from core.readers.pdf.scan.strokes import INKED
 from core.readers.pdf.symbols import StaffLines
@@ -68,7 +68,8 @@ def steps_from_staves(staves: list[Staff], x: Floats, y: Floats) -> Floats:
 
 def _traces(output: Planes) -> list[Floats]:
     """x and y along each unbroken piece of a middle line."""
-    regions, _ = ndimage.label(output[:, :, Mark.STAFF] > -0.5, np.ones((3, 3)))
+    is_staff = np.pad(output[RIM:-RIM, RIM:-RIM, Mark.STAFF] > -0.5, RIM)
+    regions, _ = ndimage.label(is_staff, np.ones((3, 3)))
     traces = []
     for rows, columns in ndimage.value_indices(regions, ignore_value=0).values():
         cells = marks_at(output, Mark.STAFF, rows, columns)

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from core.readers.pdf.scan.outputs import CELL, Mark, Trait
+from core.readers.pdf.scan.outputs import CELL, RIM, Mark, Trait
 from core.readers.pdf.scan.training.pages import FIRST_TRAIT, MARK, UNKNOWN, LabelledPage, X, Y
 
 SIDE = 160  # pixels
 CELLS = SIDE // CELL
-RIM = 2  # cells at the edge, where too little of a symbol shows to judge by
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 Floats = NDArray[np.float32]
 
