@@ -50,6 +50,7 @@ def transcribe(
         return Transcription(b"")
     check_limit(sum(len(system.bars) for system in systems), MAX_BARS, "bars")
     measures = _measures(systems, corrections)
+    _add_endings(measures)
     add_rhythms(measures)
     add_pitches(measures)
     for measure in measures:
@@ -84,6 +85,20 @@ def _measures(systems: list[System], corrections: Sequence[Correction]) -> list[
             )
             measures[bar].corrections.append((staff, correction))
     return list(measures.values())
+
+
+def _add_endings(measures: list[Measure]) -> None:
+    """In a scan, other lines pass for brackets, so an ending needs its partner across a repeat."""
+    first: Measure | None = None
+    for index, measure in enumerate(measures):
+        if not measure.system.page.is_scan:
+            measure.ending = measure.bar.ending
+        elif index and measures[index - 1].bar.ends_repeat:
+            if first and measure.bar.ending == "2":
+                first.ending, measure.ending = "1", "2"
+            first = None
+        if measure.bar.ending == "1":
+            first = measure
 
 
 def _staff_at(systems: list[System], place: Place) -> tuple[System, int] | None:

@@ -62,7 +62,11 @@ def add_homes(measure: Measure) -> None:
 
 
 def _home_of_crossing(run: _Run, runs: list[_Run]) -> tuple[int, bool]:
-    """The staff with less else to do, or else with more of the beam; and whether both are busy."""
+    """The staff with the best claim to the beam, and whether another's is nearly as good.
+
+    A staff gains by having the beam's first chord and more of the others, and a voice that has
+    just ended. It loses by having other notes meanwhile.
+    """
     staves = [chord.staff for chord in run.chords]
 
     def busy(staff: int) -> float:

@@ -24,6 +24,7 @@ class Measure:
     bar: Bar
     corrections: list[tuple[int, Correction]] = field(default_factory=list)  # with their staves
     title: str | None = None  # where a piece begins, though it may be empty
+    ending: str = ""  # as for a Bar, once it is believed
     metre: Metre = Metre(4, 4)  # noqa: RUF009
     rhythm: Rhythm = Rhythm({}, 0, 0, 0)  # noqa: RUF009
     is_upbeat: bool = False  # so it has no number of its own

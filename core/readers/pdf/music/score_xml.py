@@ -191,9 +191,9 @@ class _Part:
 
     def _left_barline(self, measure: Measure) -> str:
         bar, xml = measure.bar, ""
-        if bar.ending:
-            self.ending = bar.ending
-            xml += f'<ending number="{bar.ending}" type="start"/>'
+        if measure.ending:
+            self.ending = measure.ending
+            xml += f'<ending number="{measure.ending}" type="start"/>'
         if bar.starts_repeat:
             xml += '<repeat direction="forward"/>'
         return f'<barline location="left">{xml}</barline>' if xml else ""

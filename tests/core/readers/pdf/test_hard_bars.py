@@ -4,6 +4,7 @@ import pytest
 
 from core.model.score import Hand
 from core.readers.pdf.document import grey_page
+from core.readers.pdf.pages import page_symbols
 from core.readers.pdf.scan.read import scan_symbols
 from core.readers.pdf.symbols import (
     Barline,
@@ -22,6 +23,7 @@ from core.readers.pdf.transcribe import transcribe
 from core.readers.pdf.transcription import Doubt
 from tests.benchmarks.pdf import notes_by_bar, score_of
 from tests.core.readers.pdf.engraved import needs_musescore, notes_of, pdf_of, truth_of
+from tests.support import DATA, needs_data
 
 SPACE, LEFT, BAR = 5.0, 60.0, 100.0
 
@@ -32,7 +34,7 @@ class Page:
     def __init__(self, bars=1, clefs="GF", systems=1):
         self.staves, self.heads, self.stems, self.beams = [], [], [], []
         self.barlines, self.signs, self.curves, self.dashes = [], [], [], []
-        self.bars = bars
+        self.brackets, self.bars = [], bars
         for _ in range(systems):
             self.add_system(clefs)
         for staff in range(len(clefs)):
@@ -215,3 +217,16 @@ def test_a_scan_s_endings():
 @needs_musescore
 def test_a_scanned_song_s_voice_is_not_the_pianist_s():
     assert notes_of(scanned("song")) == notes_of(truth_of("song"))
+
+
+def test_a_bracket_in_a_scan_is_no_ending_without_a_partner():
+    page = filled(Page(bars=3))
+    page.brackets.append(Rule(LEFT, LEFT + BAR, page.staves[0].top - 20))
+    assert not score_of(page.read(is_scan=True)).bars.ending_passes.any()
+
+
+@needs_data
+def test_a_whole_note_that_is_most_like_a_letter():
+    pages = page_symbols((DATA / "pdf/vector/score-chopin-28-04.pdf").read_bytes())
+    last_bar = notes_by_bar(score_of(transcribe(pages)))[-1]
+    assert sorted(pitch for _, pitch in last_bar) == [28, 40, 52, 55, 59, 64]
