@@ -1,6 +1,6 @@
 """Of the whole piece: the verdict for the player, what would bring it nearer, and its facts."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,8 +21,10 @@ class Overview(QWidget):
         layout.addWidget(self.verdict)
         layout.addWidget(self.facts)
         layout.addWidget(self.set_tempo, 0, Qt.AlignmentFlag.AlignLeft)
+        self._stale = QTimer(self, singleShot=True, interval=0)  # one change sends several signals
+        self._stale.timeout.connect(self._show)
         for signal in (document.appearance_changed, document.fit.changed):
-            signal.connect(self._show)
+            signal.connect(self._stale.start)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()

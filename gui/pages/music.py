@@ -11,7 +11,6 @@ from PySide6.QtGui import QPainter
 
 from core.engraving.geometry import BarBox, NoteHead
 from core.engraving.system import MARGIN, PAGE_WIDTH, SYSTEM_WIDTH, PageInk, System
-from core.model.annotation import AnnotationKind
 from gui.common.theme import QUIET
 from gui.pages.brackets import LABEL_SIZE, bracket_colour, brackets_over
 from gui.pages.fingers import paint_fingers
@@ -45,8 +44,10 @@ def music_blocks(
 
 
 def remarks_under(block: SystemBlock, sheet: Sheet) -> Iterator[RemarkRow]:
-    remarks = (each for each in sheet.annotations if each.kind is not AnnotationKind.RING)
-    spans = [(each, block.span(*each.bars)) for each in remarks if block.holds(*each.bars)]
+    remarks = (each for each in sheet.annotations if not each.is_only_rings)
+    spans = [
+        (each, block.span(*each.bars)) for each in remarks if block.holds(each.first, each.last)
+    ]
     # An excerpt can open in the middle of a commented range.
     new_from_bar = block.bars.start if block.system.index else 0
     return remark_rows(spans, new_from_bar, is_tight=isinstance(block.system.ink, PageInk))

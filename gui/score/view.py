@@ -238,7 +238,7 @@ class ScoreView(QAbstractScrollArea):
     def _systems_changed(self) -> None:
         # Systems come by the hundred. Only those that fill the screen are laid out one by one.
         rows = self.pages.rows
-        if not rows or len(self._shown.systems) <= len(rows) or self._has_room_below():
+        if not rows or len(self._shown.systems) < len(rows) or self._has_room_below():
             self._lay_out()
         elif not self._stale.isActive():
             self._stale.start()

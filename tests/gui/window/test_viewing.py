@@ -293,3 +293,10 @@ def test_the_last_piece_is_kept_for_the_next_launch_while_it_is_there(user, polo
     assert last_piece() == polonaise
     polonaise.unlink()
     assert last_piece() is None
+
+
+def test_a_wide_chord_that_is_only_ringed_takes_no_room_under_its_system(user, polonaise):
+    below = user.open(polonaise).view.pages.rows[1][1].y()
+    note = int(user.document.piece.score.played.written_id[0])
+    user.document.annotate("test", (Annotation(AnnotationKind.REACH, 0, 0, notes=(note,)),))
+    assert user.view.pages.rows[1][1].y() == below
