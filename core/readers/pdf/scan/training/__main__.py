@@ -3,7 +3,7 @@
     python -m core.readers.pdf.scan.training CORPUS SCANS WORK
 
 CORPUS holds scores and their manifest.csv. SCANS holds scanned PDFs, each with its music in a kern
-file. WORK takes about 2 GB of pages and checkpoints; a second run goes on from what is there.
+file. WORK takes about 1 GB of pages and checkpoints; a second run goes on from what is there.
 """
 
 import argparse
