@@ -6,6 +6,7 @@ from itertools import groupby
 from core.readers.pdf.music.doubt import add_doubts
 from core.readers.pdf.music.hands import add_homes
 from core.readers.pdf.music.measure import Measure
+from core.readers.pdf.music.numbering import add_numbers
 from core.readers.pdf.music.page import read_page
 from core.readers.pdf.music.pieces import composer_of, starts_piece, title_of
 from core.readers.pdf.music.pitches import add_pitches
@@ -52,6 +53,7 @@ def transcribe(
     measures = _measures(systems, corrections)
     _add_endings(measures)
     add_rhythms(measures)
+    add_numbers(measures)
     add_pitches(measures)
     for measure in measures:
         add_homes(measure)

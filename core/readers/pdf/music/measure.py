@@ -28,6 +28,7 @@ class Measure:
     metre: Metre = Metre(4, 4)  # noqa: RUF009
     rhythm: Rhythm = Rhythm({}, 0, 0, 0)  # noqa: RUF009
     is_upbeat: bool = False  # so it has no number of its own
+    number: int = 0
     homes: dict[Chord, int] = field(default_factory=dict)  # the staff of the hand that plays each
     keys: dict[int, int] = field(default_factory=dict)  # by staff
     clefs: dict[int, list[tuple[float, WrittenClef]]] = field(default_factory=dict)  # with onsets

@@ -13,6 +13,7 @@ from core.readers.pdf.music.note_marks import (
     add_ornaments,
     add_ties,
 )
+from core.readers.pdf.music.numbering import printed_number
 from core.readers.pdf.music.signatures import CLEF_SIGNS, add_clefs, add_keys, read_metres
 from core.readers.pdf.music.spans import add_endings, add_ottavas, add_tuplets, numbers_on
 from core.readers.pdf.music.systems import add_bars, find_systems
@@ -59,6 +60,8 @@ def read_page(page: PageSymbols) -> tuple[System, ...]:
     add_ties(page, by_x)
     add_ornaments(page, chords)
     numbers = numbers_on(page)
+    for system in systems:
+        system.number = printed_number(system, numbers)
     in_endings = [number for system in systems for number in add_endings(system, numbers)]
     add_fingers(
         page, chords, add_tuplets(page, chords, [n for n in numbers if n not in in_endings])

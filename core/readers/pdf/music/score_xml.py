@@ -48,10 +48,9 @@ def score_xml(measures: list[Measure], title: str, composer: str) -> tuple[bytes
     count = 0
     for number, part in enumerate(parts, 1):
         out.append(f'\n<part id="P{number}">')
-        label = 0
         for measure in measures:
-            label = (0 if measure.title is not None else label) + (not measure.is_upbeat)
-            out.append(f'\n<measure number="{label}"' + ' implicit="yes"' * measure.is_upbeat + ">")
+            implicit = ' implicit="yes"' * measure.is_upbeat
+            out.append(f'\n<measure number="{measure.number}"{implicit}>')
             for xml, note in part.elements(measure):
                 out.append(xml)
                 if note:

@@ -109,6 +109,7 @@ class System:
     piano: range
     bars: list[Bar] = field(default_factory=list)
     heading: list[Text] = field(default_factory=list)  # the text between it and the system above
+    number: int | None = None  # printed at its head
 
     @property
     def top(self) -> StaffLines:

@@ -230,3 +230,23 @@ def test_a_whole_note_that_is_most_like_a_letter():
     pages = page_symbols((DATA / "pdf/vector/score-chopin-28-04.pdf").read_bytes())
     last_bar = notes_by_bar(score_of(transcribe(pages)))[-1]
     assert sorted(pitch for _, pitch in last_bar) == [28, 40, 52, 55, 59, 64]
+
+
+@pytest.mark.parametrize(
+    ("printed", "labels"),
+    [
+        ((4, 6), range(2, 8)),
+        ((43, 45), range(41, 47)),
+        ((8, 8), range(1, 7)),
+        ((3, 9), range(1, 7)),
+    ],
+    ids=["an upbeat was counted", "the middle of a piece", "octave clefs", "a stray digit"],
+)
+def test_bars_take_the_numbers_printed_on_the_page(printed, labels):
+    page = Page(bars=2, systems=3)
+    for staff in range(6):
+        page.half(staff, 0, 0)
+        page.half(staff, 1, 0)
+    for staff, number in zip((2, 4), printed, strict=True):
+        page.signs.append(Sign(SignKind.DIGIT, 11, page.y(staff, 9), number))
+    assert score_of(page.read()).bars.label.tolist() == list(map(str, labels))
