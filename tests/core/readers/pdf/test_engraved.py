@@ -42,7 +42,7 @@ def test_title_composer_tempo_and_bar_numbers():
     score = read("minuet")
     assert (score.title, score.composer) == ("Little Minuet", "Anna Magdalena")
     assert score.tempo.qpm[0] == 126
-    assert score.bars.label[:3].tolist() == ["0", "1", "2"]
+    assert score.bars.label[[0, 10]].tolist() == ["1", "11"]  # the page counts the upbeat
 
 
 def test_changes_of_key_and_metre():
