@@ -6,12 +6,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.support.cancellation import Cancelled, cancellable, check_cancelled
 from core.support.errors import HardbarsError
 
 T = TypeVar("T")
+
+_PAINT_MILLISECONDS = 5
 
 
 class Worker(QObject):
@@ -21,8 +23,10 @@ class Worker(QObject):
     busy_changed = Signal(bool)
     _answered = Signal(int, object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, waits_for_paint: bool = False) -> None:
+        """A thread that shares the GIL doubles the time of a repaint, so one can wait for that."""
         super().__init__(parent)
+        self._waits_for_paint = waits_for_paint
         self.is_busy = False
         self._request = 0
         self._is_closed = False
@@ -36,7 +40,11 @@ class Worker(QObject):
         if not self._is_closed:
             self._request += 1
             self._set_busy(True)
-            self._thread.submit(self._work, self._request, task, each)
+            start = partial(self._start, self._request, task, each)
+            if self._waits_for_paint:
+                QTimer.singleShot(_PAINT_MILLISECONDS, self, start)
+            else:
+                start()
 
     def cancel(self) -> None:
         self._request += 1
@@ -46,6 +54,12 @@ class Worker(QObject):
         self._is_closed = True
         self.cancel()
         self._thread.shutdown(cancel_futures=True)
+
+    def _start(
+        self, request: int, task: Callable[[], Iterable[T]], each: Callable[[T], object]
+    ) -> None:
+        if request == self._request:
+            self._thread.submit(self._work, request, task, each)
 
     def _work(
         self, request: int, task: Callable[[], Iterable[T]], each: Callable[[T], object]

@@ -29,7 +29,10 @@ class EasierModel(QObject):
         self.proposed: list[EasierPhrase] = []
         self.easier: EasierPiece | None = None
         self._built_from: object = None
-        self._arranger, self._builder = Worker(self), Worker(self)
+        self._arranger, self._builder = (
+            Worker(self, waits_for_paint=True),
+            Worker(self, waits_for_paint=True),
+        )
         for worker in (self._arranger, self._builder):
             worker.failed.connect(document.told)
             worker.busy_changed.connect(self.changed)
@@ -59,6 +62,7 @@ class EasierModel(QObject):
         self._arranger.cancel()
         self._builder.cancel()
         self.is_open, self.result, self.proposed, self.easier = False, None, [], None
+        self._built_from = None
         self._update()
 
     def ask(self, request: Request) -> None:

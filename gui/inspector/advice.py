@@ -36,7 +36,7 @@ class AdviceTab(Tab):
         super().__init__(document)
         self._reasons: list[Reason] = []
         self._explained: object = None
-        self.worker = Worker(self)
+        self.worker = Worker(self, waits_for_paint=True)
         self.heading, self.tools = label(size=1.15, bold=True), QHBoxLayout()
         self.overview, self.notice = Overview(document), label()
         self.reasons = Cards("Reasons; choose one to see its notes")

@@ -18,7 +18,7 @@ _USUAL_TARGET = 3
 class Slowing(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self.worker = document, Worker(self)
+        self._document, self.worker = document, Worker(self, waits_for_paint=True)
         self._found = 1.0
         self.target = QDoubleSpinBox(minimum=EASIEST, maximum=HARDEST, decimals=1, singleStep=0.5)
         self.tempo, self.answer, self.try_it = label(quiet=True), label(), QPushButton("Try it")

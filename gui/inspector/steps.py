@@ -27,7 +27,7 @@ class StepList(QWidget):
         self.setAccessibleName("How to practise")
         self.steps: Sequence[Step] = ()
         self.buttons: list[QPushButton] = []
-        self.worker = Worker(self)
+        self.worker = Worker(self, waits_for_paint=True)
         self._document, self._rows = document, QWidget()
         self._asked: object = None
         self._layout = column(self, margin=0)

@@ -89,10 +89,7 @@ class Document(ShownScore):
         self.systems, self.highlighted, self.cursor_quarter = systems, frozenset(), None
         self.user_data.open(piece, is_edit=alignment is not None)
         self.details = self.user_data.record.details
-        self._annotations = {
-            "marks": piece.annotations_of(self.user_data.record),
-            "hands": piece.hand_annotations,
-        }
+        self._show_only_own(piece)
         self.sheet = Sheet()
         self._take(piece, tempo)
         self.opened.emit()
@@ -125,9 +122,15 @@ class Document(ShownScore):
         if self.piece:
             tempo, self.selection = resumed(self.user_data.record)
             self.highlighted = frozenset()
+            self._show_only_own(self.piece)
             self._take(self.piece, tempo)
             for signal in (self.resumed, self.analysed, self.selection_changed):
                 signal.emit()
+
+    def _show_only_own(self, piece: Piece) -> None:
+        """Drop all that is written on the page but the player's own marks."""
+        marks = piece.annotations_of(self.user_data.record)
+        self._annotations = {"marks": marks, "hands": piece.hand_annotations}
 
     def _show_record(self) -> None:
         record = self.user_data.record

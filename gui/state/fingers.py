@@ -24,7 +24,7 @@ class FingerModel(QObject):
         super().__init__(parent)
         self.bars: frozenset[int] | None = frozenset()  # that show suggestions; None for all
         self.every_note = False
-        self._shown, self._worker = shown, Worker(self)
+        self._shown, self._worker = shown, Worker(self, waits_for_paint=True)
         self._reach = Reach()
         self._own: Mapping[NoteAddress, int] = {}
         self._fitted_to: tuple[Score, Reach] | None = None

@@ -25,7 +25,10 @@ class PlayerFit(QObject):
         self.verdict: Verdict | None = None  # None while it is being found, or nothing is known
         self.chords: tuple[WideChord, ...] = ()
         self._shown, self._user_data, self._players = shown, user_data, players
-        self._judge, self._pacer = Worker(self), Worker(self)
+        self._judge, self._pacer = (
+            Worker(self, waits_for_paint=True),
+            Worker(self, waits_for_paint=True),
+        )
         self._judged: object = None
         self._tempo_at_level = lru_cache(maxsize=8)(_tempo_at_level)
         shown.opened.connect(self._forget)

@@ -220,3 +220,15 @@ def test_her_comment_goes_to_no_one_else_by_sharing_or_by_printing(teacher):
     dialog = teacher.window.findChild(ExportDialog)
     assert (dialog.form.pupil.text(), dialog.form.pupil.isEnabled()) == ("Ben", False)
     dialog.reject()
+
+
+def test_an_easier_version_for_everyone_is_marked_on_each_pupils_page(teacher):
+    model = teacher.window.panels.easing.model
+    switch(teacher, "Everyone")
+    teacher.press(Key.Key_N)
+    teacher.press(Key.Key_E)
+    teacher.until(lambda: model.proposed and not model.is_busy)
+    teacher.press(Key.Key_E, Modifier.ShiftModifier)
+    for name in ("Ben", "Me"):
+        switch(teacher, name)
+        assert "Easier version kept" in [each.text for each in teacher.document.annotations]
