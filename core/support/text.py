@@ -3,7 +3,6 @@
 import os
 import re
 import unicodedata
-from contextlib import suppress
 from functools import lru_cache
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
@@ -19,9 +18,6 @@ _PLAIN = str.maketrans(
 
 def decode(data: bytes) -> str:
     """In whichever encoding its words suggest."""
-    # Text in another encoding is hardly ever valid UTF-8, and chardet takes 80 ms to load.
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8-sig")
     import chardet
 
     found = chardet.detect(b" ".join(_WORDS.findall(data)), include_encodings=_ENCODINGS)

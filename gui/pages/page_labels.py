@@ -6,6 +6,7 @@ Each goes to the nearest place that is clear of the page's ink, and of whatever 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import pairwise
 from math import inf
 from operator import itemgetter
 
@@ -32,7 +33,8 @@ _CHIP_HEIGHT, _CHIP_PADDING = 24.0, 6.0
 # Costs, in bar widths: a level would leave its row sooner than stand this far into its bar.
 _FAR_IN, _NO_PLACE = 0.6, 2.5
 _AIR = 3.0  # around a label
-_NUDGES = (0, 0.3, 0.6, 0.9, 1.2, 1.6, 2.0, 2.5)  # of a finger, in its own heights
+# Of a finger, in its own heights. Inwards too: room was left for a stem that may not be there.
+_NUDGES = (0, 0.3, -0.3, 0.6, -0.6, 0.9, -0.9, 1.2, -1.2, 1.6, -1.6, 2.0, 2.5)
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ def page_labels(rows: Sequence[Row], page: InkMap, sheet: Sheet) -> Iterator[Lab
     """This marks on `page` the room that they take."""
     if 2 * sum(_has_own_number(row, page) for row in rows[1:] or rows) < len(rows[1:] or rows):
         yield from (_bar_number(row, page, sheet) for row in rows)
-    for row in rows:
-        yield from _fingers(row, page, sheet)
+    halfways = [-inf, *((upper.bottom + lower.top) / 2 for upper, lower in pairwise(rows)), inf]
+    for row, limits in zip(rows, pairwise(halfways), strict=False):
+        yield from _fingers(row, limits, page, sheet)
     for row in rows:
         brackets = brackets_over(row.block.bars, sheet) if sheet.has_brackets else []
         if sheet.shading and not sheet.shading.view.is_off:
@@ -101,15 +104,21 @@ def _bar_number(row: Row, page: InkMap, sheet: Sheet) -> Label:
     return lambda painter: row.block.paint_bar_number(painter, right, baseline, sheet)
 
 
-def _fingers(row: Row, page: InkMap, sheet: Sheet) -> Iterator[Label]:
-    """A chord's fingers move away from the staff together, so that they keep their order."""
+def _fingers(row: Row, limits: tuple[float, float], page: InkMap, sheet: Sheet) -> Iterator[Label]:
+    """A chord's fingers move together, so that they keep their order.
+
+    Beyond `limits`, halfway to the next systems, they would be taken for fingers of those.
+    """
     for chord in finger_areas(row.block.system, sheet):
         first, square = chord[0]
         away, inset = square.height() * (-1 if first.is_above else 1), square.width() / 5
         digits = reduce(QRectF.united, (area for _, area in chord)).adjusted(inset, 2, -inset, -2)
         drops = [row.ink.top + away * nudge for nudge in _NUDGES]
-        inked = [page.inked_width(digits.translated(0, drop)) for drop in drops]
-        drop = drops[inked.index(min(inked))]
+        costs = [
+            page.inked_width(area) + max(limits[0] - area.top(), area.bottom() - limits[1], 0)
+            for area in (digits.translated(0, drop) for drop in drops)
+        ]
+        drop = drops[costs.index(min(costs))]
         page.mark(digits.translated(0, drop))
         for label, area in chord:
             yield partial(paint_finger, label=label, area=area.translated(0, drop), sheet=sheet)
