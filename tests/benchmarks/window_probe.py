@@ -99,6 +99,7 @@ def launch(window):
     page_pictures().drawn.connect(lambda: painted(False))
     yield from until(lambda: "heat" in times, "the heat")
     print(json.dumps(times), flush=True)
+    window.opener.close()  # or a busy engraver would take a core from the next launch
     os._exit(0)
 
 
