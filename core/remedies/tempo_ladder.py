@@ -21,10 +21,15 @@ class Rung:
     level: float
 
 
+def playable_tempo(analysis: Analysis, bars: BarRange, level: float) -> float | None:
+    """The factor at which those bars are at `level`. None if that would be too slow to play."""
+    tempo = tempo_for_level(analysis, *bars, level)
+    return tempo if tempo and tempo >= _SLOWEST else None
+
+
 def tempo_at_level(analysis: Analysis, bars: BarRange, level: float) -> float:
     """The factor at which those bars are at a player's level. Where none is, half the tempo."""
-    tempo = tempo_for_level(analysis, *bars, level)
-    return tempo if tempo and tempo >= _SLOWEST else _FIRST * analysis.tempo
+    return playable_tempo(analysis, bars, level) or _FIRST * analysis.tempo
 
 
 def first_tempo(analysis: Analysis, bars: BarRange, level: float) -> float:

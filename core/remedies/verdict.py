@@ -54,6 +54,11 @@ class Verdict:
     helps: tuple[Help, ...] = ()  # the best first
 
     @property
+    def is_known(self) -> bool:
+        """Whether the piece and the player each have a level."""
+        return self.kind is not VerdictKind.UNKNOWN
+
+    @property
     def headline(self) -> str:
         """Such as "A stretch"."""
         return capitalised(self.kind.words)

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from core.remedies.verdict_kind import VerdictKind
 from gui.common.widgets import column, flat_button, label
 from gui.pages import phrases
 from gui.state.document import Document
@@ -35,6 +34,6 @@ class Overview(QWidget):
         verdict = self._document.fit.verdict
         self.verdict.setVisible(verdict is not None)
         if verdict:
-            opening = f"{verdict.headline}. " * (verdict.kind is not VerdictKind.UNKNOWN)
+            opening = f"{verdict.headline}. " * verdict.is_known
             self.verdict.setText(f"{opening}{verdict.reason}\n{verdict.advice}".strip())
         self.facts.setText("\n".join(phrases.piece_facts(self._document.sheet)))

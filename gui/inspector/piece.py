@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from core.difficulty import grades
 from core.difficulty.passages import heading
 from core.model.bar_range import BarRange
-from core.remedies.verdict_kind import VerdictKind
 from core.store.owners import EVERYONE
 from core.store.records import Progress, State
 from gui.common.dots import progress_dot
@@ -83,7 +82,7 @@ class PiecePanel(QWidget):
         document = self._document
         verdict, name = document.fit.verdict, literal(document.players.name[:30])
         self.verdict.setVisible(document.owner != EVERYONE)
-        if verdict and verdict.kind is not VerdictKind.UNKNOWN:
+        if verdict and verdict.is_known:
             self.verdict.setText(f"{verdict.headline} for {name or 'you'}: see why")
         elif document.user_data.player.level is None:
             self.verdict.setText(f"Is it right for {name or 'me'}? Set a level…")
@@ -91,10 +90,8 @@ class PiecePanel(QWidget):
             self.verdict.setText("About this piece")
 
     def _ask(self) -> None:
-        verdict = self._document.fit.verdict
-        is_judged = verdict and verdict.kind is not VerdictKind.UNKNOWN
         has_level = self._document.user_data.player.level is not None
-        (self.verdict_asked if is_judged or has_level else self.level_asked).emit()
+        (self.verdict_asked if has_level else self.level_asked).emit()
 
     def _select(self, rank: int) -> None:
         self._document.select(*reversed(self._document.practice_passages[rank]))

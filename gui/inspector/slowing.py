@@ -1,16 +1,15 @@
 """The tempo at which the selected bars come down to a level."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QPushButton, QWidget
 
-from core.difficulty.analysis import tempo_for_level
 from core.difficulty.henle import EASIEST, HARDEST
 from core.model.words import describe_tempo, metronome_mark
+from core.remedies.tempo_ladder import playable_tempo
 from gui.common.widgets import column, label, named
 from gui.common.worker import Worker
 from gui.state.document import Document
-from gui.state.shown_score import SLOWEST_PERCENT
 
 _USUAL_TARGET = 3
 
@@ -20,6 +19,7 @@ class Slowing(QWidget):
         super().__init__()
         self._document, self.worker = document, Worker(self, waits_for_paint=True)
         self._found = 1.0
+        self._playable_tempo = lru_cache(maxsize=1)(playable_tempo)  # the slider does not change it
         self.target = QDoubleSpinBox(minimum=EASIEST, maximum=HARDEST, decimals=1, singleStep=0.5)
         self.tempo, self.answer, self.try_it = label(quiet=True), label(), QPushButton("Try it")
         asking = QHBoxLayout()
@@ -33,6 +33,7 @@ class Slowing(QWidget):
         self._aim_at_her_level()
         self.target.valueChanged.connect(self.refresh)
         self.try_it.clicked.connect(lambda: document.set_tempo(self._found))
+        document.opened.connect(self._playable_tempo.cache_clear)
         document.user_data.player_changed.connect(self._aim_at_her_level)
 
     def refresh(self) -> None:
@@ -43,16 +44,14 @@ class Slowing(QWidget):
             return
         self.tempo.setText(describe_tempo(analysis.score, analysis.tempo, selection.bars))
         self.tempo.setVisible(not analysis.score.is_live)
-        asked = analysis.as_written, *selection.bars, self.target.value()
-        self.worker.run(partial(tempo_for_level, *asked), self._tell)
+        asked = analysis.as_written, selection.bars, self.target.value()
+        self.worker.run(partial(self._playable_tempo, *asked), self._tell)
 
     def _aim_at_her_level(self) -> None:
         self.target.setValue(self._document.user_data.player.level or _USUAL_TARGET)
 
     def _tell(self, tempo: float | None) -> None:
         analysis, level = self._document.sheet.analysis, self.target.value()
-        if tempo is not None and tempo < SLOWEST_PERCENT / 100:
-            tempo = None
         self.try_it.setEnabled(tempo not in (None, analysis.tempo))
         self._found = tempo or self._found
         if tempo is None:

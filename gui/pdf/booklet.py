@@ -11,6 +11,7 @@ from core.engraving.system import SYSTEM_WIDTH
 from core.store.assignments import Status
 from core.support.cancellation import check_cancelled
 from core.support.errors import HardbarsError
+from core.support.text import capitalised
 from gui.common.theme import INK, QUIET
 from gui.pages import phrases
 from gui.pages.layout import RULE, Block, Line, Placed, paginate, paragraph
@@ -91,7 +92,7 @@ class _Heading(Block):
 
     def __init__(self, title: str, status: Status) -> None:
         self.page: int | None = None  # once the piece has been placed
-        self._status, self._face = Status(status), font(40, serif=True, bold=True)
+        self._status, self._face = status, font(40, serif=True, bold=True)
         width = SYSTEM_WIDTH - _STATUS_WIDTH - _PAGE_NUMBER_WIDTH
         self._lines = wrapped(" ".join(title.split())[:_LONGEST_TITLE], self._face, width)
         self.height = 52 + 48 * max(len(self._lines), 1)
@@ -103,7 +104,7 @@ class _Heading(Block):
         if is_current:
             painter.setPen(QPen(INK, 2.5))
             painter.drawRoundedRect(QRectF(1, 54, 158, 48), 10, 10)
-        name, colour = self._status.value.capitalize(), INK if is_current else QUIET
+        name, colour = capitalised(self._status), INK if is_current else QUIET
         write(painter, 80, 87, name, font(26, bold=is_current), colour, align=0.5)
         for number, line in enumerate(self._lines):
             write(painter, _STATUS_WIDTH, 89 + 48 * number, line, self._face)

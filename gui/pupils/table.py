@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from core.difficulty import grades
-from core.remedies.verdict_kind import VerdictKind
 from core.store.assignments import Assignment, Status
 from core.support.text import capitalised
 from gui.common.widgets import tooltip
@@ -75,7 +74,7 @@ class AssignmentTable(QTableWidget):
 
     def _fill(self, row: int, assignment: Assignment, review: Review) -> None:
         level, verdict = review.level, review.verdict
-        headline = verdict.headline if verdict and verdict.kind is not VerdictKind.UNKNOWN else ""
+        headline = verdict.headline if verdict and verdict.is_known else ""
         texts = (
             " ".join(assignment.title.split()),
             capitalised(assignment.status),

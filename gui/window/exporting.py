@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.remedies.verdict import find_verdict
-from core.remedies.verdict_kind import VerdictKind
 from core.store.assignments import Assignment
 from core.store.store import Store
 from gui.common.heat import HeatView
@@ -50,4 +49,4 @@ def _sheet(assignment: Assignment, store: Store, heat: HeatView) -> Sheet:
 
 def _verdict_line(sheet: Sheet, name: str) -> str:
     verdict = find_verdict(sheet.analysis, sheet.player, sheet.own_level, name)
-    return "" if verdict.kind is VerdictKind.UNKNOWN else f"{verdict.headline}. {verdict.advice}"
+    return f"{verdict.headline}. {verdict.advice}" if verdict.is_known else ""

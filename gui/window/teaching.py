@@ -60,7 +60,7 @@ class Teaching(QObject):
         window.toolbar.addAction(do.pieces)
         self.transfer.received.connect(lambda: do.pieces.setChecked(True))
         self._players.changed.connect(self._show)
-        self._document.selection_changed.connect(self._show)
+        self._document.selection_changed.connect(self._enable)
         self._show()
 
     @cached_property
@@ -86,7 +86,7 @@ class Teaching(QObject):
 
     def _show(self) -> None:
         players, do = self._players, self._window.do
-        whose, is_player = literal(players.whose_in_a_sentence), players.owner != EVERYONE
+        whose = literal(players.whose_in_a_sentence)
         for action in (do.pupils_menu.menuAction(), self._switcher_place, self.assign_selected):
             action.setVisible(bool(players.pupils))
         do.pieces.setVisible(bool(players.pupils or players.assignments) or do.pieces.isChecked())
@@ -97,9 +97,13 @@ class Teaching(QObject):
         self.assign_selected.setText(f"Add to {whose} list")
         self.remove.setText(f"&Remove {literal(players.name)}…")
         self.remove.setVisible(players.pupil is not None)
-        self.describe.setVisible(is_player)
-        self.assign.setEnabled(self._document.piece is not None)
-        self.share.setEnabled(is_player and self._document.selection is not None)
+        self.describe.setVisible(players.owner != EVERYONE)
+        self._enable()
+
+    def _enable(self) -> None:
+        players, document = self._players, self._document
+        self.assign.setEnabled(document.piece is not None)
+        self.share.setEnabled(players.owner != EVERYONE and document.selection is not None)
         for action in (self.booklet, self.send):
             action.setEnabled(bool(players.assignments))
 
