@@ -12,6 +12,7 @@ from core.engraving.system import System
 from core.model.bar_range import BarRange
 from core.store.owners import ME
 from core.store.write_queue import QueuedDatabase
+from gui.common.worker import close_workers
 from gui.state.selection import moved_selection, resumed
 from gui.state.sheet import Sheet
 from gui.state.shown_score import ShownScore
@@ -100,7 +101,8 @@ class Document(ShownScore):
         self.user_data.changed.emit()
 
     def close(self) -> None:
-        """Saves what waits."""
+        """Stops its workers, and saves what waits."""
+        close_workers(self)
         if "link" in vars(self):
             self.link.close()
 

@@ -16,6 +16,7 @@ from core.readers.read import read_score
 from core.store import records
 from core.store.records import State
 from gui.common.widgets import column
+from gui.common.worker import Worker
 from gui.inspector.chords import ChordList
 from gui.inspector.piece import PiecePanel
 from gui.practice.bar import PracticeBar
@@ -210,3 +211,11 @@ def test_the_window_loads_no_audio_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "gui.practice.transport" in loaded
     assert not {"miniaudio", "midirenderer", "mido"}.intersection(loaded)
+
+
+def test_a_closed_document_leaves_no_work_to_begin(room):
+    room.document.select(1)
+    workers = room.document.findChildren(Worker)
+    assert any(each.is_busy for each in workers)
+    room.close()
+    assert not any(each.is_busy for each in workers)
