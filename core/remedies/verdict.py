@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -94,8 +94,16 @@ def find_verdict(
         return Verdict(kind, f"{_no_player_level(whose)} {chords}".strip(), tuple(chord_helps))
     judge = _Judge(analysis, player.level, needed, own_level, whose)
     helps = list(judge.helps())
-    helps = [*chord_helps, *helps] if by_reach > judge.kind else [*helps, *chord_helps]
+    helps = [*chord_helps, *map(_after_chords, helps)] if by_reach else [*helps, *chord_helps]
     return Verdict(kind, f"{judge.reason()} {chords}".strip(), tuple(helps))
+
+
+def _after_chords(by_level: Help) -> Help:
+    """What a slower tempo or easier bars achieve is true only once the wide chords are mended."""
+    if by_level.kind is HelpKind.LATER:
+        return by_level
+    text = by_level.text
+    return replace(by_level, text=f"After that, {text[0].lower()}{text[1:]}")
 
 
 def _without_notes(player: Player, own_level: float | None, whose: str) -> Verdict:

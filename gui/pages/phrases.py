@@ -20,10 +20,10 @@ LEVELS_AND_GRADES = (
 
 
 def rating(sheet: Sheet) -> str:
-    """Such as "Level 3.4, about grade 4". The user's own level for the piece comes first."""
+    """Such as "Level 3.4, about grade 4". At its own tempo, or the user's own level for it."""
     if sheet.own_level is None and not sheet.analysis.score.can_be_rated:
         return ""
-    level = sheet.analysis.level if sheet.own_level is None else sheet.own_level
+    level = sheet.analysis.as_written.level if sheet.own_level is None else sheet.own_level
     return f"Level {level:.1f}, {grades.describe(level)}"
 
 

@@ -19,6 +19,7 @@ from core.remedies.advice import lines, rhythms, shapes
 from core.remedies.advice.spot import Spot, Step
 from core.remedies.marked_passages import landing
 from core.remedies.tempo_ladder import first_tempo
+from core.remedies.verdict_kind import VerdictKind, kinds_by_level
 from core.remedies.wide_chords import beyond_reach
 from core.support.text import capitalised
 from core.technique.figures import FIGURE_NAMED, naming
@@ -167,9 +168,14 @@ class Adviser:
             name = analysis.figures.motion.letter(note)
             text += f", landing on the {name} in {words.bar_range(score.bars, end.bar, end.bar)}"
         text += ". Go faster only after three clean tries in a row."
-        if self._level and analysis.at_tempo(factor).level_between(*bars) > self._level + 0.05:
+        if self._level and _stays_far_above(analysis.at_tempo(factor), bars, self._level):
             text += " Slowing down does not bring it to your level, so try an easier version too."
         return Step(text)
+
+
+def _stays_far_above(slowed: Analysis, bars: BarRange, level: float) -> bool:
+    """By the verdict's measure, since even a comfortable piece has bars a little above her."""
+    return bool(kinds_by_level(slowed.level_between(*bars), level) == VerdictKind.NOT_YET)
 
 
 def _ways(spot: Spot) -> Iterator[Step]:

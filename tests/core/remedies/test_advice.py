@@ -156,3 +156,9 @@ def test_the_first_tempo_of_the_steps_is_the_first_of_her_ladder():
     first = tempo_ladder(analysis, BOTH_BARS, level)[0]
     assert first.tempo == pytest.approx(0.5, abs=0.02)
     assert first.metronome in Adviser(analysis, Player(level=level)).steps(BOTH_BARS)[-1].text
+
+
+@pytest.mark.parametrize(("name", "is_advised"), [("five-finger", False), ("chromatic", True)])
+def test_an_easier_version_is_advised_only_for_bars_that_stay_far_too_hard(name, is_advised):
+    last = steps(case(name), player=Player(level=1.0))[-1]
+    assert ("easier version" in last.text) is is_advised

@@ -96,3 +96,10 @@ def test_without_a_level_there_is_no_verdict():
     unread = analyse(replace(RUNS.score, doubts=dict.fromkeys(range(48), "misread")))
     assert find_verdict(unread, Player(level=3)).kind is VerdictKind.UNKNOWN
     assert find_verdict(unread, Player(level=3), own_level=4).kind is VerdictKind.STRETCH
+
+
+def test_a_slower_tempo_is_not_said_to_mend_wide_chords():
+    wide = analyse(piece([SCALE] * 24, [[(36, 48)]] * 24, qpm=100))
+    chords, slower = find_verdict(wide, Player(Reach(left=11), round(wide.level - 0.5, 1))).helps
+    assert (chords.kind, slower.kind) == (HelpKind.WIDE_CHORDS, HelpKind.SLOWER)
+    assert slower.text.startswith("After that, at ")
